@@ -1,0 +1,5 @@
+//! The games' fast paths beside their plain versions.
+
+fn main() {
+    divan::main();
+}

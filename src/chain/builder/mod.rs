@@ -1,0 +1,1 @@
+//! Building a chain from its transitions, and checking that they are probabilities.

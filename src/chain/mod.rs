@@ -1,0 +1,139 @@
+//! The sparse Markov chain that every model becomes.
+
+pub(crate) mod builder;
+mod names;
+mod reward;
+mod sparse;
+
+use std::borrow::Cow;
+
+pub(crate) use names::Names;
+pub use reward::Reward;
+pub(crate) use sparse::Sparse;
+
+use crate::error::{Error, Result, quoted};
+use crate::number::{Number, Real};
+
+/// The most states that a chain may have.
+pub(crate) const MOST_STATES: usize = 50_000_000;
+/// The most transitions that a chain may have.
+pub(crate) const MOST_TRANSITIONS: usize = 200_000_000;
+
+/// A finite discrete-time Markov chain, held exactly.
+///
+/// States are numbered from 0 in the order of their source, and each has a name.
+#[derive(Clone, Debug)]
+pub struct Chain {
+    /// Positive weights, sorted by column and without repeats. A transition's probability is its
+    /// weight over its row's sum, so rescaling a row costs nothing and loses nothing. A state
+    /// with an empty row is absorbing.
+    pub(crate) weights: Sparse<Number>,
+    pub(crate) names: Names,
+    /// Named sets of states.
+    pub(crate) labels: Vec<(String, Vec<usize>)>,
+    /// The model's own starts, with positive weights. Without any, a walk starts in state 0.
+    pub(crate) initial: Vec<(usize, Number)>,
+    /// The model's own target, if it has one: the way out of a maze, or the missing mass.
+    pub(crate) exits: Vec<usize>,
+    pub(crate) rewards: Vec<(String, Reward)>,
+}
+
+impl Chain {
+    pub(crate) fn new(weights: Sparse<Number>, names: Names) -> Self {
+        debug_assert!((0..weights.row_count()).all(|row| {
+            weights.columns(row).is_sorted_by(|left, right| left < right)
+                && weights.values(row).iter().all(|w| !w.is_zero() && !w.is_negative())
+        }));
+        Self { weights, names, labels: vec![], initial: vec![], exits: vec![], rewards: vec![] }
+    }
+
+    /// The number of states.
+    pub fn state_count(&self) -> usize {
+        self.weights.row_count()
+    }
+
+    /// The number of transitions with a positive probability.
+    pub fn transition_count(&self) -> usize {
+        self.weights.entry_count()
+    }
+
+    /// What a state is called.
+    ///
+    /// # Panics
+    /// If there is no such state.
+    pub fn name(&self, state: usize) -> Cow<'_, str> {
+        assert!(state < self.state_count(), "there is no state {state}");
+        self.names.of(state)
+    }
+
+    /// The states that `text` stands for: a state's name, a label, or a list of them with commas.
+    ///
+    /// # Errors
+    /// If a name is unknown. The message suggests the nearest one.
+    pub fn select(&self, text: &str) -> Result<Vec<usize>> {
+        let whole = |name: &str| {
+            let state = self.names.find(name, self.state_count()).map(|state| vec![state]);
+            let label = || self.labels.iter().find(|(label, _)| label == name);
+            state.or_else(|| label().map(|(_, states)| states.clone()))
+        };
+        if let Some(states) = whole(text) {
+            return Ok(states);
+        }
+        let mut states = Vec::new();
+        for name in text.split(',').map(str::trim) {
+            states.extend(whole(name).ok_or_else(|| self.unknown_state(name))?);
+        }
+        Ok(states)
+    }
+
+    pub(crate) fn unknown_state(&self, name: &str) -> Error {
+        const MOST_COMPARED: usize = 100_000;
+        let listed = match self.names {
+            Names::Numbered { .. } => 0,
+            _ => self.state_count().min(MOST_COMPARED),
+        };
+        let labels = self.labels.iter().map(|(label, _)| Cow::from(label));
+        let known = labels.chain((0..listed).map(|state| self.name(state)));
+        let hint = match (nearest(name, known), &self.names) {
+            (Some(near), _) if listed > 0 || name.parse::<i64>().is_err() => {
+                format!("did you mean {}?", quoted(&near))
+            }
+            _ => {
+                let (first, last) = (self.name(0), self.name(self.state_count() - 1));
+                format!("the states are numbered from {first} to {last}")
+            }
+        };
+        Error::invalid(format!("no state or label is called {}; {hint}", quoted(name)))
+    }
+
+    /// The reward structure of this name that the chain's file holds.
+    ///
+    /// # Errors
+    /// If there is none. The message lists those that there are.
+    pub fn reward(&self, name: &str) -> Result<&Reward> {
+        let found = self.rewards.iter().find(|(known, _)| known == name);
+        found.map(|(_, reward)| reward).ok_or_else(|| {
+            let known: Vec<_> = self.rewards.iter().map(|(known, _)| quoted(known)).collect();
+            let hint = match known.as_slice() {
+                [] => "the model has none, so give a file of rewards".to_owned(),
+                known => format!("the model has {}", known.join(", ")),
+            };
+            Error::invalid(format!("there is no reward called {}; {hint}", quoted(name)))
+        })
+    }
+
+    /// The transitions out of `state`, with their probabilities.
+    #[inline]
+    pub(crate) fn probabilities<T: Real>(&self, state: usize) -> impl Iterator<Item = (usize, T)> {
+        let mut total = T::zero();
+        self.weights.values(state).iter().for_each(|w| total.increase(&T::from_number(w)));
+        self.weights.row(state).map(move |(to, w)| (to, T::from_number(w).over(&total)))
+    }
+}
+
+/// The known name that `name` is most likely a misspelling of.
+fn nearest<'a>(name: &str, known: impl Iterator<Item = Cow<'a, str>>) -> Option<Cow<'a, str>> {
+    let comparable = |text: &str| text.chars().take(40).collect::<String>().to_lowercase();
+    let name = comparable(name);
+    known.min_by_key(|known| strsim::osa_distance(&name, &comparable(known)))
+}

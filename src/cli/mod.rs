@@ -1,0 +1,61 @@
+//! Flags in, text or JSON out. One file a subcommand, and no mathematics.
+
+mod console;
+mod failure;
+mod model;
+
+mod convert;
+mod game;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use console::Console;
+use failure::{Failure, Outcome};
+
+/// How long until a random walk gets out? Exact answers for mazes and Markov chains.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print the result as one JSON object
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    json: bool,
+
+    /// Use this many threads [default: one a core]
+    #[arg(long, global = true, help_heading = "Everywhere", value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Convert(convert::Args),
+    Game(game::Args),
+}
+
+pub fn main() -> ExitCode {
+    let Err(failure) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    let (status, message) = failure.ending();
+    if let Some(message) = message {
+        console::tell("error", message);
+    }
+    ExitCode::from(status)
+}
+
+fn run(cli: Cli) -> Outcome {
+    let threads = cli.threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().map_err(|error| {
+        Failure::Input(format!("cannot start threads: {error}; lower --threads"))
+    })?;
+    let console = &mut Console::new(cli.json);
+    let outcome = match cli.command {
+        Command::Convert(args) => convert::run(args, console),
+        Command::Game(args) => game::run(args, console),
+    };
+    let flushed = console.flush();
+    outcome.and(flushed)
+}

@@ -1,0 +1,1 @@
+//! Two small impartial games: the rook game and the subtraction games.

@@ -1,0 +1,26 @@
+//! How long until a random walk gets out?
+
+mod error;
+mod file;
+mod progress;
+
+mod number;
+
+mod chain;
+
+pub mod game;
+pub mod maze;
+
+pub mod format;
+
+#[cfg(feature = "plot")]
+pub mod plot;
+
+#[cfg(test)]
+mod testing;
+
+pub use chain::builder::*;
+pub use chain::{Chain, Reward};
+pub use error::{Error, ErrorKind, Result};
+pub use number::{Number, Quantity};
+pub use progress::Progress;

@@ -1,0 +1,119 @@
+//! How a guest chooses its next direction.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result, quoted};
+
+/// A direction seen from above. Each is a quarter turn clockwise from the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Direction {
+    Up,
+    Right,
+    Down,
+    Left,
+}
+
+impl Direction {
+    pub(crate) const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
+
+    /// This direction after some quarter turns clockwise.
+    pub(crate) const fn turned(self, quarters: usize) -> Self {
+        Self::ALL[(self as usize + quarters) % 4]
+    }
+
+    pub(crate) const fn opposite(self) -> Self {
+        self.turned(2)
+    }
+}
+
+/// How a guest picks among the ways on. Under both rules it turns back only at a dead end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// The original game: draw one of the four directions, and turn it clockwise until it is valid.
+    #[default]
+    Rct2,
+    /// OpenRCT2 since release 0.3.0: every valid direction is equally likely.
+    OpenRct2,
+}
+
+impl Rule {
+    /// Every chance of both rules is a whole number of twelfths.
+    pub(crate) const PARTS: u32 = 12;
+
+    /// The chance of each direction, in twelfths, for a guest whose cell is `open` those ways.
+    /// A guest with no `heading` has no previous cell.
+    pub(crate) fn chances(self, open: [bool; 4], heading: Option<Direction>) -> [u32; 4] {
+        let count = |ways: [bool; 4]| ways.iter().filter(|&&way| way).count() as u32;
+        let mut valid = open;
+        if let Some(heading) = heading.filter(|_| count(open) > 1) {
+            valid[heading.opposite() as usize] = false;
+        }
+        match self {
+            Self::Rct2 => {
+                let mut chances = [0; 4];
+                for drawn in 0..4 {
+                    let mut clockwise = (drawn..drawn + 4).map(|way| way % 4);
+                    if let Some(way) = clockwise.find(|&way| valid[way]) {
+                        chances[way] += Self::PARTS / 4;
+                    }
+                }
+                chances
+            }
+            Self::OpenRct2 => valid.map(|way| if way { Self::PARTS / count(valid) } else { 0 }),
+        }
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_ascii_lowercase().as_str() {
+            "rct2" => Ok(Self::Rct2),
+            "openrct2" => Ok(Self::OpenRct2),
+            _ => Err(Error::invalid(format!("{} is no rule; use rct2 or openrct2", quoted(text)))),
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Rct2 => "rct2",
+            Self::OpenRct2 => "openrct2",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The twelfths for left, straight on and right, for a guest who came from below.
+    fn choice(rule: Rule, [left, straight, right]: [bool; 3]) -> [u32; 3] {
+        let [up, to_right, down, to_left] =
+            rule.chances([straight, right, true, left], Some(Direction::Up));
+        assert_eq!(down, 0);
+        [to_left, up, to_right]
+    }
+
+    #[test]
+    fn the_original_rule_leans_left() {
+        assert_eq!(choice(Rule::Rct2, [true, true, false]), [9, 3, 0]);
+        assert_eq!(choice(Rule::Rct2, [false, true, true]), [0, 9, 3]);
+        assert_eq!(choice(Rule::Rct2, [true, false, true]), [6, 0, 6]);
+        assert_eq!(choice(Rule::Rct2, [true, true, true]), [6, 3, 3]);
+        assert_eq!(choice(Rule::OpenRct2, [true, true, true]), [4, 4, 4]);
+    }
+
+    #[test]
+    fn a_guest_turns_back_only_at_a_dead_end() {
+        for rule in [Rule::Rct2, Rule::OpenRct2] {
+            let heading = Some(Direction::Up);
+            assert_eq!(rule.chances([false, false, true, false], heading), [0, 0, 12, 0]);
+            assert_eq!(rule.chances([false; 4], heading), [0; 4]);
+        }
+    }
+}

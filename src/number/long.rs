@@ -1,0 +1,71 @@
+//! A non-negative float of any precision, for the few places where 53 bits are too few.
+
+use dashu_base::BitTest;
+use dashu_int::UBig;
+
+use super::Wide;
+
+/// The value `mantissa` · 2^`exponent`. An operation at `bits` of precision rounds down, by less
+/// than 2^(1 − `bits`) of the result.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Long {
+    mantissa: UBig,
+    exponent: i64,
+}
+
+impl Long {
+    pub(crate) fn new(mantissa: UBig, exponent: i64) -> Self {
+        Self { mantissa, exponent }
+    }
+
+    /// `top / bottom`.
+    pub(crate) fn from_ratio(top: &UBig, bottom: &UBig, bits: usize) -> Self {
+        let shift = bits + 1 + bottom.bit_len();
+        Self::new((top << shift) / bottom, -(shift as i64)).cut_to(bits + 1)
+    }
+
+    /// 10^`power`, to more than 128 bits.
+    pub(crate) fn power_of_ten(power: i64) -> Self {
+        const BITS: usize = 200; // squaring can double the error 63 times
+        let (one, ten) = (UBig::ONE, UBig::from(10u8));
+        let mut base =
+            if power < 0 { Self::from_ratio(&one, &ten, BITS) } else { Self::new(ten, 0) };
+        let mut result = Self::new(one, 0);
+        let mut rest = power.unsigned_abs();
+        while rest > 0 {
+            if rest % 2 == 1 {
+                result = result.times(&base).cut_to(BITS);
+            }
+            base = base.times(&base).cut_to(BITS);
+            rest /= 2;
+        }
+        result
+    }
+
+    /// The exact product.
+    pub(crate) fn times(&self, other: &Self) -> Self {
+        Self::new(&self.mantissa * &other.mantissa, self.exponent + other.exponent)
+    }
+
+    fn cut_to(self, bits: usize) -> Self {
+        let excess = self.mantissa.bit_len().saturating_sub(bits);
+        Self::new(self.mantissa >> excess, self.exponent + excess as i64)
+    }
+
+    /// ⌊self / 2^`exponent`⌋.
+    fn in_units_of(&self, exponent: i64) -> UBig {
+        match self.exponent - exponent {
+            up @ 0.. => &self.mantissa << up as usize,
+            down => &self.mantissa >> down.unsigned_abs() as usize,
+        }
+    }
+
+    /// The nearest integer.
+    pub(crate) fn round(&self) -> UBig {
+        (self.in_units_of(-1) + UBig::ONE) >> 1
+    }
+
+    pub(crate) fn to_wide(&self) -> Wide {
+        Wide::from(&self.mantissa) * Wide::two_to(self.exponent)
+    }
+}

@@ -1,0 +1,17 @@
+//! Numbers: as a file writes them, as the solvers compute with them, and as answers report them.
+
+mod digits;
+mod long;
+mod quantity;
+mod scalar;
+mod wide;
+mod written;
+
+pub(crate) use dashu_ratio::RBig as Fraction;
+pub(crate) use digits::grouped;
+pub(crate) use long::Long;
+pub use quantity::Quantity;
+pub(crate) use scalar::{Real, Scalar, UNIT_ROUNDOFF, relative_bound};
+pub(crate) use wide::Wide;
+pub use written::Number;
+pub(crate) use written::Written;

@@ -1,0 +1,122 @@
+//! The arithmetic that the solvers and the analyses are generic over.
+
+use super::{Fraction, Number, Quantity, Wide};
+
+/// u = 2⁻⁵³, the largest relative error of one rounding.
+pub(crate) const UNIT_ROUNDOFF: f64 = f64::EPSILON / 2.0;
+
+/// The relative error that this many roundings can add up to: B/(1 − B), with B = count · u.
+pub(crate) fn relative_bound(roundings: f64) -> f64 {
+    let first_order = roundings * UNIT_ROUNDOFF;
+    if first_order < 1.0 { first_order / (1.0 - first_order) } else { f64::INFINITY }
+}
+
+/// What elimination needs. There is no subtraction, so none can creep in.
+pub(crate) trait Scalar: Clone + Send + Sync {
+    fn zero() -> Self;
+    fn is_zero(&self) -> bool;
+    fn increase(&mut self, other: &Self);
+    fn times(&self, other: &Self) -> Self;
+    fn over(&self, other: &Self) -> Self;
+
+    fn sum<'a>(terms: impl IntoIterator<Item = &'a Self>) -> Self
+    where
+        Self: 'a,
+    {
+        let mut sum = Self::zero();
+        terms.into_iter().for_each(|term| sum.increase(term));
+        sum
+    }
+
+    fn dot(left: &[Self], right: &[Self]) -> Self {
+        let mut sum = Self::zero();
+        left.iter().zip(right).for_each(|(left, right)| sum.increase(&left.times(right)));
+        sum
+    }
+}
+
+/// A scalar that can stand for a probability and be reported: floating or exact.
+pub(crate) trait Real: Scalar + PartialOrd {
+    fn from_number(number: &Number) -> Self;
+
+    /// This value as a result, where `bound` is its relative error if it is floating.
+    fn quantity(self, bound: f64) -> Quantity;
+
+    fn one() -> Self {
+        Self::from_number(&Number::ONE)
+    }
+}
+
+/// Implements [`Scalar`] for a float through its operators.
+macro_rules! floating_scalar {
+    ($float:ty, $zero:expr) => {
+        impl Scalar for $float {
+            #[inline]
+            fn zero() -> Self {
+                $zero
+            }
+            #[inline]
+            fn is_zero(&self) -> bool {
+                *self == $zero
+            }
+            #[inline]
+            fn increase(&mut self, other: &Self) {
+                *self += *other;
+            }
+            #[inline]
+            fn times(&self, other: &Self) -> Self {
+                *self * *other
+            }
+            #[inline]
+            fn over(&self, other: &Self) -> Self {
+                *self / *other
+            }
+        }
+    };
+}
+
+floating_scalar!(f64, 0.0);
+floating_scalar!(Wide, Wide::ZERO);
+
+impl Real for Wide {
+    #[inline]
+    fn from_number(number: &Number) -> Self {
+        number.to_wide()
+    }
+
+    fn quantity(self, bound: f64) -> Quantity {
+        Quantity::rounded(self, bound)
+    }
+}
+
+impl Scalar for Fraction {
+    fn zero() -> Self {
+        Self::ZERO
+    }
+
+    fn is_zero(&self) -> bool {
+        self.numerator().is_zero()
+    }
+
+    fn increase(&mut self, other: &Self) {
+        *self += other;
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        self / other
+    }
+}
+
+impl Real for Fraction {
+    fn from_number(number: &Number) -> Self {
+        number.to_fraction()
+    }
+
+    fn quantity(self, _: f64) -> Quantity {
+        Quantity::exact(self)
+    }
+}

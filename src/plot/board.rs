@@ -1,0 +1,1 @@
+//! The rook game's table, drawn as a board.
