@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use dashu_base::{Sign, UnsignedAbs};
+use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::{Fraction, Long, Wide, grouped};
@@ -12,6 +12,10 @@ use crate::error::{Error, Result, quoted};
 
 /// The largest power of ten, and the most characters, that a written number may have.
 const LONGEST: usize = 100_000;
+
+static POWERS_OF_TEN: LazyLock<[f64; 280]> = LazyLock::new(|| {
+    std::array::from_fn(|power| format!("1e{power}").parse().expect("a valid double"))
+});
 
 /// An exact number, as input: `0.1` is one tenth, and `1/3`, `25%` and `1e-400` lose nothing.
 ///
@@ -48,6 +52,7 @@ pub(crate) enum Written {
 impl Number {
     /// The most roundings that [`Number::to_wide`] makes.
     pub(crate) const ROUNDINGS: f64 = 3.0;
+    pub(crate) const ZERO: Self = Self::ratio(0, 1);
     pub(crate) const ONE: Self = Self::ratio(1, 1);
 
     /// `top / bottom`, where `bottom` is not zero.
@@ -68,20 +73,55 @@ impl Number {
         Self::parse_short(text).map_or_else(|| Self::parse_long(text), Ok)
     }
 
-    /// A decimal of at most 19 significant digits.
+    /// Whether `text` is spelled as a number, however long.
+    pub(crate) fn is_spelled(text: &str) -> bool {
+        text.splitn(2, '/').all(|part| split_decimal(part.trim().as_bytes()).is_some())
+    }
+
+    /// The forms that need no big arithmetic.
     #[inline]
-    fn parse_short(text: &[u8]) -> Option<Self> {
-        let (negative, mantissa, exponent) = split_decimal(text)?;
-        let mut digits = 0u64;
-        for byte in mantissa.iter().filter(|&&byte| byte != b'.') {
-            digits = digits.checked_mul(10)?.checked_add(u64::from(byte - b'0'))?;
+    pub(crate) fn parse_short(text: &[u8]) -> Option<Self> {
+        let (number, rest) = Self::parse_prefix(text)?;
+        match (&number.0, rest) {
+            (_, []) => Some(number),
+            (&Written::Decimal { negative, exponent, digits }, b"%") => {
+                Self::decimal(negative, digits, i64::from(exponent) - 2)
+            }
+            (&Written::Decimal { negative: false, exponent: 0, digits }, [b'/', rest @ ..]) => {
+                let (bottom @ 1.., []) = append_digits(0, rest)? else { return None };
+                Some(Self::ratio(digits.try_into().ok()?, bottom.try_into().ok()?))
+            }
+            _ => None,
         }
+    }
+
+    /// The decimal that `text` starts with, if its digits fit 64 bits, and what follows it.
+    #[inline(always)]
+    pub(crate) fn parse_prefix(text: &[u8]) -> Option<(Self, &[u8])> {
+        let (negative, text) = signed(text);
+        let (mut digits, mut rest) = append_digits(0, text)?;
+        let (whole, mut places) = (text.len() - rest.len(), 0);
+        if let [b'.', fraction @ ..] = rest {
+            (digits, rest) = append_many_digits(digits, fraction)?;
+            places = fraction.len() - rest.len();
+        }
+        let mut exponent = -(places as i64);
+        if let [b'e' | b'E', power @ ..] = rest {
+            let (negative, power) = signed(power);
+            let (size, after) = append_digits(0, power).filter(|x| x.1.len() < power.len())?;
+            exponent += i64::from(u32::try_from(size).ok()?) * if negative { -1 } else { 1 };
+            rest = after;
+        }
+        if whole + places == 0 {
+            return None;
+        }
+        Some((Self::decimal(negative, digits, exponent)?, rest))
+    }
+
+    #[inline]
+    fn decimal(negative: bool, digits: u64, exponent: i64) -> Option<Self> {
         let within_limit = exponent.unsigned_abs() <= LONGEST as u64;
-        within_limit.then_some(Self(Written::Decimal {
-            negative,
-            exponent: exponent as i32,
-            digits,
-        }))
+        within_limit.then(|| Self(Written::Decimal { negative, exponent: exponent as i32, digits }))
     }
 
     #[cold]
@@ -114,10 +154,12 @@ impl Number {
         Ok(Self::from_fraction(top / bottom))
     }
 
+    #[inline]
     pub(crate) fn is_zero(&self) -> bool {
         matches!(self.0, Written::Decimal { digits: 0, .. } | Written::Ratio { top: 0, .. })
     }
 
+    #[inline]
     pub(crate) fn is_negative(&self) -> bool {
         match &self.0 {
             Written::Decimal { negative, digits, .. } => *negative && *digits != 0,
@@ -128,15 +170,19 @@ impl Number {
     }
 
     /// The nearest double, give or take the last bit or two.
+    #[inline]
     pub fn to_f64(&self) -> f64 {
-        self.to_wide().to_f64()
+        match self.0 {
+            Written::Decimal { negative: false, exponent: exponent @ -200..=0, digits } => {
+                digits as f64 / POWERS_OF_TEN[exponent.unsigned_abs() as usize]
+            }
+            Written::Double(value) => value,
+            _ => self.to_wide().to_f64(),
+        }
     }
 
     #[inline]
     pub(crate) fn to_wide(&self) -> Wide {
-        static POWERS_OF_TEN: LazyLock<[f64; 280]> = LazyLock::new(|| {
-            std::array::from_fn(|power| format!("1e{power}").parse().expect("a valid double"))
-        });
         match &self.0 {
             &Written::Decimal { negative, exponent, digits } => {
                 let digits = if negative { -(digits as f64) } else { digits as f64 };
@@ -163,20 +209,92 @@ impl Number {
         }
     }
 
+    /// The digits as written and the power of ten of the last, if this is a short decimal.
+    pub(crate) fn printed(&self) -> Option<(u64, i32)> {
+        match self.0 {
+            Written::Decimal { exponent, digits, .. } => Some((digits, exponent)),
+            Written::Double(value) => Self::shortest_decimal(value).printed(),
+            _ => None,
+        }
+    }
+
+    /// Roughly how many digits the number has as a fraction, if that is over a thousand, else 0.
+    pub(crate) fn bulk(&self) -> usize {
+        let digits = match &self.0 {
+            Written::Decimal { exponent, .. } => exponent.unsigned_abs() as usize,
+            Written::Big(value) => {
+                value.numerator().bit_len().max(value.denominator().bit_len()) * 3 / 10
+            }
+            _ => 0,
+        };
+        if digits > 1000 { digits } else { 0 }
+    }
+
+    /// Exactly how far the sum of non-negative `terms` is below 1, if it is.
+    pub(crate) fn shortfall(terms: &[Self]) -> Option<Self> {
+        // Short decimals add up as integers, in units of the finest place so far.
+        let add = |(sum, places): (u128, u32), term: &Self| {
+            let (digits, exponent) = term.printed()?;
+            let own = u32::try_from(-exponent).ok()?;
+            let finest = own.max(places);
+            let shift = |value: u128, by: u32| value.checked_mul(10u128.checked_pow(by)?);
+            let sum = shift(sum, finest - places)?;
+            Some((sum.checked_add(shift(digits.into(), finest - own)?)?, finest))
+        };
+        if let Some((sum, places)) = terms.iter().try_fold((0, 0), add)
+            && let Some(one) = 10u128.checked_pow(places)
+        {
+            let missing = one.checked_sub(sum).filter(|&missing| missing > 0)?;
+            if let Ok(digits) = missing.try_into() {
+                return Self::decimal(false, digits, -i64::from(places));
+            }
+        }
+        let missing = terms.iter().fold(Fraction::ONE, |rest, term| rest - term.to_fraction());
+        (missing > Fraction::ZERO).then(|| Self::from_fraction(missing))
+    }
+
     fn shortest_decimal(value: f64) -> Self {
         Self::parse_short(format!("{value:e}").as_bytes()).expect("a double has at most 17 digits")
     }
 }
 
+#[inline]
+fn signed(text: &[u8]) -> (bool, &[u8]) {
+    match text {
+        [b'-', rest @ ..] => (true, rest),
+        [b'+', rest @ ..] | rest => (false, rest),
+    }
+}
+
+/// `value` with the digits that `text` starts with written after it, and what follows them.
+#[inline(always)]
+fn append_digits(mut value: u64, mut text: &[u8]) -> Option<(u64, &[u8])> {
+    while let [digit @ b'0'..=b'9', rest @ ..] = text {
+        (value, text) = (value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))?, rest);
+    }
+    Some((value, text))
+}
+
+/// The same, eight digits at a time while there are that many.
+#[inline(always)]
+fn append_many_digits(mut value: u64, mut text: &[u8]) -> Option<(u64, &[u8])> {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    while let Some((eight, rest)) = text.split_first_chunk() {
+        let ones = u64::from_le_bytes(*eight) ^ (EACH_BYTE * 0x30);
+        if (ones | ones.wrapping_add(EACH_BYTE * 6)) & (EACH_BYTE * 0xf0) != 0 {
+            break; // some byte is not from 0 to 9
+        }
+        let pairs = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        let all = (fours & 0xffff) * 10_000 + (fours >> 32);
+        (value, text) = (value.checked_mul(100_000_000)?.checked_add(all)?, rest);
+    }
+    append_digits(value, text)
+}
+
 /// The sign, the digits with their point, and the power of ten of the last digit.
 #[inline]
 fn split_decimal(text: &[u8]) -> Option<(bool, &[u8], i64)> {
-    fn signed(text: &[u8]) -> (bool, &[u8]) {
-        match text {
-            [b'-', rest @ ..] => (true, rest),
-            [b'+', rest @ ..] | rest => (false, rest),
-        }
-    }
     let count_digits = |text: &[u8]| text.iter().take_while(|byte| byte.is_ascii_digit()).count();
 
     let (negative, text) = signed(text);
@@ -256,11 +374,24 @@ impl Eq for Number {}
 /// Without loss: a decimal where one is exact, and a fraction in lowest terms otherwise.
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let value = self.to_fraction();
-        let Some((digits, places)) = as_decimal(&value) else {
-            return f.pad(&value.to_string());
+        let (digits, places) = match self.printed() {
+            Some((0, _)) => return f.pad("0"),
+            Some((mut digits, mut exponent)) => {
+                while digits % 10 == 0 {
+                    (digits, exponent) = (digits / 10, exponent + 1);
+                }
+                let zeros = "0".repeat(exponent.max(0) as usize);
+                (format!("{digits}{zeros}"), exponent.min(0).unsigned_abs() as usize)
+            }
+            None => {
+                let value = self.to_fraction();
+                let Some((digits, places)) = as_decimal(&value) else {
+                    return f.pad(&value.to_string());
+                };
+                (digits.to_string(), places)
+            }
         };
-        let (digits, sign) = (digits.to_string(), if self.is_negative() { "-" } else { "" });
+        let sign = if self.is_negative() { "-" } else { "" };
         f.pad(&match places.checked_sub(digits.len()) {
             _ if places == 0 => format!("{sign}{digits}"),
             None => {
@@ -315,6 +446,20 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn the_short_cuts_agree_with_big_arithmetic(
+            texts in prop::collection::vec("0?\\.[0-9]{1,22}(e-[0-9]{1,2})?%?|[0-9]/[1-9]{2}", 0..4)
+        ) {
+            let mut missing = Fraction::ONE;
+            let terms: Vec<Number> = texts.iter().map(|text| text.parse().unwrap()).collect();
+            for (text, term) in texts.iter().zip(&terms) {
+                prop_assert_eq!(term, &Number::parse_long(text.as_bytes()).unwrap());
+                missing -= term.to_fraction();
+            }
+            let shortfall = Number::shortfall(&terms).map(|number| number.to_fraction());
+            prop_assert_eq!(shortfall, (missing > Fraction::ZERO).then_some(missing));
+        }
 
         #[test]
         fn printing_and_floating_are_faithful(

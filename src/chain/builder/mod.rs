@@ -1,1 +1,190 @@
 //! Building a chain from its transitions, and checking that they are probabilities.
+
+mod assemble;
+mod exit;
+mod matrix;
+mod rows;
+mod sums;
+mod warning;
+
+use std::collections::HashMap;
+
+pub(crate) use assemble::{Fault, Options, Place, check_bulk, check_digits, check_size, shown};
+pub(crate) use rows::{Entries, Rows, zeros};
+pub use warning::Warning;
+pub(crate) use warning::and_more;
+
+use crate::chain::{Chain, Names};
+use crate::error::{Error, Result, quoted};
+use crate::number::Number;
+
+/// Collects transitions and checks that they make a [`Chain`].
+///
+/// Each state's weights must sum to 1. A sum within 1e-9 of 1 is rescaled. So is one within 2%
+/// that rounding of the written digits explains, with a [`Warning`]. If every sum is near 100,
+/// the weights are percentages. A state without transitions is absorbing.
+///
+/// ```
+/// use hedgewalk::ChainBuilder;
+///
+/// let mut builder = ChainBuilder::new().substochastic(true);
+/// builder.edge("well", "well", "90%".parse()?).edge("well", "ill", "1/20".parse()?);
+/// builder.edge("ill", "well", "0.5".parse()?);
+/// let (chain, warnings) = builder.build()?;
+/// assert_eq!(chain.name(2), "exit");
+/// assert!(warnings.is_empty());
+/// # Ok::<(), hedgewalk::Error>(())
+/// ```
+///
+/// The options apply to a matrix too:
+///
+/// ```
+/// use hedgewalk::ChainBuilder;
+///
+/// let counts = ndarray::array![[17.0, 3.0], [0.0, 5.0]];
+/// let (chain, _) = ChainBuilder::try_from(&counts)?.normalize(true).build()?;
+/// assert_eq!(chain.transition_count(), 3);
+/// # Ok::<(), hedgewalk::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ChainBuilder {
+    /// The first states are called by their numbers; `named` has the later ones.
+    numbered: usize,
+    named: HashMap<String, usize>,
+    matrix: Option<Rows>,
+    entries: Entries,
+    options: Options,
+}
+
+impl ChainBuilder {
+    /// A builder with no states yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A builder with `count` states, named by their numbers from 0.
+    pub fn numbered(count: usize) -> Self {
+        Self { numbered: count, ..Self::default() }
+    }
+
+    /// Whether to turn every transition round, as for a matrix whose columns sum to 1.
+    #[must_use]
+    pub fn transpose(mut self, transpose: bool) -> Self {
+        self.options.transpose = transpose;
+        self
+    }
+
+    /// Whether the weights are counts, to be divided by their row's sum whatever that is.
+    #[must_use]
+    pub fn normalize(mut self, normalize: bool) -> Self {
+        self.options.normalize = normalize;
+        self
+    }
+
+    /// Whether all that a row lacks of 1, however little, leads to a state named `exit`, which
+    /// becomes the chain's target.
+    #[must_use]
+    pub fn substochastic(mut self, substochastic: bool) -> Self {
+        self.options.substochastic = substochastic;
+        self
+    }
+
+    /// The number of the state with this name, which is added if it is new.
+    pub fn state(&mut self, name: &str) -> usize {
+        let by_number = || Names::Numbered { first: 0 }.find(name, self.numbered);
+        self.named.get(name).copied().or_else(by_number).unwrap_or_else(|| {
+            let state = self.numbered.saturating_add(self.named.len());
+            self.named.insert(name.to_owned(), state);
+            state
+        })
+    }
+
+    /// Adds a transition between two named states, and the states if they are new.
+    pub fn edge(&mut self, from: &str, to: &str, weight: Number) -> &mut Self {
+        let (from, to) = (self.state(from), self.state(to));
+        self.transition(from, to, weight)
+    }
+
+    /// Adds a transition between two states given by number.
+    pub fn transition(&mut self, from: usize, to: usize, weight: Number) -> &mut Self {
+        self.entries.push(from, to, weight);
+        self
+    }
+
+    /// The chain, and what had to be assumed to make it.
+    ///
+    /// # Errors
+    /// If there are no states or too many; a transition is negative, repeated, or names a state
+    /// that does not exist; a row's sum is not accepted; or both `normalize` and `substochastic`
+    /// are set.
+    pub fn build(self) -> Result<(Chain, Vec<Warning>)> {
+        let Self { numbered, named, matrix, mut entries, options } = self;
+        let count = numbered.saturating_add(named.len());
+        check_size(count, entries.weights.len())?;
+        let mut states = entries.sources.iter().chain(&entries.targets);
+        if let Some(state) = states.find(|&&state| state as usize >= count) {
+            return Err(Error::invalid(format!(
+                "state {state} is out of range; the states are numbered from 0 to {}",
+                count - 1
+            )));
+        }
+        let mut names = Names::Numbered { first: 0 };
+        if !named.is_empty() {
+            let mut listed: Vec<_> = (0..numbered).map(|state| state.to_string()).collect();
+            listed.resize(count, String::new());
+            named.into_iter().for_each(|(name, state)| listed[state] = name);
+            names = Names::Listed(listed);
+        }
+        let mut warnings = Vec::new();
+        let chain = match matrix {
+            Some(rows) if entries.weights.is_empty() && count == numbered && !options.transpose => {
+                options.finish(rows, names, &mut warnings)
+            }
+            matrix => {
+                if let Some(rows) = matrix {
+                    for from in 0..numbered {
+                        rows.row(from).for_each(|(to, w)| entries.push(from, to, w.clone()));
+                    }
+                }
+                options.assemble(entries, count, names, &mut warnings)
+            }
+        };
+        Ok((chain.map_err(|fault| fault.error)?, warnings))
+    }
+
+    /// For callers who cannot be warned: what would need a warning is an error.
+    fn build_unaltered(self) -> Result<Chain> {
+        let (chain, warnings) = self.build()?;
+        match warnings.iter().find(|warning| !warning.is_note()) {
+            None => Ok(chain),
+            Some(warning) => Err(Error::invalid(format!(
+                "only a ChainBuilder accepts this, since it needs a warning: {warning}"
+            ))),
+        }
+    }
+}
+
+impl Chain {
+    /// The chain with these `(from, to, probability)` transitions. States are numbered as they
+    /// first appear, so a walk starts at the first source.
+    ///
+    /// ```
+    /// let chain = hedgewalk::Chain::from_edges([("in", "in", 0.75), ("in", "out", 0.25)])?;
+    /// assert_eq!(chain.select("out")?, [1]);
+    /// # Ok::<(), hedgewalk::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a probability is not finite, or [`ChainBuilder::build`] would fail or warn.
+    pub fn from_edges<S: AsRef<str>>(edges: impl IntoIterator<Item = (S, S, f64)>) -> Result<Self> {
+        let mut builder = ChainBuilder::new();
+        for (from, to, probability) in edges {
+            let (from, to) = (from.as_ref(), to.as_ref());
+            let weight = Number::try_from(probability).map_err(|error| {
+                Error::invalid(format!("from {} to {}: {error}", quoted(from), quoted(to)))
+            })?;
+            builder.edge(from, to, weight);
+        }
+        builder.build_unaltered()
+    }
+}

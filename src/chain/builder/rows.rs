@@ -1,0 +1,188 @@
+//! Gathering weights into sorted rows, in parallel and with few copies.
+
+use std::mem;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::chain::Sparse;
+use crate::number::Number;
+
+/// Weights in any order: entry i leads from `sources[i]` to `targets[i]`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Entries {
+    pub(crate) sources: Vec<u32>,
+    pub(crate) targets: Vec<u32>,
+    pub(crate) weights: Vec<Number>,
+}
+
+impl Entries {
+    /// A state past 32 bits is kept as one that is still past the limit on states.
+    pub(crate) fn push(&mut self, from: usize, to: usize, weight: Number) {
+        self.sources.push(from.try_into().unwrap_or(u32::MAX));
+        self.targets.push(to.try_into().unwrap_or(u32::MAX));
+        self.weights.push(weight);
+    }
+
+    pub(crate) fn transpose(&mut self) {
+        mem::swap(&mut self.sources, &mut self.targets);
+    }
+}
+
+/// Weights by row, not yet checked: they may be zero, negative or repeated.
+#[derive(Clone, Debug)]
+pub(crate) struct Rows {
+    offsets: Vec<usize>,
+    columns: Vec<u32>,
+    weights: Vec<Number>,
+}
+
+/// Consecutive rows that one thread may change.
+struct Block<'a> {
+    rows: Range<usize>,
+    /// Where each row begins within the block. Filling a row moves its cursor on.
+    cursors: Vec<usize>,
+    columns: &'a mut [u32],
+    weights: &'a mut [Number],
+}
+
+impl Block<'_> {
+    #[inline]
+    fn push(&mut self, row: usize, column: u32, weight: Number) {
+        let cursor = &mut self.cursors[row - self.rows.start];
+        (self.columns[*cursor], self.weights[*cursor]) = (column, weight);
+        *cursor += 1;
+    }
+}
+
+/// `count` zeros. Touching fresh memory is slow, so all threads share the work.
+pub(crate) fn zeros(count: usize) -> Vec<Number> {
+    (0..count).into_par_iter().with_min_len(1 << 14).map(|_| Number::ZERO).collect()
+}
+
+impl Rows {
+    /// The rows of `count` states, each in the order of its entries.
+    pub(super) fn from_entries(entries: Entries, count: usize) -> Self {
+        let Entries { sources, targets, weights } = entries;
+        let mut offsets = vec![0; count + 1];
+        sources.iter().for_each(|&row| offsets[row as usize + 1] += 1);
+        accumulate(&mut offsets);
+        if sources.is_sorted() {
+            return Self { offsets, columns: targets, weights };
+        }
+        // Each thread looks through all the entries for those of its own rows.
+        let mut rows = Self::blank(offsets);
+        let height = count.div_ceil(rayon::current_num_threads().min(8));
+        rows.blocks(height).for_each(|mut block| {
+            for (entry, &row) in sources.iter().enumerate() {
+                if block.rows.contains(&(row as usize)) {
+                    block.push(row as usize, targets[entry], weights[entry].clone());
+                }
+            }
+        });
+        rows
+    }
+
+    /// The rows of a full square matrix, whose zeros `weight` gives as `None`.
+    pub(crate) fn from_dense(
+        count: usize,
+        weight: impl Fn(usize, usize) -> Option<Number> + Sync,
+    ) -> Self {
+        // A few rows side by side use whole cache lines, whichever way the matrix is stored.
+        const HEIGHT: usize = 16;
+        let mut offsets = vec![0; count + 1];
+        offsets[1..].par_chunks_mut(HEIGHT).enumerate().for_each(|(block, lengths)| {
+            for column in 0..count {
+                for (row, length) in (block * HEIGHT..).zip(&mut *lengths) {
+                    *length += usize::from(weight(row, column).is_some());
+                }
+            }
+        });
+        accumulate(&mut offsets);
+        let mut rows = Self::blank(offsets);
+        rows.blocks(HEIGHT).for_each(|mut block| {
+            for column in 0..count {
+                for row in block.rows.clone() {
+                    if let Some(weight) = weight(row, column) {
+                        block.push(row, column as u32, weight);
+                    }
+                }
+            }
+        });
+        rows
+    }
+
+    fn blank(offsets: Vec<usize>) -> Self {
+        let entries = offsets[offsets.len() - 1];
+        Self { offsets, columns: vec![0; entries], weights: zeros(entries) }
+    }
+
+    fn blocks(&mut self, height: usize) -> impl ParallelIterator<Item = Block<'_>> {
+        let (count, offsets) = (self.count(), &self.offsets);
+        let (mut columns, mut weights) = (&mut self.columns[..], &mut self.weights[..]);
+        let cut = |first: usize| {
+            let rows = first..count.min(first + height);
+            let length = offsets[rows.end] - offsets[first];
+            let parts = columns.split_off_mut(..length).zip(weights.split_off_mut(..length));
+            (rows, parts.expect("the offsets count the entries"))
+        };
+        let parts: Vec<_> = (0..count).step_by(height).map(cut).collect();
+        parts.into_par_iter().map(move |(rows, (columns, weights))| {
+            let cursors = offsets[rows.clone()].iter().map(|at| at - offsets[rows.start]).collect();
+            Block { rows, cursors, columns, weights }
+        })
+    }
+
+    /// Sorts each row by column. Returns the first row and column that have two entries.
+    pub(super) fn sort(&mut self) -> Option<(usize, usize)> {
+        let height = self.count().div_ceil(256);
+        let sort_block = |Block { rows, mut cursors, columns, weights }: Block| {
+            cursors.push(columns.len());
+            let mut pairs = Vec::new();
+            rows.zip(cursors.windows(2)).find_map(|(row, span)| {
+                let span = span[0]..span[1];
+                let (columns, weights) = (&mut columns[span.clone()], &mut weights[span]);
+                if columns.is_sorted_by(|left, right| left < right) {
+                    return None;
+                }
+                let taken = weights.iter_mut().map(|weight| mem::replace(weight, Number::ZERO));
+                pairs.extend(columns.iter().copied().zip(taken));
+                pairs.sort_unstable_by_key(|&(column, _)| column);
+                for (place, pair) in pairs.drain(..).enumerate() {
+                    (columns[place], weights[place]) = pair;
+                }
+                let repeated = columns.windows(2).find(|pair| pair[0] == pair[1]);
+                repeated.map(|pair| (row, pair[0] as usize))
+            })
+        };
+        self.blocks(height).filter_map(sort_block).min()
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    #[inline]
+    pub(super) fn weights(&self, row: usize) -> &[Number] {
+        &self.weights[self.offsets[row]..self.offsets[row + 1]]
+    }
+
+    /// A row's columns and weights, without its zeros.
+    pub(super) fn row(&self, row: usize) -> impl Iterator<Item = (usize, &Number)> {
+        let columns = self.columns[self.offsets[row]..].iter().map(|&column| column as usize);
+        columns.zip(self.weights(row)).filter(|(_, weight)| !weight.is_zero())
+    }
+
+    /// The rows as they stand, which must be free of zeros.
+    pub(super) fn into_sparse(self) -> Sparse<Number> {
+        Sparse::from_parts(self.offsets, self.columns, self.weights)
+    }
+}
+
+fn accumulate(lengths: &mut [usize]) {
+    let mut total = 0;
+    for length in lengths {
+        total += *length;
+        *length = total;
+    }
+}
