@@ -1,16 +1,44 @@
 //! MODEL: the flags that say which chain a command is about.
 
-use hedgewalk::Chain;
-use hedgewalk::maze::{Corridor, Inlets, Rule};
+use std::io;
+use std::path::{Path, PathBuf};
 
-use super::{Failure, Outcome};
+use hedgewalk::format::{Format, Reader};
+use hedgewalk::maze::{Corridor, Inlets, Rule};
+use hedgewalk::{Chain, Warning};
+
+use super::{Failure, Outcome, console};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelArgs {
+    /// A chain: a table (CSV, .xlsx), Matrix Market, PRISM, Storm or DRN; - for standard input
+    #[arg(required_unless_present = "corridor", conflicts_with = "corridor")]
+    file: Option<PathBuf>,
+
+    /// The file's format, where its content does not tell: matrix, edges, mtx, prism, storm, drn
+    #[arg(long)]
+    format: Option<Format>,
+
+    /// The workbook's sheet, by name or by number from 1
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+
+    /// The columns sum to 1, not the rows
+    #[arg(long)]
+    transpose: bool,
+
+    /// The entries are counts or weights: divide each row by its sum
+    #[arg(long, conflicts_with = "substochastic")]
+    normalize: bool,
+
+    /// What a row lacks of 1 leads to a state named exit
+    #[arg(long)]
+    substochastic: bool,
+
     /// The corridor with N repeats of the inlet pattern
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    corridor: String,
+    corridor: Option<String>,
 
     /// The corridor's inlets, one cell each: a list of left, right, both, none [default: left]
     #[arg(long, value_name = "PATTERN")]
@@ -24,13 +52,50 @@ pub struct ModelArgs {
 /// What the flags describe.
 pub enum Model {
     Corridor(Corridor, Rule),
+    Chain(Chain),
 }
 
 impl ModelArgs {
     pub fn load(&self) -> Outcome<Model> {
-        let n = length("--corridor", &self.corridor)?;
+        match &self.file {
+            Some(file) => self.read(file),
+            None => self.corridor(),
+        }
+    }
+
+    fn corridor(&self) -> Outcome<Model> {
+        let for_files = [
+            ("--format", self.format.is_some()),
+            ("--sheet", self.sheet.is_some()),
+            ("--transpose", self.transpose),
+            ("--normalize", self.normalize),
+            ("--substochastic", self.substochastic),
+        ];
+        refuse(&for_files, "a file, not to a corridor")?;
+        let n = length("--corridor", self.corridor.as_deref().unwrap_or_default())?;
         let corridor = Corridor::with_inlets(n, inlets(self.inlets.as_deref())?)?;
         Ok(Model::Corridor(corridor, self.rule.unwrap_or_default()))
+    }
+
+    fn read(&self, file: &Path) -> Outcome<Model> {
+        refuse(&[("--inlets", self.inlets.is_some())], "--corridor, not to a file")?;
+        let mut reader = Reader::new()
+            .transpose(self.transpose)
+            .normalize(self.normalize)
+            .substochastic(self.substochastic);
+        if let Some(format) = self.format {
+            reader = reader.format(format);
+        }
+        if let Some(sheet) = &self.sheet {
+            reader = reader.sheet(sheet);
+        }
+        let (model, warnings) = console::with_progress("reading", |_| match file.to_str() {
+            Some("-") => reader.read_from(io::stdin()).map_err(|e| e.in_file("standard input")),
+            _ => reader.read(file),
+        })?;
+        refuse(&[("--rule", self.rule.is_some())], "a maze or a corridor, not to a chain")?;
+        tell_all(&warnings);
+        Ok(Model::Chain(model.into_chain()))
     }
 }
 
@@ -38,7 +103,22 @@ impl Model {
     pub fn into_chain(self) -> Chain {
         match self {
             Self::Corridor(corridor, rule) => corridor.chain(rule),
+            Self::Chain(chain) => chain,
         }
+    }
+}
+
+/// Fails if one of these flags was given, since it would have no effect.
+fn refuse(flags: &[(&str, bool)], applies_to: &str) -> Outcome {
+    match flags.iter().find(|(_, given)| *given) {
+        Some((flag, _)) => Err(Failure::Usage(format!("{flag} applies to {applies_to}"))),
+        None => Ok(()),
+    }
+}
+
+pub fn tell_all(warnings: &[Warning]) {
+    for warning in warnings {
+        console::tell(if warning.is_note() { "note" } else { "warning" }, warning);
     }
 }
 

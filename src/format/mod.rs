@@ -1,1 +1,25 @@
 //! Reading and writing the files that people have. One file a format.
+//!
+//! A [`Reader`] tells a file's [`Format`] by its content and makes a [`Model`] of it.
+
+mod csv;
+mod detect;
+mod drn;
+mod kind;
+mod listing;
+mod matrix_market;
+mod prism;
+mod reader;
+mod sink;
+mod source;
+mod storm;
+mod table;
+mod text;
+mod tra;
+mod values;
+mod xlsx;
+
+pub use csv::write_table;
+pub use kind::Format;
+pub use reader::{Model, Reader};
+pub use values::{read_reward, read_starts};

@@ -1,0 +1,83 @@
+//! Transitions as a file lists them, with the lines that errors will need.
+
+use crate::chain::builder::{Entries, Fault, Options, Place, Warning, check_size};
+use crate::chain::{Chain, Names};
+use crate::error::{Error, Result};
+use crate::number::{Number, grouped};
+
+/// The most states that a file may claim beyond those that its transitions could mention.
+const MOST_UNMENTIONED: usize = 1_000_000;
+
+#[derive(Default)]
+pub(super) struct Listing {
+    entries: Entries,
+    /// Each entry's line, source and target.
+    places: Vec<[u32; 3]>,
+}
+
+impl Listing {
+    pub(super) fn push(&mut self, line: usize, from: usize, to: usize, weight: Number) {
+        self.places.push([line, from, to].map(|index| index as u32));
+        self.entries.push(from, to, weight);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    /// Makes each state i into `states[i]`.
+    pub(super) fn renumber(&mut self, states: &[usize]) {
+        let listed = self.entries.sources.iter_mut().chain(&mut self.entries.targets);
+        let placed = self.places.iter_mut().flat_map(|[_, from, to]| [from, to]);
+        listed.chain(placed).for_each(|state| *state = states[*state as usize] as u32);
+    }
+
+    pub(super) fn into_chain(
+        self,
+        count: usize,
+        names: Names,
+        options: Options,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Chain> {
+        let places = self.places.iter().map(|place| place.map(|index| index as usize));
+        let chain = options.assemble(self.entries, count, names, warnings);
+        chain.map_err(|fault| locate(fault, options, places))
+    }
+}
+
+/// A fault's error with its line, given the line, source and target of every entry as written.
+pub(super) fn locate(
+    Fault { error, place }: Fault,
+    options: Options,
+    places: impl Iterator<Item = [usize; 3]>,
+) -> Error {
+    let turned = |[line, from, to]: [usize; 3]| {
+        if options.transpose { (line, to, from) } else { (line, from, to) }
+    };
+    let mut places = places.map(turned);
+    let found = match place {
+        Place::Nowhere => None,
+        Place::Row(row) => places.find(|&(_, from, _)| from == row),
+        Place::Entry(row, column) => places.find(|&(_, from, to)| (from, to) == (row, column)),
+        Place::Repeat(row, column) => {
+            places.filter(|&(_, from, to)| (from, to) == (row, column)).nth(1)
+        }
+    };
+    match found {
+        Some((line, ..)) => error.at_line(line),
+        None => error,
+    }
+}
+
+/// Refuses a count of states that only a header or a lone index vouches for.
+pub(super) fn check_claim(states: usize, transitions: usize) -> Result<()> {
+    check_size(states, transitions)?;
+    if states <= MOST_UNMENTIONED + 2 * transitions {
+        return Ok(());
+    }
+    let (states, most) = (grouped(states), grouped(MOST_UNMENTIONED));
+    Err(Error::limit(format!(
+        "{states} states with {transitions} transitions is past the limit of {most} states that \
+         no transition mentions; number the states without gaps"
+    )))
+}

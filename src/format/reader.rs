@@ -1,0 +1,155 @@
+//! From a path or a stream to a model.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::{Format, csv, detect, drn, matrix_market, source, table, text, tra, xlsx};
+use crate::chain::Chain;
+use crate::chain::builder::{Options, Warning};
+use crate::error::{Error, Result};
+
+/// What a file describes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Model {
+    /// A Markov chain, with whatever labels, initial states and rewards came with it.
+    Chain(Chain),
+}
+
+impl Model {
+    /// The Markov chain that the model stands for.
+    pub fn into_chain(self) -> Chain {
+        match self {
+            Self::Chain(chain) => chain,
+        }
+    }
+}
+
+/// Reads a model in any [`Format`], gzipped or not.
+///
+/// Rows are checked as by a [`ChainBuilder`](crate::ChainBuilder), whose options it shares.
+///
+/// ```
+/// use hedgewalk::format::Reader;
+///
+/// let counts = "from;to;count\nwell;well;18\nwell;ill;2\n";
+/// let (model, warnings) = Reader::new().normalize(true).read_from(counts.as_bytes())?;
+/// assert_eq!(model.into_chain().name(1), "ill");
+/// assert!(warnings.is_empty());
+/// # Ok::<(), hedgewalk::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    format: Option<Format>,
+    sheet: Option<String>,
+    options: Options,
+}
+
+impl Reader {
+    /// A reader that tells the format by the content, and takes rows to sum to 1.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads this format, whatever the content suggests.
+    #[must_use]
+    pub fn format(mut self, format: Format) -> Self {
+        self.format = Some(format);
+        self
+    }
+
+    /// Reads this sheet of a workbook, given by its name or its number from 1.
+    #[must_use]
+    pub fn sheet(mut self, sheet: impl Into<String>) -> Self {
+        self.sheet = Some(sheet.into());
+        self
+    }
+
+    /// See [`ChainBuilder::transpose`](crate::ChainBuilder::transpose).
+    #[must_use]
+    pub fn transpose(mut self, transpose: bool) -> Self {
+        self.options.transpose = transpose;
+        self
+    }
+
+    /// See [`ChainBuilder::normalize`](crate::ChainBuilder::normalize).
+    #[must_use]
+    pub fn normalize(mut self, normalize: bool) -> Self {
+        self.options.normalize = normalize;
+        self
+    }
+
+    /// See [`ChainBuilder::substochastic`](crate::ChainBuilder::substochastic).
+    #[must_use]
+    pub fn substochastic(mut self, substochastic: bool) -> Self {
+        self.options.substochastic = substochastic;
+        self
+    }
+
+    /// Reads a file, and for a `.tra` file the labels and rewards beside it.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is past a limit, is no valid model, or can be read in two ways.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<(Model, Vec<Warning>)> {
+        let path = path.as_ref();
+        let read = source::read(path).and_then(|bytes| self.parse(bytes, Some(path)));
+        read.map_err(|error| error.in_file(path))
+    }
+
+    /// Reads a stream, such as standard input or a slice of bytes, to its end.
+    ///
+    /// # Errors
+    /// As [`Reader::read`].
+    pub fn read_from(&self, stream: impl Read) -> Result<(Model, Vec<Warning>)> {
+        self.parse(source::read_stream(stream)?, None)
+    }
+
+    fn parse(&self, bytes: Vec<u8>, path: Option<&Path>) -> Result<(Model, Vec<Warning>)> {
+        let mut warnings = Vec::new();
+        let chain = self.chain(bytes, path, &mut warnings)?;
+        Ok((Model::Chain(chain), warnings))
+    }
+
+    fn chain(
+        &self,
+        bytes: Vec<u8>,
+        path: Option<&Path>,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Chain> {
+        let Self { format, ref sheet, options } = *self;
+        detect::refuse_foreign(&bytes)?;
+        if bytes.starts_with(source::ZIP) {
+            return match format.unwrap_or(Format::Table) {
+                layout @ (Format::Table | Format::Matrix | Format::Edges) => {
+                    xlsx::read(&bytes, sheet.as_deref(), warnings, |grid, warnings| {
+                        table::chain(grid, layout, options, warnings)
+                    })
+                }
+                other => Err(Error::invalid(format!("this is a workbook; drop --format {other}"))),
+            };
+        }
+        if sheet.is_some() {
+            return Err(Error::invalid("--sheet applies only to an .xlsx workbook; leave it out"));
+        }
+        // These are the largest files, and need no decoding.
+        if matches!(format, None | Some(Format::MatrixMarket)) && matrix_market::is_plain(&bytes) {
+            return matrix_market::read(&bytes, options, warnings);
+        }
+        let text = text::decode(bytes)?;
+        if text.trim_start().is_empty() {
+            return Err(Error::invalid("it is empty; give a matrix or a list of transitions"));
+        }
+        let extension = path.map(source::extension).unwrap_or_default();
+        match format.unwrap_or_else(|| detect::format(&text, &extension)) {
+            layout @ (Format::Table | Format::Matrix | Format::Edges) => {
+                table::chain(&csv::grid(&text)?, layout, options, warnings)
+            }
+            Format::MatrixMarket => matrix_market::read(text.as_bytes(), options, warnings),
+            Format::Prism | Format::Storm => tra::read(&text, path, options, warnings),
+            Format::Drn => drn::read(&text, options, warnings),
+            Format::Dot => Err(Error::invalid(
+                "Graphviz DOT is written but not read; give the table that it was drawn from",
+            )),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What the words that head a column or a row say about it.
+
+/// The end of a transition that a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    From,
+    To,
+}
+
+const FROM: &str = "from source src origin orig start current prev previous old before i row tail \
+                    von quelle de depuis desde origen da van";
+const TO: &str = "to target tgt dst dest destination end next new after successor j col column \
+                  head nach ziel vers à hacia destino naar";
+const PROBABILITY: &str = "probability probabilities prob proba pr p pij chance percent pct \
+                           percentage % wahrscheinlichkeit probabilité probabilidad probabilità kans";
+const AMOUNT: &str = "weight w value val reward rewards cost costs rate share count counts n freq \
+                      frequency x wert gewicht anzahl";
+
+/// A heading's words in lower case: `fromState` and `from_state` have the same two.
+fn words(heading: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for c in heading.chars().take(100) {
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_alphanumeric() || c == '%' { c } else { ' ' });
+    }
+    spaced.to_lowercase().split_whitespace().map(str::to_owned).collect()
+}
+
+fn mentions(heading: &str, list: &str) -> bool {
+    let is_listed = |word: &str| list.split(' ').any(|known| known == word);
+    words(heading).iter().any(|word| is_listed(word.strip_suffix("state").unwrap_or(word)))
+}
+
+pub(super) fn end(heading: &str) -> Option<End> {
+    match (mentions(heading, FROM), mentions(heading, TO)) {
+        _ if mentions(heading, PROBABILITY) => None,
+        (true, false) => Some(End::From),
+        (false, true) => Some(End::To),
+        _ => None,
+    }
+}
+
+/// How well a heading fits a column of values: 2 for probabilities, 1 for other amounts, else 0.
+pub(super) fn value_rank(heading: &str) -> u8 {
+    if mentions(heading, PROBABILITY) { 2 } else { u8::from(mentions(heading, AMOUNT)) }
+}
+
+pub(in crate::format) fn is_total(heading: &str) -> bool {
+    const TOTALS: &str = "total|totals|sum|sums|all|grand total|row total|row sum|rowsum|rowsums|\
+                          column total|column sum|col sum|colsum|colsums|check|σ|summe|gesamt|\
+                          gesamtergebnis|somme|total général|suma|totale|totaal";
+    let words = words(heading).join(" ");
+    heading == "∑" || TOTALS.split('|').any(|total| total == words)
+}
+
+/// Whether a program made this heading up for a column of row numbers.
+pub(super) fn is_index(heading: &str) -> bool {
+    heading.starts_with("Unnamed: ") || ["X", "...1", "index", "#"].contains(&heading)
+}
+
+/// Whether names only count, from 0 or 1, as do `0, 1, 2`, `V1, V2, V3` and `[1,] [2,] [3,]`.
+pub(super) fn are_counting<'a>(names: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let number = |name: &'a str| {
+        let bare = name.trim_matches(['[', ']', ',']);
+        let prefixes = ["V", "X", "Var", "Column", "column_", ""];
+        prefixes.iter().find_map(|prefix| bare.strip_prefix(prefix)?.parse::<usize>().ok())
+    };
+    (0..2).any(|first| names.clone().zip(first..).all(|(name, n)| number(name) == Some(n)))
+}
+
+/// A name without what often differs between a state's row and its column.
+pub(super) fn loosely(name: &str) -> String {
+    let name = without_direction(name);
+    let words: Vec<_> = name.strip_suffix(".0").unwrap_or(name).split_whitespace().collect();
+    words.join(" ").to_lowercase()
+}
+
+/// `Late` for `from Late` or `To: Late`.
+pub(super) fn without_direction(name: &str) -> &str {
+    match name.split_once([' ', '_']) {
+        Some((word, rest))
+            if ["from", "to"].contains(&word.to_lowercase().trim_end_matches(':')) =>
+        {
+            rest
+        }
+        _ => name,
+    }
+}
+
+/// What R makes of a name when it heads a column: `Late.30`, or `X30.days`.
+pub(super) fn as_in_r(name: &str) -> String {
+    let prefix = if name.starts_with(char::is_alphabetic) { "" } else { "X" };
+    format!("{prefix}{}", name.replace(|c: char| !c.is_alphanumeric() && c != '_', "."))
+}
