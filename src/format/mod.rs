@@ -5,6 +5,7 @@
 mod csv;
 mod detect;
 mod drn;
+mod export;
 mod kind;
 mod listing;
 mod matrix_market;
@@ -20,6 +21,7 @@ mod values;
 mod xlsx;
 
 pub use csv::write_table;
+pub use export::{write_chain, write_chain_to};
 pub use kind::Format;
 pub use reader::{Model, Reader};
 pub use values::{read_reward, read_starts};

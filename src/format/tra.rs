@@ -32,7 +32,8 @@ pub(super) fn read(
     let Some(path) = path.filter(|path| source::extension(path) != "pexp") else {
         return Ok(chain);
     };
-    let candidates = ["lab", "lab.gz", "LAB"].map(|end| source::plain(path).with_extension(end));
+    let endings = if source::is_gzip(path) { ["lab.gz", "lab"] } else { ["lab", "lab.gz"] };
+    let candidates = endings.map(|ending| source::plain(path).with_extension(ending));
     if let Some(file) = candidates.iter().find(|file| file.is_file()) {
         let labels = labels(file, own_states(&chain)).map_err(|error| error.in_file(file))?;
         add_labels(&mut chain, labels);

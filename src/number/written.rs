@@ -218,6 +218,12 @@ impl Number {
         }
     }
 
+    /// Whether the number has a finite decimal expansion.
+    pub(crate) fn is_decimal(&self) -> bool {
+        matches!(self.0, Written::Decimal { .. } | Written::Double(_))
+            || as_decimal(&self.to_fraction()).is_some()
+    }
+
     /// Roughly how many digits the number has as a fraction, if that is over a thousand, else 0.
     pub(crate) fn bulk(&self) -> usize {
         let digits = match &self.0 {
