@@ -1,0 +1,178 @@
+//! `hedgewalk game rook`.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use hedgewalk::game::rook::{self, Board, Cell, Move, Table};
+use hedgewalk::game::{Measure, Play, Verdict};
+use hedgewalk::plot::{self, Picture};
+use serde_json::{Value, json};
+
+use super::report::{self, Object, Reported};
+use super::{MeasureName, PlayFlag, table};
+use crate::cli::console::{tell, with_progress};
+use crate::cli::{Console, Failure, Outcome};
+
+/// Large enough that few rows straddle two reads, and small enough to stay in the cache.
+const BUFFER: usize = 256 << 10;
+
+/// Move a rook left or up around obstacles; whoever cannot move loses
+///
+/// A board is rows of . for an open cell and # for an obstacle. The rook starts at the bottom
+/// right. A and B, A first, take turns to move it any distance left or up, never onto or across
+/// an obstacle.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hedgewalk game rook board.txt
+  hedgewalk game rook board.txt --from 3,5 --table grundy -o board.png
+  hedgewalk game rook one.txt two.txt --misere")]
+pub struct Args {
+    /// The board, or - for standard input; several are played as a sum
+    #[arg(value_name = "FILE", default_value = "-")]
+    files: Vec<PathBuf>,
+
+    /// Start here, counting from 1; give it once for all boards, or once for each
+    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true)]
+    from: Vec<String>,
+
+    #[command(flatten)]
+    play: PlayFlag,
+
+    /// Print each cell's outcome for the player to move, or its Grundy number in normal play
+    #[arg(long, value_name = "KIND")]
+    table: Option<MeasureName>,
+
+    /// Draw the table (of outcomes, unless --table says otherwise) as .png or .svg
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, console: &mut Console) -> Outcome {
+    let (sources, play) = (args.sources()?, args.play.get());
+    let measure = args.table.map(Measure::from).or(args.picture()?.map(|_| Measure::Outcome));
+    if let ([source], None) = (&sources[..], measure) {
+        let verdict = source.read(|text| rook::solve_stream(text, source.start, play))?;
+        return Ok(print(console, &verdict, 1, play, &[])?);
+    }
+
+    let boards = sources.iter().map(|source| source.read(|text| Board::read(text, source.start)));
+    let boards = boards.collect::<Outcome<Vec<_>>>()?;
+    let (verdict, tables) = with_progress("Solving", |_| -> Outcome<_> {
+        let tables = boards.iter().filter_map(|board| Some(Table::new(board, measure?, play)));
+        let tables = tables.collect::<Result<Vec<_>, _>>()?;
+        Ok((rook::solve(&boards, play)?, tables))
+    })?;
+    if let Some(path) = &args.output {
+        with_progress("Drawing", |_| plot::rook_table(&tables[0]).save(path))?;
+    }
+    let shown = if args.table.is_some() { &tables[..] } else { &[] };
+    Ok(print(console, &verdict, boards.len(), play, shown)?)
+}
+
+impl Args {
+    fn sources(&self) -> Outcome<Vec<Source<'_>>> {
+        let starts = self.from.iter().map(|cell| cell.parse()).collect::<Result<Vec<Cell>, _>>()?;
+        if starts.len() > 1 && starts.len() != self.files.len() {
+            return Err(Failure::Usage(format!(
+                "--from is given {} times; give it once, or once for each board ({})",
+                starts.len(),
+                self.files.len()
+            )));
+        }
+        let source = |(index, path)| {
+            let path = Some(PathBuf::as_path(path)).filter(|&path| path != "-");
+            Source { path, start: starts.get(index).or(starts.first()).copied() }
+        };
+        let sources: Vec<_> = self.files.iter().enumerate().map(source).collect();
+        if sources.iter().filter(|source| source.path.is_none()).count() > 1 {
+            let message = "standard input holds one board; give - once, and the others as files";
+            return Err(Failure::Input(message.to_owned()));
+        }
+        Ok(sources)
+    }
+
+    /// Where to draw, checked before any long work.
+    fn picture(&self) -> Outcome<Option<&Path>> {
+        match self.output.as_deref() {
+            Some(_) if self.files.len() > 1 => {
+                Err(Failure::Usage("-o draws one board; give one file at a time".to_owned()))
+            }
+            Some(path) if !Picture::can_save_as(path) => Err(Failure::Input(format!(
+                "cannot draw to {}; end the name in .png or .svg",
+                path.display()
+            ))),
+            path => Ok(path),
+        }
+    }
+}
+
+/// Where a board comes from, and where its rook starts.
+struct Source<'a> {
+    /// `None` is standard input.
+    path: Option<&'a Path>,
+    start: Option<Cell>,
+}
+
+impl Source<'_> {
+    fn read<T>(&self, read: impl FnOnce(&mut dyn BufRead) -> hedgewalk::Result<T>) -> Outcome<T> {
+        let input: Box<dyn Read> = match self.path {
+            None => Box::new(io::stdin()),
+            Some(path) => Box::new(File::open(path).map_err(|error| {
+                Failure::Input(format!("{}: cannot read it: {error}", path.display()))
+            })?),
+        };
+        let text = &mut BufReader::with_capacity(BUFFER, input);
+        let result = if self.path.is_none() && io::stdin().is_terminal() {
+            tell("note", "type or paste the board, then press Ctrl-D (on Windows, Ctrl-Z)");
+            read(text)
+        } else {
+            with_progress("Reading the board", |_| read(text))
+        };
+        Ok(result.map_err(|error| error.in_file(self.path.unwrap_or("standard input".as_ref())))?)
+    }
+}
+
+fn print(
+    console: &mut Console,
+    verdict: &Verdict<Move>,
+    boards: usize,
+    play: Play,
+    tables: &[Table],
+) -> io::Result<()> {
+    if console.json {
+        let mut object = Object::new(console);
+        object.verdict(verdict)?;
+        match tables {
+            [] => {}
+            [table] => table::print_json(object.key("table")?, table)?,
+            _ => report::print_list(object.key("tables")?, tables, table::print_json)?,
+        }
+        return object.finish();
+    }
+    report::print_text(console, verdict, boards, play)?;
+    for (number, table) in (1..).zip(tables) {
+        let kind = if table.largest().is_some() { "Grundy numbers" } else { "Outcomes" };
+        let of_board = if boards > 1 { format!(" of board {number} alone") } else { String::new() };
+        let in_play = if table.play() == play { "" } else { " in normal play" };
+        writeln!(console, "\n{kind}{of_board}{in_play}:")?;
+        table::print_text(console, table)?;
+    }
+    Ok(())
+}
+
+impl Reported for Move {
+    const PART: &str = "board";
+
+    fn part(&self) -> usize {
+        self.board()
+    }
+
+    fn text(&self) -> String {
+        format!("to {}", self.to())
+    }
+
+    fn json(&self) -> Value {
+        json!({ "board": self.board() + 1, "row": self.to().row(), "column": self.to().column() })
+    }
+}
