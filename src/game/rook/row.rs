@@ -1,5 +1,7 @@
 //! A row as bits, 64 cells to a word, and the way from a line of text to it.
 
+use multiversion::multiversion;
+
 use crate::error::{Error, Result};
 
 const OPEN: u8 = b'.';
@@ -53,26 +55,28 @@ pub(super) fn is_blank(character: char) -> bool {
 }
 
 /// Sets a bit for each open cell. False if some byte is no cell.
+#[multiversion(targets("x86_64+avx512bw+avx512vl+avx512dq", "x86_64+avx2"))]
 fn pack(cells: &[u8], words: &mut Vec<u64>) -> bool {
+    // A stretch is checked to its end, since a loop with no exit compiles to vector instructions.
+    const STRETCH: usize = 4096;
+    let is_cell = |byte| (byte == OPEN) | (byte == OBSTACLE);
+    for stretch in cells.chunks(STRETCH) {
+        if !stretch.iter().fold(true, |all, &byte| all & is_cell(byte)) {
+            return false;
+        }
+    }
     let (whole, rest) = cells.as_chunks();
     words.resize(cells.len().div_ceil(64), 0);
     for (word, chunk) in words.iter_mut().zip(whole) {
-        if !are_cells(chunk) {
-            return false;
-        }
         *word = open_bits(chunk);
     }
     if let Some(word) = words.get_mut(whole.len()) {
         *word = rest.iter().rfold(0, |bits, &cell| bits << 1 | u64::from(cell == OPEN));
     }
-    are_cells(rest)
+    true
 }
 
-/// It does not stop at the first stranger, so that it compiles to vector instructions.
-fn are_cells(bytes: &[u8]) -> bool {
-    bytes.iter().fold(true, |all, &byte| all & ((byte == OPEN) | (byte == OBSTACLE)))
-}
-
+#[inline(always)] // into each version of `pack`
 fn open_bits(cells: &[u8; 64]) -> u64 {
     /// Bit 3 of each byte, which `.` has and `#` lacks.
     const TELLING_BITS: u64 = 0x0808_0808_0808_0808;

@@ -14,7 +14,7 @@ const NUMBERS: usize = 512;
 /// Piles that are computed together. Only the squares below this link them.
 const BLOCK: usize = 2048;
 /// Piles that look back together, so that they share cache lines.
-const LANES: usize = 32;
+const LANES: usize = 16;
 
 /// For each Grundy number, 1 if some move leads to it.
 type Seen = [u8; NUMBERS];
