@@ -177,9 +177,9 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// The mean colour of a tile's cells, rounded so that few colours occur.
+    /// The mean colour of a tile's cells, rounded so that fewer colours occur.
     fn tile_colour(&self, down: usize, across: usize) -> Colour {
-        const STEP: u64 = 8;
+        const STEP: u64 = 2;
         let (mut sums, mut count) = ([0; 3], 0);
         for row in self.down.cells_of(down) {
             for column in self.across.cells_of(across) {

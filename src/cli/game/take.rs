@@ -78,7 +78,7 @@ fn print_text(
     if let Some(solution) = solution {
         report::print_text(console, solution.verdict(), piles, play)?;
         if solution.verdict().grundy_number().is_none() {
-            writeln!(console, "Grundy number: 2 or more; no period of them within the limit")?;
+            writeln!(console, "Grundy number: 2 or more; they show no period within the limit")?;
         }
     }
     let used = solution.and_then(Solution::period).filter(|&used| Some(used) != asked);
