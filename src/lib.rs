@@ -2,11 +2,14 @@
 
 mod error;
 mod file;
+mod memory;
 mod progress;
 
 mod number;
 
 mod chain;
+
+mod solve;
 
 pub mod game;
 pub mod maze;
@@ -24,3 +27,4 @@ pub use chain::{Chain, Reward};
 pub use error::{Error, ErrorKind, Result};
 pub use number::{Number, Quantity};
 pub use progress::Progress;
+pub use solve::Method;

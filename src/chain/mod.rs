@@ -1,6 +1,7 @@
 //! The sparse Markov chain that every model becomes.
 
 pub(crate) mod builder;
+pub(crate) mod graph;
 mod names;
 mod reward;
 mod sparse;

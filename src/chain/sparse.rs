@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 /// A matrix stored row by row. With `T = ()` it is just a directed graph.
 #[derive(Clone, Debug)]
 pub(crate) struct Sparse<T> {
@@ -50,6 +52,46 @@ impl<T> Sparse<T> {
             offsets[row + 1] += 1;
         });
         Self { offsets, columns, values }
+    }
+
+    /// Builds the rows in parallel. `fill` gets a row's number and its `length(row)` entries, and
+    /// what it returns is collected too.
+    pub(crate) fn from_rows<R: Send + Clone>(
+        rows: usize,
+        fillers: (T, R),
+        length: impl Fn(usize) -> usize + Sync,
+        fill: impl Fn(usize, &mut [u32], &mut [T]) -> R + Sync,
+    ) -> (Self, Vec<R>)
+    where
+        T: Send + Clone,
+    {
+        const ROWS_A_TASK: usize = 512;
+        let lengths = (0..rows + 1).into_par_iter().with_min_len(ROWS_A_TASK);
+        let mut offsets: Vec<_> =
+            lengths.map(|row| row.checked_sub(1).map_or(0, &length)).collect();
+        for row in 0..rows {
+            offsets[row + 1] += offsets[row];
+        }
+        let mut columns = vec![0; offsets[rows]];
+        let filled =
+            |count| rayon::iter::repeat_n(fillers.0, count).with_min_len(1 << 14).collect();
+        let mut values: Vec<T> = filled(offsets[rows]);
+        let mut results = vec![fillers.1; rows];
+
+        let (mut columns_left, mut values_left) = (&mut columns[..], &mut values[..]);
+        let mut tasks = Vec::new();
+        for (first, results) in (0..).step_by(ROWS_A_TASK).zip(results.chunks_mut(ROWS_A_TASK)) {
+            let own = ..offsets[first + results.len()] - offsets[first];
+            let parts = columns_left.split_off_mut(own).zip(values_left.split_off_mut(own));
+            tasks.push((first, results, parts.expect("the offsets add up")));
+        }
+        tasks.into_par_iter().for_each(|(first, results, (columns, values))| {
+            for (row, result) in (first..).zip(results) {
+                let span = offsets[row] - offsets[first]..offsets[row + 1] - offsets[first];
+                *result = fill(row, &mut columns[span.clone()], &mut values[span]);
+            }
+        });
+        (Self { offsets, columns, values }, results)
     }
 
     /// Adds an entry to the row being built.

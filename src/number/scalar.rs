@@ -11,9 +11,15 @@ pub(crate) fn relative_bound(roundings: f64) -> f64 {
     if first_order < 1.0 { first_order / (1.0 - first_order) } else { f64::INFINITY }
 }
 
+/// The bound of a figure with one relative error on top of another.
+pub(crate) fn compounded(first: f64, second: f64) -> f64 {
+    first + second + first * second
+}
+
 /// What elimination needs. There is no subtraction, so none can creep in.
 pub(crate) trait Scalar: Clone + Send + Sync {
     fn zero() -> Self;
+    fn one() -> Self;
     fn is_zero(&self) -> bool;
     fn increase(&mut self, other: &Self);
     fn times(&self, other: &Self) -> Self;
@@ -41,10 +47,6 @@ pub(crate) trait Real: Scalar + PartialOrd {
 
     /// This value as a result, where `bound` is its relative error if it is floating.
     fn quantity(self, bound: f64) -> Quantity;
-
-    fn one() -> Self {
-        Self::from_number(&Number::ONE)
-    }
 }
 
 /// Implements [`Scalar`] for a float through its operators.
@@ -54,6 +56,9 @@ macro_rules! floating_scalar {
             #[inline]
             fn zero() -> Self {
                 $zero
+            }
+            fn one() -> Self {
+                1.0.into()
             }
             #[inline]
             fn is_zero(&self) -> bool {
@@ -92,6 +97,10 @@ impl Real for Wide {
 impl Scalar for Fraction {
     fn zero() -> Self {
         Self::ZERO
+    }
+
+    fn one() -> Self {
+        Self::ONE
     }
 
     fn is_zero(&self) -> bool {

@@ -1,0 +1,115 @@
+//! Exact answers: elimination over fractions for thin chains, p-adic lifting for the rest.
+
+mod dual;
+mod lifting;
+mod modular;
+mod thin;
+
+use dashu_base::{BitTest, Gcd, UnsignedAbs};
+use dashu_int::UBig;
+
+pub(super) use lifting::Lifting;
+pub(super) use thin::Thin;
+
+use super::solver::Solver;
+use super::system::{Matrix, System};
+use crate::error::{Error, ErrorKind, Result};
+use crate::number::{Fraction, grouped};
+
+const MOST_STATES: usize = 1_000_000;
+/// The most bits that the determinant may have, as [`determinant_bits`] estimates them.
+const MOST_BITS: f64 = 1e6;
+/// The most word operations, a few minutes' worth, that a solve is expected to take.
+const MOST_WORK: f64 = 1e11;
+/// A chain is thin if removing a state never updates more entries than this.
+const THIN: usize = 48;
+
+pub(super) fn admit(states: usize) -> Result<()> {
+    if states > MOST_STATES {
+        return Err(past_limit(&format!("{} states", grouped(states)), &grouped(MOST_STATES)));
+    }
+    Ok(())
+}
+
+pub(super) fn solver(system: &System<Fraction>) -> Result<Box<dyn Solver<Fraction> + '_>> {
+    let whole = WholeNumbers::new(system);
+    if whole.bits > MOST_BITS {
+        let digits = |bits: f64| grouped((bits * std::f64::consts::LOG10_2) as u64);
+        let size = format!("numbers of up to {} digits", digits(whole.bits));
+        return Err(past_limit(&size, &digits(MOST_BITS)));
+    }
+    let thin = Box::new(Thin::new(system, whole.bits));
+    match Lifting::new(system, whole) {
+        Ok(lifting) if lifting.widest_step() > THIN => Ok(Box::new(lifting)),
+        Err(error) if error.kind() == ErrorKind::Limit => Err(too_much_work()),
+        _ => Ok(thin), // also where the prime divides a pivot
+    }
+}
+
+fn past_limit(size: &str, limit: &str) -> Error {
+    Error::limit(format!(
+        "an exact answer would involve {size}, past the limit of {limit}; leave out --exact"
+    ))
+}
+
+fn too_much_work() -> Error {
+    past_limit("too many operations", &format!("{MOST_WORK:e}"))
+}
+
+fn afford(work: f64) -> Result<()> {
+    if work > MOST_WORK { Err(too_much_work()) } else { Ok(()) }
+}
+
+/// The least common multiple of some fractions' denominators.
+fn common_denominator<'a>(fractions: impl IntoIterator<Item = &'a Fraction>) -> UBig {
+    fractions.into_iter().map(Fraction::denominator).fold(UBig::ONE, |multiple, next| {
+        if next.is_one() || *next == multiple {
+            multiple
+        } else {
+            next / (&multiple).gcd(next) * multiple
+        }
+    })
+}
+
+/// A system with each row multiplied by the least number that makes it whole.
+pub(super) struct WholeNumbers {
+    matrix: Matrix<UBig>,
+    multipliers: Vec<UBig>,
+    diagonal: Vec<UBig>,
+    bits: f64,
+}
+
+impl WholeNumbers {
+    pub(super) fn new(system: &System<Fraction>) -> Self {
+        let Matrix { moves, exits } = &system.matrix;
+        let rows = 0..system.size();
+        let multipliers: Vec<UBig> = rows
+            .clone()
+            .map(|i| common_denominator(moves.values(i).iter().chain([&exits[i]])))
+            .collect();
+        let whole = |i: usize, p: &Fraction| {
+            &multipliers[i] / p.denominator() * p.numerator().unsigned_abs()
+        };
+        let mut owners = moves.entries().map(|(i, ..)| i);
+        let matrix = Matrix {
+            moves: moves.map(|p| whole(owners.next().expect("one for each entry"), p)),
+            exits: rows.clone().map(|i| whole(i, &exits[i])).collect::<Vec<_>>(),
+        };
+        let diagonal: Vec<UBig> =
+            rows.map(|i| matrix.moves.values(i).iter().sum::<UBig>() + &matrix.exits[i]).collect();
+        Self { bits: determinant_bits(system, &multipliers), matrix, multipliers, diagonal }
+    }
+}
+
+/// About how long the answer's numbers can be. A block's determinant is at most the product of
+/// its rows' multipliers, and the blocks along a path multiply.
+fn determinant_bits(system: &System<Fraction>, multipliers: &[UBig]) -> f64 {
+    let mut bits = vec![0; system.size()];
+    for block in system.blocks() {
+        let successors = block.clone().flat_map(|i| system.matrix.moves.columns(i));
+        let before = successors.map(|&j| bits[j as usize]).max().unwrap_or(0);
+        let own: usize = block.clone().map(|i| (&multipliers[i] - UBig::ONE).bit_len()).sum();
+        bits[block].fill(before + own);
+    }
+    bits.into_iter().max().unwrap_or(0) as f64
+}

@@ -1,0 +1,56 @@
+//! Elimination over fractions, which suits chains that do not fill in.
+
+use std::sync::OnceLock;
+
+use super::afford;
+use super::dual::Dual;
+use crate::error::Result;
+use crate::number::{Fraction, Quantity};
+use crate::solve::blocks::{Blocks, is_nearly_one_block};
+use crate::solve::rounds::{Rest, Rounds};
+use crate::solve::solver::{Factors, Side, Solution, Solver};
+use crate::solve::system::{Matrix, System};
+
+pub(in crate::solve) struct Thin<'a> {
+    system: &'a System<Fraction>,
+    bits: f64,
+    factors: OnceLock<Blocks<Fraction>>,
+}
+
+impl<'a> Thin<'a> {
+    pub(in crate::solve) fn new(system: &'a System<Fraction>, bits: f64) -> Self {
+        Self { system, bits, factors: OnceLock::new() }
+    }
+}
+
+impl Solver<Fraction> for Thin<'_> {
+    fn solve(&self, side: Side, mut values: Vec<Fraction>) -> Result<Solution<Fraction>> {
+        // Every entry is a long fraction, and reducing one takes time quadratic in its length.
+        afford(10.0 * values.len() as f64 * (self.bits / 64.0).powi(2))?;
+        let factors = match self.factors.get() {
+            Some(factors) => factors,
+            None => {
+                let factors = Blocks::new(self.system, &Rest::Rounds { most_work: f64::INFINITY })?;
+                self.factors.get_or_init(|| factors)
+            }
+        };
+        factors.substitute(side, &mut values);
+        Ok(Solution { values, bound: 0.0 })
+    }
+
+    /// (A + ε I)⁻¹ = N − ε N², so one elimination with a derivative gives both moments.
+    fn moments(&self, start: &[Fraction], b: Vec<Fraction>) -> Result<[Quantity; 2]> {
+        if !is_nearly_one_block(self.system) {
+            let once = self.solve(Side::Direct, b)?;
+            let first = once.weighted(start, 0.0);
+            return Ok([first, self.solve(Side::Direct, once.values)?.weighted(start, 0.0)]);
+        }
+        let Matrix { moves, exits } = &self.system.matrix;
+        let exits = exits.iter().map(|exit| Dual { value: exit.clone(), slope: Fraction::ONE });
+        let shifted = Matrix { moves: moves.map(Dual::constant), exits: exits.collect() };
+        let constants = |vector: &[Fraction]| vector.iter().map(Dual::constant).collect();
+        let factors = Rounds::new(&shifted, &Rest::Rounds { most_work: f64::INFINITY })?;
+        let Dual { value, slope } = factors.between(constants(start), constants(&b));
+        Ok([value, -slope].map(Quantity::exact))
+    }
+}

@@ -1,0 +1,69 @@
+//! Dense elimination by halving, so that nearly all the work is in matrix products.
+
+use ndarray::{ArrayView2, ArrayViewMut2, Axis, s};
+
+use super::entry::{Entry, add_product};
+
+/// This many rows are handled by plain loops.
+const BASE: usize = 8;
+/// Columns that one thread takes at a time.
+const STRIP: usize = 256;
+
+/// Eliminates the states of these rows, whose columns begin with the same states and end with the
+/// exit. A row is whole when its turn comes, so its pivot is the true sum of what is left in it.
+pub(super) fn eliminate_rows<T: Entry>(mut rows: ArrayViewMut2<T>) {
+    let count = rows.nrows();
+    if count <= BASE {
+        let mut done: [&[T]; BASE] = [&[]; BASE];
+        for (i, row) in rows.outer_iter_mut().enumerate() {
+            let row = row.into_slice().expect("rows are contiguous");
+            for (k, earlier) in done[..i].iter().enumerate() {
+                let share = row[k];
+                T::add_multiple(&mut row[k + 1..], share, &earlier[k + 1..]);
+            }
+            row[i] = T::normalize(&mut row[i + 1..]);
+            done[i] = row;
+        }
+        return;
+    }
+    let half = half_of(count);
+    let (mut top, bottom) = rows.split_at(Axis(0), half);
+    eliminate_rows(top.view_mut());
+    let (mut shares, mut rest) = bottom.split_at(Axis(1), half);
+    let mut columns = shares.t().as_standard_layout().into_owned();
+    spread_columns(top.slice(s![.., ..half]), columns.view_mut());
+    shares.assign(&columns.t());
+    add_product(columns.t(), top.slice(s![.., half..]), rest.view_mut());
+    eliminate_rows(rest);
+}
+
+/// What enters pivot k goes on to each later pivot j: `columns[j] += upper[k, j] · columns[k]`.
+pub(super) fn spread_columns<T: Entry>(upper: ArrayView2<T>, mut columns: ArrayViewMut2<T>) {
+    let count = columns.nrows();
+    if count <= BASE {
+        let mut done: [&[T]; BASE] = [&[]; BASE];
+        for (j, column) in columns.outer_iter_mut().enumerate() {
+            let column = column.into_slice().expect("rows are contiguous");
+            done[..j]
+                .iter()
+                .enumerate()
+                .for_each(|(k, earlier)| T::add_multiple(column, upper[(k, j)], earlier));
+            done[j] = column;
+        }
+    } else if columns.ncols() > STRIP {
+        let middle = half_of(columns.ncols());
+        let (left, right) = columns.split_at(Axis(1), middle);
+        rayon::join(|| spread_columns(upper, left), || spread_columns(upper, right));
+    } else if columns.ncols() > 0 {
+        let half = half_of(count);
+        let (mut first, mut second) = columns.split_at(Axis(0), half);
+        spread_columns(upper.slice(s![..half, ..half]), first.view_mut());
+        add_product(upper.slice(s![..half, half..]).t(), first.view(), second.view_mut());
+        spread_columns(upper.slice(s![half.., half..]), second);
+    }
+}
+
+/// About half, in whole vectors.
+fn half_of(count: usize) -> usize {
+    (count / 2).next_multiple_of(BASE)
+}

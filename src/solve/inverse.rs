@@ -1,0 +1,41 @@
+//! The textbook route: the dense inverse of I − P, in doubles.
+
+use nalgebra::{DMatrix, DVectorView};
+
+use super::certificate::{Approximate, Certified};
+use super::solver::Side;
+use super::system::System;
+use crate::error::{Error, Result};
+use crate::number::{Wide, grouped};
+
+const MOST_STATES: usize = 4000;
+const TOLERANCE: f64 = 1e-6;
+const REFUSAL: &str = "the dense inverse cannot vouch for six digits of its answer, because I − P \
+                       is too close to singular for doubles; use --method elimination";
+
+pub(super) struct Inverse(DMatrix<f64>);
+
+pub(super) fn solver(system: &System<Wide>) -> Result<Certified<'_, Inverse>> {
+    let (matrix, size) = (&system.matrix, system.size());
+    if size > MOST_STATES {
+        let (size, most) = (grouped(size), grouped(MOST_STATES));
+        return Err(Error::limit(format!(
+            "{size} states are past the dense inverse's limit of {most}; use --method elimination"
+        )));
+    }
+    let mut dense = DMatrix::zeros(size, size);
+    (0..size).for_each(|i| dense[(i, i)] = matrix.diagonal(i).to_f64());
+    matrix.moves.entries().for_each(|(i, j, p)| dense[(i, j)] = -p.to_f64());
+    let inverse = dense.try_inverse().ok_or_else(|| Error::unverified(REFUSAL))?;
+    Ok(Certified { system, method: Inverse(inverse), tolerance: TOLERANCE, refusal: REFUSAL })
+}
+
+impl Approximate for Inverse {
+    fn approximate(&self, side: Side, b: &[f64]) -> Vec<f64> {
+        let b = DVectorView::from(b);
+        match side {
+            Side::Direct => (&self.0 * b).data.into(),
+            Side::Transposed => self.0.tr_mul(&b).data.into(),
+        }
+    }
+}
