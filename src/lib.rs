@@ -11,6 +11,8 @@ mod chain;
 
 mod solve;
 
+mod analysis;
+
 pub mod game;
 pub mod maze;
 
@@ -22,6 +24,9 @@ pub mod plot;
 #[cfg(test)]
 mod testing;
 
+pub use analysis::{
+    Answer, ClosedClass, Ending, Figures, Fundamental, LongRun, PerState, Question,
+};
 pub use chain::builder::*;
 pub use chain::{Chain, Reward};
 pub use error::{Error, ErrorKind, Result};

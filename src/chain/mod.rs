@@ -87,6 +87,14 @@ impl Chain {
         Ok(states)
     }
 
+    /// The same number, if there is such a state.
+    pub(crate) fn check_state(&self, state: usize) -> Result<usize> {
+        let last = self.state_count() - 1;
+        (state <= last).then_some(state).ok_or_else(|| {
+            Error::invalid(format!("there is no state {state}; they are numbered from 0 to {last}"))
+        })
+    }
+
     pub(crate) fn unknown_state(&self, name: &str) -> Error {
         const MOST_COMPARED: usize = 100_000;
         let listed = match self.names {

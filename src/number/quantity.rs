@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::digits::decimal;
-use super::{Fraction, UNIT_ROUNDOFF, Wide};
+use super::{Fraction, UNIT_ROUNDOFF, Wide, compounded};
 
 /// A computed figure: an exact fraction, a float of any magnitude with a guaranteed error bound,
 /// or infinity.
@@ -117,6 +117,14 @@ impl Quantity {
         self.parts().map_or(Self::INFINITE, |(value, bound)| Self::rounded(value, bound))
     }
 
+    /// With a further relative error, if it is floating.
+    pub(crate) fn loosened(self, further: f64) -> Self {
+        match self.0 {
+            Value::Rounded { value, bound } => Self::rounded(value, compounded(bound, further)),
+            _ => self,
+        }
+    }
+
     /// The floating value and its bound; `None` for infinity.
     fn parts(&self) -> Option<(Wide, f64)> {
         let bound = if self.is_exact() { UNIT_ROUNDOFF } else { self.error_bound() };
@@ -147,18 +155,26 @@ impl Quantity {
     }
 
     pub(crate) fn times(&self, other: &Self) -> Self {
-        self.combine(other, |a, b| a * b, |(a, x), (b, y)| Self::rounded(a * b, compound(x, y)))
+        self.combine(
+            other,
+            |a, b| a * b,
+            |(a, x), (b, y)| Self::rounded(a * b, product_bound(x, y)),
+        )
     }
 
     /// The quotient, by a finite figure that is not zero.
     pub(crate) fn over(&self, other: &Self) -> Self {
-        self.combine(other, |a, b| a / b, |(a, x), (b, y)| Self::rounded(a / b, compound(x, y)))
+        self.combine(
+            other,
+            |a, b| a / b,
+            |(a, x), (b, y)| Self::rounded(a / b, product_bound(x, y)),
+        )
     }
 
     /// The square root, in floating point.
     pub(crate) fn sqrt(&self) -> Self {
         self.parts().map_or(Self::INFINITE, |(value, bound)| {
-            Self::rounded(value.sqrt(), compound(bound / 2.0, bound * bound))
+            Self::rounded(value.sqrt(), product_bound(bound / 2.0, bound * bound))
         })
     }
 
@@ -175,7 +191,7 @@ fn padded(bound: f64) -> f64 {
 }
 
 /// The bound of a rounded product or quotient of figures with these bounds.
-fn compound(left: f64, right: f64) -> f64 {
+fn product_bound(left: f64, right: f64) -> f64 {
     if right < 1.0 { padded((left + right) / (1.0 - right)) + UNIT_ROUNDOFF } else { f64::INFINITY }
 }
 

@@ -13,7 +13,7 @@ pub(crate) fn relative_bound(roundings: f64) -> f64 {
 
 /// The bound of a figure with one relative error on top of another.
 pub(crate) fn compounded(first: f64, second: f64) -> f64 {
-    first + second + first * second
+    first + second + if first.min(second) > 0.0 { first * second } else { 0.0 }
 }
 
 /// What elimination needs. There is no subtraction, so none can creep in.
@@ -44,6 +44,9 @@ pub(crate) trait Scalar: Clone + Send + Sync {
 /// A scalar that can stand for a probability and be reported: floating or exact.
 pub(crate) trait Real: Scalar + PartialOrd {
     fn from_number(number: &Number) -> Self;
+    fn from_wide(value: Wide) -> Self;
+    fn to_wide(&self) -> Wide;
+    fn magnitude(self) -> Self;
 
     /// This value as a result, where `bound` is its relative error if it is floating.
     fn quantity(self, bound: f64) -> Quantity;
@@ -89,6 +92,18 @@ impl Real for Wide {
         number.to_wide()
     }
 
+    fn from_wide(value: Wide) -> Self {
+        value
+    }
+
+    fn to_wide(&self) -> Wide {
+        *self
+    }
+
+    fn magnitude(self) -> Self {
+        self.abs()
+    }
+
     fn quantity(self, bound: f64) -> Quantity {
         Quantity::rounded(self, bound)
     }
@@ -123,6 +138,18 @@ impl Scalar for Fraction {
 impl Real for Fraction {
     fn from_number(number: &Number) -> Self {
         number.to_fraction()
+    }
+
+    fn from_wide(value: Wide) -> Self {
+        value.to_fraction()
+    }
+
+    fn to_wide(&self) -> Wide {
+        self.into()
+    }
+
+    fn magnitude(self) -> Self {
+        dashu_base::Abs::abs(self)
     }
 
     fn quantity(self, _: f64) -> Quantity {

@@ -8,7 +8,7 @@ use super::solver::{Side, Solution, Solver};
 use super::system::System;
 use crate::chain::graph::{UNREACHED, distances};
 use crate::error::{Error, Result};
-use crate::number::{Quantity, UNIT_ROUNDOFF, Wide, compounded};
+use crate::number::{Quantity, UNIT_ROUNDOFF, Wide};
 
 /// The relative error of `x` as a solution of A x = `b`, or infinity if the residual cannot tell.
 pub(super) fn certified_bound(system: &System<Wide>, side: Side, b: &[Wide], x: &[Wide]) -> f64 {
@@ -124,8 +124,7 @@ impl<A: Approximate> Solver<Wide> for Certified<'_, A> {
     fn moments(&self, start: &[Wide], b: Vec<Wide>) -> Result<[Quantity; 2]> {
         let once = self.solve(Side::Direct, b)?;
         let first = once.weighted(start, 0.0);
-        let mut twice = self.solve(Side::Direct, once.values)?;
-        twice.bound = compounded(twice.bound, once.bound);
+        let twice = self.solve(Side::Direct, once.values)?.loosened(once.bound);
         Ok([first, twice.weighted(start, 0.0)])
     }
 }

@@ -24,6 +24,11 @@ impl<T: Real> Solution<T> {
         self.values[index].clone().quantity(self.bound)
     }
 
+    /// With the relative error of the right-hand side added.
+    pub(crate) fn loosened(self, further: f64) -> Self {
+        Self { bound: compounded(self.bound, further), ..self }
+    }
+
     /// Σ weightᵢ · valueᵢ, for non-negative weights that are within `bound` themselves.
     pub(crate) fn weighted(&self, weights: &[T], bound: f64) -> Quantity {
         let terms = weights.iter().filter(|weight| !weight.is_zero()).count();

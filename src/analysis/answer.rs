@@ -1,0 +1,123 @@
+//! What solving a question gives.
+
+use super::Figures;
+use crate::number::{Number, Quantity};
+
+/// How long a walk takes, how likely it is to arrive, and where it ends.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub(super) starts: Vec<(usize, Number)>,
+    pub(super) transient_states: usize,
+    pub(super) expected_steps: Quantity,
+    pub(super) variance: Option<Quantity>,
+    pub(super) reach_probability: Quantity,
+    pub(super) steps_given_reached: Option<Quantity>,
+    pub(super) expected_reward: Option<Quantity>,
+    pub(super) endings: Vec<Ending>,
+    pub(super) per_state: Option<PerState>,
+    /// The longest expected time from any reachable state, if it was asked for.
+    pub(crate) slowest: Option<Quantity>,
+}
+
+/// A place where walks stay for ever: a target, an avoided or absorbing state, or a closed class.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Ending {
+    /// Its first state.
+    pub state: usize,
+    /// The number of its states.
+    pub size: usize,
+    /// Whether it belongs to the target. Otherwise it is a trap.
+    pub is_target: bool,
+    /// The chance that the walk ends here.
+    pub probability: Quantity,
+}
+
+/// Figures for every state outside the target. All columns follow [`PerState::states`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PerState {
+    /// The states, ascending.
+    pub states: Vec<usize>,
+    /// The expected steps to the target from each.
+    pub expected_steps: Figures,
+    /// The chance of reaching the target from each.
+    pub reach_probability: Figures,
+    /// The expected visits to each from the question's start, which counts as one.
+    pub visits: Figures,
+    /// For each of [`Answer::endings`], the chance of ending there from each state. `None` if
+    /// there are more than 1,000 endings, or more than 20,000,000 such chances.
+    pub endings: Option<Vec<Figures>>,
+}
+
+impl Answer {
+    /// The states in which the walk starts, with their weights.
+    pub fn starts(&self) -> &[(usize, Number)] {
+        &self.starts
+    }
+
+    /// The number of states outside the target, reachable or not.
+    pub fn transient_states(&self) -> usize {
+        self.transient_states
+    }
+
+    /// The expected steps to the target; infinite if it may be missed.
+    pub fn expected_steps(&self) -> &Quantity {
+        &self.expected_steps
+    }
+
+    /// The variance of the steps; `None` if the target may be missed.
+    pub fn variance(&self) -> Option<&Quantity> {
+        self.variance.as_ref()
+    }
+
+    /// The square root of the variance, which is floating even in an exact answer.
+    pub fn standard_deviation(&self) -> Option<Quantity> {
+        self.variance().map(Quantity::sqrt)
+    }
+
+    /// The chance of ever reaching the target.
+    pub fn reach_probability(&self) -> &Quantity {
+        &self.reach_probability
+    }
+
+    /// The expected steps of the walks that reach the target; `None` if none can.
+    pub fn steps_given_reached(&self) -> Option<&Quantity> {
+        self.steps_given_reached.as_ref()
+    }
+
+    /// The expected reward until the target, if it was asked for. Where the target may be missed
+    /// it is infinite, as model checkers define it, or `None` if some rewards are negative.
+    pub fn expected_reward(&self) -> Option<&Quantity> {
+        self.expected_reward.as_ref()
+    }
+
+    /// Every ending, reachable or not, in the order of their first states.
+    pub fn endings(&self) -> &[Ending] {
+        &self.endings
+    }
+
+    /// The likeliest ending outside the target, if the walk can reach one.
+    pub fn trap(&self) -> Option<&Ending> {
+        let traps =
+            self.endings.iter().filter(|ending| !ending.is_target && !ending.probability.is_zero());
+        traps.min_by(|a, b| b.probability.log10().total_cmp(&a.probability.log10()))
+    }
+
+    /// The figures of every state, if they were asked for.
+    pub fn per_state(&self) -> Option<&PerState> {
+        self.per_state.as_ref()
+    }
+
+    /// Whether a figure that is a difference is far less certain than its terms.
+    pub(super) fn has_cancelled(&self) -> bool {
+        let mut differences = self.variance.iter().chain(&self.expected_reward);
+        differences
+            .any(|difference| difference.error_bound() > 100.0 * self.expected_steps.error_bound())
+    }
+
+    pub(super) fn take_differences_from(&mut self, exact: &Self) {
+        self.variance = exact.variance().map(Quantity::to_rounded);
+        self.expected_reward = exact.expected_reward().map(Quantity::to_rounded);
+    }
+}

@@ -1,0 +1,259 @@
+//! Times, chances and rewards until a walk ends, in any kind of number.
+//!
+//! With N = (I − P)⁻¹ and the start c: the mean is c N 1, the second moment 2 c N² 1 − c N 1, the
+//! chance of arriving c N a for the last steps a, and the steps of those who arrive c N² a.
+
+use std::collections::HashMap;
+
+use super::walk::{Transient, Walk};
+use super::{Answer, Ending, Figures, PerState, Question, variance};
+use crate::chain::Reward;
+use crate::error::{Error, Result, quoted};
+use crate::number::{Number, Quantity, Real, compounded, relative_bound};
+use crate::solve::{Side, Solution, Solvable, Solver};
+
+/// Limits on the table of each state's chance of each ending, which takes a solve for each ending.
+const MOST_ENDINGS: usize = 1000;
+const MOST_CHANCES: usize = 20_000_000;
+
+pub(super) fn answer<T: Solvable>(walk: &Walk, question: &Question) -> Result<Answer> {
+    let transient = walk.transient::<T>(|fate| question.all_states || fate.is_reachable)?;
+    let start = transient.gather(walk.start_chances());
+    T::with_solver(&transient.system, question.method, |solver| {
+        Hitting { walk, transient: &transient, solver, start: &start }.answer(question)
+    })
+}
+
+/// Whether an exact solve would take no more than a few seconds.
+pub(super) fn is_cheap_exactly(walk: &Walk) -> bool {
+    let chain = walk.chain;
+    let reachable = (0..chain.state_count()).filter(|&state| walk.fate(state).is_reachable);
+    let weights = reachable.flat_map(|state| chain.weights.values(state));
+    let mut bits = 0;
+    weights.into_iter().all(|weight| {
+        bits += 4 + dashu_base::BitTest::bit_len(weight.to_fraction().denominator());
+        bits <= 100_000
+    })
+}
+
+pub(super) struct Hitting<'a, T> {
+    pub(super) walk: &'a Walk<'a>,
+    pub(super) transient: &'a Transient<T>,
+    pub(super) solver: &'a dyn Solver<T>,
+    pub(super) start: &'a [T],
+}
+
+impl<T: Solvable> Hitting<'_, T> {
+    fn answer(&self, question: &Question) -> Result<Answer> {
+        let walk = self.walk;
+        let (expected_steps, variance, reach_probability, steps_given_reached);
+        if !walk.can_miss() {
+            let [mean, second] = self.moments(self.ones(), 0.0)?;
+            variance = Some(variance::of_steps(self, &mean, &second)?);
+            (reach_probability, steps_given_reached) = (certain::<T>(true), Some(mean.clone()));
+            expected_steps = mean;
+        } else if walk.can_hit() {
+            let [later, steps] =
+                self.moments(self.last_steps(), self.transient.system.entry_bound())?;
+            reach_probability = later.plus(&self.chance_at_start(|state| walk.is_target(state)));
+            steps_given_reached = Some(steps.over(&reach_probability));
+            (expected_steps, variance) = (Quantity::INFINITE, None);
+        } else {
+            (expected_steps, variance) = (Quantity::INFINITE, None);
+            (reach_probability, steps_given_reached) = (certain::<T>(false), None);
+        }
+        let states = 0..walk.chain.state_count();
+        Ok(Answer {
+            starts: walk.starts.clone(),
+            transient_states: states.filter(|&state| !walk.is_target(state)).count(),
+            expected_steps,
+            variance,
+            reach_probability,
+            steps_given_reached,
+            expected_reward: question
+                .reward
+                .as_ref()
+                .map_or(Ok(None), |reward| self.reward(reward))?,
+            endings: self.endings()?,
+            per_state: question.all_states.then(|| self.per_state()).transpose()?,
+            slowest: question.slowest.then(|| self.slowest()).transpose()?,
+        })
+    }
+
+    pub(super) fn ones(&self) -> Vec<T> {
+        vec![T::one(); self.start.len()]
+    }
+
+    /// Each state's chance of stepping into the target.
+    fn last_steps(&self) -> Vec<T> {
+        self.transient.chances_into(self.walk.chain, |state| self.walk.is_target(state))
+    }
+
+    fn chance_at_start(&self, test: impl Fn(usize) -> bool) -> Quantity {
+        let chances = self.walk.start_chances::<T>().filter(|&(state, _)| test(state));
+        T::sum(&chances.map(|(_, chance)| chance).collect::<Vec<_>>())
+            .quantity(self.walk.start_bound())
+    }
+
+    /// c N b and c N² b, for a `b` that is within `bound`.
+    fn moments(&self, b: Vec<T>, bound: f64) -> Result<[Quantity; 2]> {
+        let bound = compounded(bound, self.walk.start_bound());
+        Ok(self.solver.moments(self.start, b)?.map(|moment| moment.loosened(bound)))
+    }
+
+    /// N b, for a `b` that is within `bound`.
+    pub(super) fn solve(&self, b: Vec<T>, bound: f64) -> Result<Solution<T>> {
+        Ok(self.solver.solve(Side::Direct, b)?.loosened(bound))
+    }
+
+    fn visits(&self) -> Result<Solution<T>> {
+        Ok(self
+            .solver
+            .solve(Side::Transposed, self.start.to_vec())?
+            .loosened(self.walk.start_bound()))
+    }
+
+    fn slowest(&self) -> Result<Quantity> {
+        let Solution { values, bound } = self.solve(self.ones(), 0.0)?;
+        let longest = values.into_iter().fold(T::zero(), |a, b| if b > a { b } else { a });
+        Ok(longest.quantity(bound))
+    }
+
+    /// An ending's chance is the visits to each state times its chance of stepping there.
+    fn endings(&self) -> Result<Vec<Ending>> {
+        let Self { walk, transient, .. } = self;
+        let is_reachable = |state: usize| walk.fate(state).is_reachable;
+        let mut chances: Vec<_> =
+            walk.endings.iter().map(|&(state, _)| certain::<T>(is_reachable(state))).collect();
+        if walk.endings.iter().filter(|&&(state, _)| is_reachable(state)).count() > 1 {
+            let visits = self.visits()?;
+            let mut sums = vec![(T::zero(), 1.0); chances.len()];
+            let mut add = |state: usize, chance: T| {
+                if let Some(ending) = walk.fate(state).ending {
+                    let (sum, terms) = &mut sums[ending as usize];
+                    sum.increase(&chance);
+                    *terms += 1.0;
+                }
+            };
+            walk.start_chances().for_each(|(state, chance)| add(state, chance));
+            for (place, &state) in transient.states.iter().enumerate() {
+                if !transient.system.matrix.exits[place].is_zero() {
+                    let steps = walk.chain.probabilities::<T>(state as usize);
+                    let last_steps = steps.filter(|&(to, _)| transient.place(to).is_none());
+                    last_steps.for_each(|(to, p)| add(to, p.times(&visits.values[place])));
+                }
+            }
+            let bound = compounded(visits.bound, transient.system.entry_bound());
+            let chance =
+                |(sum, terms): (T, f64)| sum.quantity(compounded(bound, relative_bound(terms)));
+            chances = sums.into_iter().map(chance).collect();
+        }
+        let ending = |(&(state, size), probability)| Ending {
+            state,
+            size,
+            is_target: walk.is_target(state),
+            probability,
+        };
+        Ok(walk.endings.iter().zip(chances).map(ending).collect())
+    }
+
+    /// Gains and losses are solved for apart, so that the bound shows how far they cancel.
+    fn reward(&self, reward: &Reward) -> Result<Option<Quantity>> {
+        let Self { walk, transient, .. } = self;
+        let chain = walk.chain;
+        let mut rows: HashMap<usize, Vec<T>> = HashMap::new();
+        let mut terms: Vec<(usize, &Number, T)> = Vec::new();
+        for (state, value) in &reward.per_state {
+            terms.push((chain.check_state(*state)?, value, T::one()));
+        }
+        for (from, to, value) in &reward.per_transition {
+            let (from, to) = (chain.check_state(*from)?, chain.check_state(*to)?);
+            let row = rows
+                .entry(from)
+                .or_insert_with(|| chain.probabilities(from).map(|(_, p)| p).collect());
+            match chain.weights.columns(from).binary_search(&(to as u32)) {
+                Ok(index) => terms.push((from, value, row[index].clone())),
+                Err(_) if value.is_zero() || walk.fate(from).ending.is_some() => {}
+                Err(_) => {
+                    let (from, to) = (quoted(&chain.name(from)), quoted(&chain.name(to)));
+                    return Err(Error::invalid(format!(
+                        "there is a reward from {from} to {to}, but no such transition; take it out"
+                    )));
+                }
+            }
+        }
+        if walk.can_miss() {
+            return Ok((!terms.iter().any(|(_, value, _)| value.is_negative()))
+                .then_some(Quantity::INFINITE));
+        }
+        let mut counts = vec![0u32; chain.state_count()];
+        terms.iter().for_each(|&(state, ..)| counts[state] += 1);
+        let roundings = Number::ROUNDINGS + f64::from(counts.into_iter().max().unwrap_or(0));
+        let bound = compounded(transient.system.entry_bound(), relative_bound(roundings));
+        let total = |is_negative: bool| -> Result<Quantity> {
+            let signed = terms.iter().filter(|(_, value, _)| value.is_negative() == is_negative);
+            let parts = signed
+                .map(|(state, value, p)| (*state, T::from_number(value).magnitude().times(p)));
+            Ok(self.solve(transient.gather(parts), bound)?.weighted(self.start, walk.start_bound()))
+        };
+        Ok(Some(total(false)?.minus(&total(true)?)))
+    }
+
+    fn per_state(&self) -> Result<PerState> {
+        let Self { walk, transient, .. } = self;
+        let states: Vec<usize> =
+            (0..walk.chain.state_count()).filter(|&state| !walk.is_target(state)).collect();
+        // A figure that the graph settles is exact; the others are looked up in a solution.
+        let column = |settled: &dyn Fn(usize) -> Option<Quantity>,
+                      solve: &dyn Fn() -> Result<Solution<T>>| {
+            let is_needed = states.iter().any(|&state| settled(state).is_none());
+            let solution = is_needed.then(solve).transpose()?;
+            let solved = |state| Some(solution.as_ref()?.quantity(transient.place(state)?));
+            let figure =
+                |&state| settled(state).or_else(|| solved(state)).expect("the rest is transient");
+            Ok::<Figures, Error>(states.iter().map(figure).collect())
+        };
+        let entry_bound = transient.system.entry_bound();
+        let ending_column = |ending: u32| {
+            let is_there = |state| walk.fate(state).ending == Some(ending);
+            column(
+                &|state| match walk.endings.len() {
+                    1 => Some(certain::<T>(true)),
+                    _ => walk.fate(state).ending.map(|_| certain::<T>(is_there(state))),
+                },
+                &|| self.solve(transient.chances_into(walk.chain, is_there), entry_bound),
+            )
+        };
+        let count = walk.endings.len();
+        let endings = (count <= MOST_ENDINGS && count * states.len() <= MOST_CHANCES)
+            .then(|| (0..count as u32).map(ending_column).collect::<Result<_>>());
+        Ok(PerState {
+            endings: endings.transpose()?,
+            expected_steps: column(
+                &|state| walk.fate(state).can_miss.then_some(Quantity::INFINITE),
+                &|| self.solve(self.ones(), 0.0),
+            )?,
+            reach_probability: column(
+                &|state| {
+                    Some(walk.fate(state))
+                        .filter(|f| f.can_hit != f.can_miss)
+                        .map(|f| certain::<T>(f.can_hit))
+                },
+                &|| self.solve(self.last_steps(), entry_bound),
+            )?,
+            visits: column(
+                &|state| match walk.fate(state) {
+                    fate if !fate.is_reachable => Some(certain::<T>(false)),
+                    fate => fate.ending.map(|_| Quantity::INFINITE),
+                },
+                &|| self.visits(),
+            )?,
+            states,
+        })
+    }
+}
+
+/// Exactly 1 or exactly 0.
+pub(super) fn certain<T: Real>(is_one: bool) -> Quantity {
+    if is_one { T::one() } else { T::zero() }.quantity(0.0)
+}

@@ -1,0 +1,19 @@
+//! Questions about a chain, written once for floating and exact numbers.
+
+mod answer;
+mod figures;
+mod fundamental;
+mod hitting;
+mod question;
+mod stationary;
+#[cfg(test)]
+mod tests;
+mod variance;
+mod walk;
+
+pub use answer::{Answer, Ending, PerState};
+pub use figures::Figures;
+pub use fundamental::Fundamental;
+pub use question::Question;
+pub use stationary::{ClosedClass, LongRun};
+pub(crate) use walk::Walk;

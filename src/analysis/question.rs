@@ -1,0 +1,139 @@
+//! What to ask of a chain.
+
+use super::walk::{Walk, merged_starts};
+use super::{Answer, Fundamental, fundamental, hitting};
+use crate::chain::{Chain, Reward};
+use crate::error::Result;
+use crate::number::{Fraction, Number, Wide};
+use crate::solve::Method;
+
+/// A walk on a chain: where it starts, where it should get to, and what to find out about it.
+///
+/// Unless told otherwise, it starts where the chain's source says, or else in state 0. Its target
+/// is the model's exit, or else every closed class.
+///
+/// ```
+/// use hedgewalk::{Chain, Question};
+///
+/// let chain = Chain::from_edges([("a", "a", 0.5), ("a", "won", 0.2), ("a", "lost", 0.3)])?;
+/// let answer = Question::new(&chain).to(chain.select("won")?).exact().solve()?;
+/// assert_eq!(answer.reach_probability().to_string(), "2/5");
+/// assert!(answer.expected_steps().is_infinite());
+/// assert_eq!(answer.steps_given_reached().unwrap().to_string(), "2");
+/// # Ok::<(), hedgewalk::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Question<'a> {
+    pub(crate) chain: &'a Chain,
+    from: Option<Vec<(usize, Number)>>,
+    pub(super) to: Option<Vec<usize>>,
+    pub(super) avoid: Vec<usize>,
+    pub(super) reward: Option<Reward>,
+    pub(super) method: Method,
+    pub(super) is_exact: bool,
+    pub(super) all_states: bool,
+    /// Whether to find the longest expected time from any reachable state too.
+    pub(crate) slowest: bool,
+}
+
+impl<'a> Question<'a> {
+    /// The chain's default question, in floating point.
+    pub fn new(chain: &'a Chain) -> Self {
+        Self {
+            chain,
+            from: None,
+            to: None,
+            avoid: Vec::new(),
+            reward: None,
+            method: Method::default(),
+            is_exact: false,
+            all_states: false,
+            slowest: false,
+        }
+    }
+
+    /// Starts in one of these states, each equally likely.
+    pub fn from(self, states: impl IntoIterator<Item = usize>) -> Self {
+        let distinct: std::collections::BTreeSet<usize> = states.into_iter().collect();
+        self.from_mix(distinct.into_iter().map(|state| (state, Number::ONE)))
+    }
+
+    /// Starts in one of these states, with chances in proportion to their weights.
+    #[allow(clippy::wrong_self_convention, reason = "a setter, named to match `from`")]
+    pub fn from_mix(self, weights: impl IntoIterator<Item = (usize, Number)>) -> Self {
+        Self { from: Some(weights.into_iter().collect()), ..self }
+    }
+
+    /// Makes these states the target.
+    pub fn to(self, states: impl IntoIterator<Item = usize>) -> Self {
+        Self { to: Some(states.into_iter().collect()), ..self }
+    }
+
+    /// Ends the walk as a failure in these states, unless they are in the target.
+    pub fn avoid(self, states: impl IntoIterator<Item = usize>) -> Self {
+        Self { avoid: states.into_iter().collect(), ..self }
+    }
+
+    /// Also finds the expected reward until the target.
+    pub fn reward(self, reward: Reward) -> Self {
+        Self { reward: Some(reward), ..self }
+    }
+
+    /// Also finds the figures of every state.
+    pub fn all_states(self) -> Self {
+        Self { all_states: true, ..self }
+    }
+
+    /// Answers in exact fractions.
+    pub fn exact(self) -> Self {
+        Self { is_exact: true, ..self }
+    }
+
+    /// Chooses the floating method.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// How long the walk takes, how likely it is to arrive, and where it ends.
+    ///
+    /// # Errors
+    /// If a state does not exist, there is no target to ask about, the work is past a limit, or
+    /// [`Method::Inverse`] cannot vouch for its result.
+    pub fn solve(&self) -> Result<Answer> {
+        let walk = Walk::new(self)?;
+        if self.is_exact {
+            return hitting::answer::<Fraction>(&walk, self);
+        }
+        let mut answer = hitting::answer::<Wide>(&walk, self)?;
+        // Where a difference cancelled, exact arithmetic brings the digits back, if it is cheap.
+        if answer.has_cancelled()
+            && self.method == Method::Elimination
+            && hitting::is_cheap_exactly(&walk)
+            && let Ok(exact) = hitting::answer::<Fraction>(&walk, self)
+        {
+            answer.take_differences_from(&exact);
+        }
+        Ok(answer)
+    }
+
+    /// (I − P)⁻¹ over all transient states: the expected visits to each from each.
+    ///
+    /// # Errors
+    /// As [`Question::solve`], and if there are more than 5,000 transient states.
+    pub fn fundamental_matrix(&self) -> Result<Fundamental> {
+        let walk = Walk::new(self)?;
+        match self.is_exact {
+            true => fundamental::matrix::<Fraction>(&walk, self.method),
+            false => fundamental::matrix::<Wide>(&walk, self.method),
+        }
+    }
+
+    pub(super) fn starts(&self) -> Result<Vec<(usize, Number)>> {
+        match (&self.from, &self.chain.initial[..]) {
+            (Some(starts), _) => merged_starts(self.chain, starts),
+            (None, []) => Ok(vec![(0, Number::ONE)]),
+            (None, initial) => merged_starts(self.chain, initial),
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! A question resolved on the chain's graph: where walks start, and where they can end.
+
+use std::collections::BTreeMap;
+
+use super::Question;
+use crate::chain::Chain;
+use crate::chain::graph::Components;
+use crate::error::{Error, Result, quoted};
+use crate::number::{Number, Real, relative_bound};
+use crate::solve::{OUTSIDE, Solvable, System};
+
+/// What is true of all states of a strongly connected component alike.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Fate {
+    /// For a closed class, its index among the endings.
+    pub(crate) ending: Option<u32>,
+    pub(crate) is_reachable: bool,
+    pub(crate) can_hit: bool,
+    pub(crate) can_miss: bool,
+}
+
+/// The chain with its target and avoided states made absorbing. Its closed classes are the endings.
+#[derive(Debug)]
+pub(crate) struct Walk<'a> {
+    pub(crate) chain: &'a Chain,
+    /// With positive weights.
+    pub(crate) starts: Vec<(usize, Number)>,
+    /// The first state and the size of each ending, by first state.
+    pub(crate) endings: Vec<(usize, usize)>,
+    components: Components,
+    fates: Vec<Fate>,
+}
+
+/// Some transient states, in the order of their system.
+#[derive(Debug)]
+pub(crate) struct Transient<T> {
+    pub(crate) states: Vec<u32>,
+    places: Vec<u32>,
+    pub(crate) system: System<T>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stop {
+    No,
+    Target,
+    Avoided,
+}
+
+impl<'a> Walk<'a> {
+    pub(crate) fn new(question: &Question<'a>) -> Result<Self> {
+        let chain = question.chain;
+        let starts = question.starts()?;
+        let stops = stops(question)?;
+        let successors = |state: usize| match stops[state] {
+            Stop::No => chain.weights.columns(state),
+            Stop::Target | Stop::Avoided => &[],
+        };
+        let components = Components::new(chain.state_count(), successors);
+        let onward = |component: usize| {
+            let edges = components.states(component).flat_map(successors);
+            edges.map(|&to| components.of[to as usize] as usize).filter(move |&to| to != component)
+        };
+
+        let every_class_is_target = question.to.is_none() && chain.exits.is_empty();
+        let mut fates = vec![Fate::default(); components.count()];
+        let mut endings = Vec::new();
+        for component in 0..components.count() {
+            let mut fate = Fate::default();
+            onward(component).for_each(|to| {
+                fate.can_hit |= fates[to].can_hit;
+                fate.can_miss |= fates[to].can_miss;
+            });
+            if !fate.can_hit && !fate.can_miss {
+                let members = components.members.columns(component);
+                let stop = stops[members[0] as usize];
+                fate.can_hit = stop == Stop::Target || (stop == Stop::No && every_class_is_target);
+                fate.can_miss = !fate.can_hit;
+                endings.push((members[0] as usize, members.len()));
+            }
+            fates[component] = fate;
+        }
+        endings.sort_unstable();
+        for (&(state, _), ending) in endings.iter().zip(0..) {
+            fates[components.of[state] as usize].ending = Some(ending);
+        }
+        starts
+            .iter()
+            .for_each(|&(state, _)| fates[components.of[state] as usize].is_reachable = true);
+        for component in (0..components.count()).rev() {
+            if fates[component].is_reachable {
+                onward(component).for_each(|to| fates[to].is_reachable = true);
+            }
+        }
+
+        if every_class_is_target && fates.iter().all(|fate| fate.ending.is_some()) {
+            return Err(Error::invalid(
+                "this chain has no transient state, so a walk never gets out of anything; name a \
+                 target with --to, or ask `hedgewalk stationary` for the long run",
+            ));
+        }
+        if !fates.iter().any(|fate| fate.can_hit) {
+            return Err(Error::invalid("every ending is avoided; name a target with --to"));
+        }
+        Ok(Self { chain, starts, endings, components, fates })
+    }
+
+    pub(crate) fn fate(&self, state: usize) -> Fate {
+        self.fates[self.components.of[state] as usize]
+    }
+
+    pub(crate) fn is_target(&self, state: usize) -> bool {
+        let fate = self.fate(state);
+        fate.ending.is_some() && fate.can_hit
+    }
+
+    pub(crate) fn can_hit(&self) -> bool {
+        self.starts.iter().any(|&(state, _)| self.fate(state).can_hit)
+    }
+
+    pub(crate) fn can_miss(&self) -> bool {
+        self.starts.iter().any(|&(state, _)| self.fate(state).can_miss)
+    }
+
+    /// The system of the transient states whose fate passes the test.
+    pub(crate) fn transient<T: Solvable>(
+        &self,
+        keep: impl Fn(Fate) -> bool,
+    ) -> Result<Transient<T>> {
+        let (mut states, mut block_ends) = (Vec::new(), Vec::new());
+        for (component, &fate) in self.fates.iter().enumerate() {
+            if fate.ending.is_none() && keep(fate) {
+                states.extend(self.components.members.columns(component));
+                block_ends.push(states.len());
+            }
+        }
+        Transient::new(self.chain, states, block_ends)
+    }
+
+    /// Each start with its probability.
+    pub(crate) fn start_chances<T: Real>(&self) -> impl Iterator<Item = (usize, T)> {
+        let weights: Vec<T> =
+            self.starts.iter().map(|(_, weight)| T::from_number(weight)).collect();
+        let total = T::sum(&weights);
+        self.starts
+            .iter()
+            .zip(weights)
+            .map(move |(&(state, _), weight)| (state, weight.over(&total)))
+    }
+
+    /// The relative error of any floating sum of those probabilities.
+    pub(crate) fn start_bound(&self) -> f64 {
+        match self.starts.len() {
+            1 => 0.0,
+            count => relative_bound(2.0 * (Number::ROUNDINGS + count as f64)),
+        }
+    }
+}
+
+impl<T: Solvable> Transient<T> {
+    pub(super) fn new(chain: &Chain, states: Vec<u32>, block_ends: Vec<usize>) -> Result<Self> {
+        T::admit(states.len())?;
+        let mut places = vec![OUTSIDE; chain.state_count()];
+        states.iter().zip(0..).for_each(|(&state, place)| places[state as usize] = place);
+        Ok(Self { system: System::new(chain, &states, &places, block_ends), states, places })
+    }
+
+    /// A state's index in the system, if it is in it.
+    pub(crate) fn place(&self, state: usize) -> Option<usize> {
+        Some(self.places[state]).filter(|&place| place != OUTSIDE).map(|place| place as usize)
+    }
+
+    /// The part of a sparse vector over the chain's states that lies in the system.
+    pub(crate) fn gather(&self, entries: impl Iterator<Item = (usize, T)>) -> Vec<T> {
+        let mut vector = vec![T::zero(); self.states.len()];
+        for (place, value) in entries.filter_map(|(state, value)| Some((self.place(state)?, value)))
+        {
+            vector[place].increase(&value);
+        }
+        vector
+    }
+
+    /// For each state, the chance that its next step leaves the system for a state that passes.
+    pub(crate) fn chances_into(&self, chain: &Chain, test: impl Fn(usize) -> bool) -> Vec<T> {
+        let chance = |(&state, exit): (&u32, &T)| {
+            let mut sum = T::zero();
+            if !exit.is_zero() {
+                let steps = chain.probabilities::<T>(state as usize);
+                steps
+                    .filter(|&(to, _)| self.place(to).is_none() && test(to))
+                    .for_each(|(_, p)| sum.increase(&p));
+            }
+            sum
+        };
+        self.states.iter().zip(&self.system.matrix.exits).map(chance).collect()
+    }
+}
+
+/// Which states stop a walk. As in "avoid these until the target", the target wins an overlap.
+fn stops(question: &Question) -> Result<Vec<Stop>> {
+    let chain = question.chain;
+    let mut stops = vec![Stop::No; chain.state_count()];
+    let exits = if question.to.is_none() { &chain.exits[..] } else { &[] };
+    let targets = question.to.as_deref().unwrap_or(&[]);
+    for (states, stop) in
+        [(exits, Stop::Target), (&question.avoid, Stop::Avoided), (targets, Stop::Target)]
+    {
+        for &state in states {
+            stops[chain.check_state(state)?] = stop;
+        }
+    }
+    if question.to.is_some() && targets.is_empty() {
+        return Err(Error::invalid("the target holds no state; name one that does with --to"));
+    }
+    match question.avoid.first() {
+        Some(&state) if !stops.contains(&Stop::Avoided) => Err(Error::invalid(format!(
+            "{} is both a target and avoided; take it out of --to or --avoid",
+            quoted(&chain.name(state))
+        ))),
+        _ => Ok(stops),
+    }
+}
+
+/// The starts in order, each once, without those of weight zero.
+pub(super) fn merged_starts(
+    chain: &Chain,
+    starts: &[(usize, Number)],
+) -> Result<Vec<(usize, Number)>> {
+    let mut merged = BTreeMap::new();
+    for (state, weight) in starts.iter().filter(|(_, weight)| !weight.is_zero()) {
+        let name = quoted(&chain.name(chain.check_state(*state)?));
+        if weight.is_negative() {
+            return Err(Error::invalid(format!(
+                "the start {name} has the negative weight {weight}"
+            )));
+        }
+        let add = |sum: &mut Number| {
+            *sum = Number::from_fraction(sum.to_fraction() + weight.to_fraction())
+        };
+        merged.entry(*state).and_modify(add).or_insert_with(|| weight.clone());
+    }
+    if merged.is_empty() {
+        return Err(Error::invalid("no state is a start; name one with --from"));
+    }
+    Ok(merged.into_iter().collect())
+}
