@@ -12,9 +12,12 @@ mod chain;
 mod solve;
 
 mod analysis;
+mod simulate;
 
 pub mod game;
 pub mod maze;
+
+pub mod study;
 
 pub mod format;
 

@@ -8,7 +8,7 @@ use crate::number::{Number, Quantity};
 pub struct Answer {
     pub(super) starts: Vec<(usize, Number)>,
     pub(super) transient_states: usize,
-    pub(super) expected_steps: Quantity,
+    pub(crate) expected_steps: Quantity,
     pub(super) variance: Option<Quantity>,
     pub(super) reach_probability: Quantity,
     pub(super) steps_given_reached: Option<Quantity>,

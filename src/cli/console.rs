@@ -60,6 +60,13 @@ impl Console {
         Ok(())
     }
 
+    /// Prints `label  value` lines, with the values under one another.
+    pub fn print_facts(&mut self, facts: &[(impl AsRef<str>, String)]) -> Outcome {
+        let rows =
+            facts.iter().map(|(label, value)| vec![label.as_ref().to_owned(), value.clone()]);
+        self.print_table(2, &rows.collect::<Vec<_>>())
+    }
+
     pub fn flush(&mut self) -> Outcome {
         Ok(self.out.flush()?)
     }
@@ -68,6 +75,18 @@ impl Console {
 /// A quantity as JSON: a string, since many do not fit a double.
 pub fn quantity(value: &Quantity) -> Value {
     format!("{value:#}").into()
+}
+
+/// An error bound as JSON, rounded up to three digits. It is null if there is none.
+pub fn bound(bound: f64) -> Value {
+    format!("{:.2e}", bound * 1.006).parse::<f64>().ok().into()
+}
+
+/// A decimal of about this many significant digits. It has more if that spares a short number an
+/// exponent: `1234`, not `1.2e3`.
+pub fn to_digits(value: &Quantity, digits: usize) -> String {
+    let whole_digits = (value.log10() + 1.001) as usize;
+    format!("{value:.*}", if whole_digits <= 7 { digits.max(whole_digits) } else { digits })
 }
 
 /// A user's text with everything that could steer a terminal spelled out instead.

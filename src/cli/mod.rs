@@ -3,9 +3,17 @@
 mod console;
 mod failure;
 mod model;
+mod question;
 
 mod convert;
+mod design;
+mod formula;
 mod game;
+mod plot;
+mod simulate;
+mod solve;
+mod stationary;
+mod sweep;
 
 use std::process::ExitCode;
 
@@ -33,7 +41,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Sweep(sweep::Args),
+    Solve(solve::Args),
+    Simulate(simulate::Args),
+    Formula(formula::Args),
+    Stationary(stationary::Args),
+    Plot(plot::Args),
     Convert(convert::Args),
+    Design(design::Args),
     Game(game::Args),
 }
 
@@ -53,6 +68,13 @@ fn run(cli: Cli) -> Outcome {
     })?;
     let console = &mut Console::new(cli.json);
     let outcome = match cli.command {
+        Command::Sweep(args) => sweep::run(args, console),
+        Command::Solve(args) => solve::run(args, console),
+        Command::Simulate(args) => simulate::run(args, console),
+        Command::Formula(args) => formula::run(args, console),
+        Command::Stationary(args) => stationary::run(args, console),
+        Command::Plot(args) => plot::run(args, console),
+        Command::Design(args) => design::run(args, console),
         Command::Convert(args) => convert::run(args, console),
         Command::Game(args) => game::run(args, console),
     };

@@ -2,7 +2,12 @@
 
 mod board;
 mod canvas;
+mod chart;
+mod heatmap;
 mod picture;
+mod sweep;
 
 pub use board::*;
+pub use heatmap::*;
 pub use picture::Picture;
+pub use sweep::{save_sweep, sweep};

@@ -1,0 +1,40 @@
+//! `hedgewalk plot`.
+
+mod distribution;
+mod heatmap;
+
+use std::path::PathBuf;
+
+use hedgewalk::plot::Picture;
+
+use super::{Console, Outcome};
+
+/// Draw a chart, as PNG or SVG
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hedgewalk plot distribution --corridor 10 -o distribution.png
+  hedgewalk plot heatmap maze.txt -o heatmap.svg")]
+pub struct Args {
+    #[command(subcommand)]
+    chart: Chart,
+}
+
+#[derive(clap::Subcommand)]
+enum Chart {
+    Distribution(distribution::Args),
+    Heatmap(heatmap::Args),
+}
+
+pub fn run(args: Args, console: &mut Console) -> Outcome {
+    match args.chart {
+        Chart::Distribution(args) => distribution::run(args, console),
+        Chart::Heatmap(args) => heatmap::run(args, console),
+    }
+}
+
+/// Parses `-o`, so that a wrong extension is refused before the work is done.
+fn picture_path(text: &str) -> Result<PathBuf, String> {
+    Some(PathBuf::from(text))
+        .filter(|path| Picture::can_save_as(path))
+        .ok_or("end the name in .png or .svg".into())
+}

@@ -1,0 +1,124 @@
+//! The answer of `solve` as text.
+
+use hedgewalk::{Ending, Quantity};
+
+use super::{Report, table};
+use crate::cli::console::to_digits;
+use crate::cli::{Console, Outcome};
+
+/// The most endings to list. JSON has them all.
+const MOST_ENDINGS: usize = 20;
+
+pub(super) fn print(report: &Report, console: &mut Console) -> Outcome {
+    console.print_facts(&facts(report))?;
+    print_endings(report, console)?;
+    let Report { chain, answer, .. } = report;
+    let columns = table::columns(chain, answer);
+    if report.shows_states && !columns.is_empty() {
+        let headings = columns.iter().map(|(heading, _)| {
+            heading.replace("_steps", " steps").replace("reach_probability", "arrives")
+        });
+        let header = std::iter::once("state".to_owned()).chain(headings).collect();
+        let brief = |figure: &Quantity| {
+            if figure.is_exact() { figure.to_string() } else { to_digits(figure, 7) }
+        };
+        let rows: Vec<_> =
+            std::iter::once(header).chain(table::rows(chain, answer, &columns, brief)).collect();
+        writeln!(console)?;
+        console.print_table(1, &rows)?;
+    }
+    Ok(())
+}
+
+/// A figure with its justified digits; a fraction with its decimal beside it.
+pub(super) fn shown(figure: &Quantity) -> String {
+    let text = figure.to_string();
+    match figure.error_bound() {
+        _ if text.contains('/') || (figure.is_exact() && text.len() > 12) => {
+            format!("{text} (about {figure:.7})")
+        }
+        1.0.. => format!("{text} (no digit is certain; use --exact)"),
+        _ => text,
+    }
+}
+
+fn facts(report: &Report) -> Vec<(String, String)> {
+    let Report { chain, answer, .. } = report;
+    let mut facts = Vec::new();
+    let mut add = |label: &str, value: String| facts.push((label.to_owned(), value));
+    let steps = answer.expected_steps();
+    match answer.trap() {
+        Some(trap) => {
+            add(
+                "Expected steps",
+                format!("inf, since the walk can be trapped in {}", ending_name(report, trap)),
+            );
+            add("Chance of arriving", shown(answer.reach_probability()));
+            answer.steps_given_reached().inspect(|steps| add("Steps if it arrives", shown(steps)));
+        }
+        None => add("Expected steps", shown(steps)),
+    }
+    answer.standard_deviation().inspect(|deviation| add("Standard deviation", shown(deviation)));
+    answer.variance().inspect(|variance| add("Variance", shown(variance)));
+    if report.has_reward {
+        add(
+            "Expected reward",
+            answer
+                .expected_reward()
+                .map_or("undefined, since the walk may not end".to_owned(), shown),
+        );
+    }
+    let headline = if steps.is_infinite() { answer.reach_probability() } else { steps };
+    if headline.error_bound() > 0.0 {
+        add("Relative error", format!("at most {:.1e}", headline.error_bound() * 1.06));
+    }
+    let starts = answer.starts();
+    add(
+        "Start",
+        match starts {
+            [(only, _)] => chain.name(*only).into_owned(),
+            _ if starts.iter().all(|(_, weight)| *weight == starts[0].1) => {
+                format!("{} states, weighted equally", starts.len())
+            }
+            _ => format!("{} states, weighted as given", starts.len()),
+        },
+    );
+    add("Transient states", answer.transient_states().to_string());
+    facts
+}
+
+fn ending_name(report: &Report, ending: &Ending) -> String {
+    let name = report.chain.name(ending.state);
+    if ending.size == 1 {
+        name.into_owned()
+    } else {
+        format!("{name} (a closed class of {} states)", ending.size)
+    }
+}
+
+/// The likeliest endings, if there is more than one.
+fn print_endings(report: &Report, console: &mut Console) -> Outcome {
+    let mut endings: Vec<_> =
+        report.answer.endings().iter().filter(|ending| !ending.probability.is_zero()).collect();
+    if endings.len() < 2 {
+        return Ok(());
+    }
+    endings.sort_by(|a, b| b.probability.log10().total_cmp(&a.probability.log10()));
+    let mut facts = vec![("Ends in".to_owned(), "with chance".to_owned())];
+    facts.extend(
+        endings
+            .iter()
+            .take(MOST_ENDINGS)
+            .map(|ending| (ending_name(report, ending), shown(&ending.probability))),
+    );
+    writeln!(console)?;
+    console.print_facts(&facts)?;
+    if endings.len() > MOST_ENDINGS {
+        writeln!(
+            console,
+            "and {} less likely endings, which --json lists",
+            endings.len() - MOST_ENDINGS
+        )?;
+    }
+    Ok(())
+}

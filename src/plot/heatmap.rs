@@ -1,0 +1,1 @@
+//! A maze from above, coloured by visits or by steps left.

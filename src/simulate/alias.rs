@@ -1,0 +1,112 @@
+//! Walkers for any chain, by Walker's alias method: one look-up and one comparison a step.
+
+use std::hint::select_unpredictable;
+
+use super::{Course, Random, Rng};
+
+/// Walkers side by side, so that the look-ups of one overlap with those of the others.
+const LANES: usize = 8;
+
+/// A state, with all that a walker needs to leave it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Node {
+    /// Where its slots begin, which also identifies it.
+    first: u32,
+    slots: u32,
+    /// Walkers stop on dropping below some level.
+    pub(super) level: u32,
+}
+
+/// An equal share of a state's chances, split between at most two successors.
+#[derive(Clone, Copy)]
+struct Slot {
+    /// The first successor's part of the share, out of 2⁶⁴.
+    threshold: u64,
+    successors: [Node; 2],
+}
+
+pub(super) struct Alias {
+    slots: Vec<Slot>,
+    pub(super) nodes: Vec<Node>,
+}
+
+impl Alias {
+    pub(super) fn new(course: &Course, level: impl Fn(usize) -> u32) -> Self {
+        let moves = &course.moves;
+        let node = |state| {
+            let span = moves.span(state);
+            Node { first: span.start as u32, slots: span.len() as u32, level: level(state) }
+        };
+        let nodes: Vec<Node> = (0..moves.row_count()).map(node).collect();
+        let mut slots = Vec::with_capacity(moves.entry_count());
+        for state in 0..moves.row_count() {
+            // Vose's construction: each successor short of a share is topped up by one with too much.
+            let count = moves.columns(state).len() as f64;
+            let shares = moves.row(state).map(|(to, chance)| (nodes[to], chance * count));
+            let (mut short, mut ample): (Vec<_>, Vec<_>) =
+                shares.partition(|&(_, share)| share < 1.0);
+            while let Some((own, share)) = short.pop() {
+                let (other, surplus) = ample.pop().unwrap_or((own, f64::NAN));
+                slots.push(Slot {
+                    threshold: (share * 2f64.powi(64)) as u64,
+                    successors: [own, other],
+                });
+                match surplus + share - 1.0 {
+                    left @ 1.0.. => ample.push((other, left)),
+                    left @ ..1.0 => short.push((other, left)),
+                    _ => {} // only rounding left it short
+                }
+            }
+            slots.extend(ample.iter().map(|&(own, _)| Slot { threshold: 0, successors: [own; 2] }));
+        }
+        Self { slots, nodes }
+    }
+
+    /// The course's number for a node.
+    pub(super) fn state_of(&self, node: Node) -> usize {
+        self.nodes.partition_point(|other| other.first < node.first)
+    }
+
+    #[inline]
+    pub(super) fn step(&self, node: Node, random: &mut Random) -> Node {
+        // The whole part of uniform · slots picks the slot, and the fraction decides within it.
+        let scaled = u128::from(random.next_u64()) * u128::from(node.slots);
+        let slot = &self.slots[node.first as usize + (scaled >> 64) as usize];
+        let [first, second] = &slot.successors;
+        *select_unpredictable((scaled as u64) < slot.threshold, first, second)
+    }
+
+    /// Walks from each start until it is below `level`, and reports where it stopped after how
+    /// many steps. False if that takes more than `budget` steps in a lane.
+    pub(super) fn walk(
+        &self,
+        mut starts: impl Iterator<Item = Node>,
+        level: u32,
+        budget: u64,
+        random: &mut Random,
+        mut on_stop: impl FnMut(Node, u64),
+    ) -> bool {
+        let mut lanes: Vec<(Node, u64)> =
+            starts.by_ref().take(LANES).map(|node| (node, 0)).collect();
+        let mut local = random.clone(); // so that it can stay in registers
+        let mut now = 0;
+        while !lanes.is_empty() && now <= budget {
+            let mut lane = 0;
+            while let Some((node, since)) = lanes.get_mut(lane) {
+                if node.level >= level {
+                    *node = self.step(*node, &mut local);
+                    lane += 1;
+                    continue;
+                }
+                on_stop(*node, now - *since);
+                match starts.next() {
+                    Some(start) => (*node, *since) = (start, now),
+                    None => _ = lanes.swap_remove(lane),
+                }
+            }
+            now += 1;
+        }
+        *random = local;
+        lanes.is_empty()
+    }
+}

@@ -1,0 +1,34 @@
+//! Monte Carlo estimates of the expected steps. Nothing here knows of the solver.
+//!
+//! Work comes in fixed pieces, each with a random stream of its own, and walkers use integer
+//! arithmetic only. So a result depends on the seed alone, not on threads or on the processor.
+
+mod alias;
+mod course;
+mod direct;
+mod quarters;
+mod splitting;
+
+pub(crate) use course::Course;
+pub(crate) use direct::direct;
+pub(crate) use splitting::{Splitting, split};
+
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus as Random};
+
+/// The random stream of one piece of work.
+fn stream(seed: u64, piece: u64) -> Random {
+    let scrambled = SplitMix64::seed_from_u64(seed).next_u64();
+    Random::seed_from_u64(SplitMix64::seed_from_u64(scrambled.wrapping_add(piece)).next_u64())
+}
+
+/// A simulated mean.
+#[derive(Clone, Debug)]
+pub(crate) struct Sample {
+    pub(crate) walks: u64,
+    /// All steps simulated.
+    pub(crate) steps: u64,
+    /// `None` if the simulation gave no estimate.
+    pub(crate) mean: Option<crate::number::Wide>,
+    pub(crate) standard_error: Option<crate::number::Wide>,
+}

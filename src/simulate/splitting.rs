@@ -1,0 +1,200 @@
+//! Multilevel splitting, for walks that would never finish.
+//!
+//! Cut the walk into excursions from a home state. The expected time from home is the mean length
+//! of an excursion over the chance that it ends in the target. That chance is a product, over the
+//! distances to the target, of the share of walkers that get one step nearer before they fall
+//! home. Those who do are copied to make the next stage's walkers.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use super::alias::{Alias, Node};
+use super::{Course, Rng, Sample, stream};
+use crate::number::Wide;
+use crate::progress::Progress;
+
+/// Independent estimates, whose scatter gives the standard error.
+const REPEATS: u64 = 64;
+/// The steps of the walk that looks for home.
+const PILOT_STEPS: usize = 200_000;
+/// The fewest and most walkers in a stage of one repeat, when the budget chooses.
+const FEWEST: u64 = 100;
+const MOST: u64 = 20_000;
+/// Streams that no repeat uses.
+const HOME_STREAM: u64 = REPEATS;
+const TRIAL_STREAM: u64 = REPEATS + 1;
+
+/// A splitting estimate, and what is needed to judge it.
+#[derive(Debug)]
+pub(crate) struct Splitting {
+    pub(crate) sample: Sample,
+    pub(crate) repeats: u64,
+    /// Why there is no estimate, or why its standard error cannot be trusted.
+    pub(crate) doubt: Option<&'static str>,
+    /// The home state, by the course's number.
+    pub(crate) home: usize,
+    /// The chance that an excursion gets 1, 2, ... steps nearer than home.
+    pub(crate) progress_chances: Vec<Wide>,
+}
+
+/// What one repeat found. Each figure is unbiased.
+#[derive(Default)]
+struct Repeat {
+    steps: u64,
+    /// The mean steps from the start to home or the target, and the share that came home.
+    approach: (f64, f64),
+    excursion_length: f64,
+    progress_chances: Vec<Wide>,
+    is_over_budget: bool,
+}
+
+struct Stages<'a> {
+    course: &'a Course,
+    /// Home has level 0 here, so that falling home stops a walker as getting nearer does.
+    table: Alias,
+    home: Node,
+    distance: u32,
+}
+
+/// `walks` are the walkers in each stage. Without it, as many as `budget` steps allow.
+pub(crate) fn split(
+    course: &Course,
+    walks: Option<u64>,
+    budget: u64,
+    seed: u64,
+    progress: Progress,
+) -> Splitting {
+    let levels = course.levels();
+    let home = most_visited(course, seed);
+    let table = Alias::new(course, |state| if state == home { 0 } else { levels[state] });
+    let stages = Stages { course, home: table.nodes[home], table, distance: levels[home] };
+
+    // A trial finds the cost of a walker. It is left out of the estimate, which it would bias.
+    let trial = stages.repeat(FEWEST, 2 * budget / REPEATS, seed, TRIAL_STREAM);
+    let affordable = (budget / REPEATS * FEWEST / trial.steps.max(1)).clamp(FEWEST, MOST);
+    let walkers = walks.map_or(affordable, |walks| walks.div_ceil(REPEATS));
+    let is_affordable =
+        !trial.is_over_budget && trial.steps / FEWEST <= 2 * budget / REPEATS / walkers;
+
+    let done = AtomicU64::new(0);
+    let repeats = (0..if is_affordable { REPEATS } else { 0 }).into_par_iter().map(|index| {
+        let repeat = stages.repeat(walkers, 4 * budget / REPEATS, seed, index);
+        progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / REPEATS as f64);
+        repeat
+    });
+    let repeats: Vec<Repeat> = repeats.collect();
+    let steps =
+        PILOT_STEPS as u64 + trial.steps + repeats.iter().map(|repeat| repeat.steps).sum::<u64>();
+    let mut result = Splitting {
+        sample: Sample {
+            walks: walkers * repeats.len() as u64,
+            steps,
+            mean: None,
+            standard_error: None,
+        },
+        repeats: REPEATS,
+        doubt: Some("the budget of steps ran out"),
+        home,
+        progress_chances: Vec::new(),
+    };
+    if is_affordable && repeats.iter().all(|repeat| !repeat.is_over_budget) {
+        combine(&repeats, stages.distance as usize, &mut result);
+    }
+    result
+}
+
+/// The state in which a pilot walk spends most of its second half. It restarts on arriving.
+fn most_visited(course: &Course, seed: u64) -> usize {
+    let table = Alias::new(course, |state| u32::from(state != course.target()));
+    let random = &mut stream(seed, HOME_STREAM);
+    let mut visits = vec![0u32; course.target() + 1];
+    let mut node = table.nodes[course.target()];
+    for step in 0..PILOT_STEPS {
+        node = match node.level {
+            0 => table.nodes[course.draw_start(random)],
+            _ => table.step(node, random),
+        };
+        visits[table.state_of(node)] += u32::from(step >= PILOT_STEPS / 2);
+    }
+    (0..course.target()).max_by_key(|&state| visits[state]).unwrap_or(0)
+}
+
+impl Stages<'_> {
+    fn repeat(&self, walkers: u64, budget: u64, seed: u64, index: u64) -> Repeat {
+        let random = &mut stream(seed, index);
+        let mut repeat = Repeat::default();
+        // Runs one stage. Gives the mean steps, and where those stopped who did not fall home.
+        let mut stage = |starts: Vec<Node>, level: u32, random: &mut _| {
+            let (mut steps, mut survivors) = (0, Vec::new());
+            let lane_budget = budget.saturating_sub(repeat.steps) / 8;
+            let is_finished =
+                self.table.walk(starts.into_iter(), level, lane_budget, random, |node, length| {
+                    steps += length;
+                    survivors.extend(Some(node).filter(|&node| node != self.home));
+                });
+            repeat.steps += if is_finished { steps } else { steps.max(lane_budget) };
+            repeat.is_over_budget |= !is_finished;
+            (
+                steps as f64 / walkers as f64,
+                if repeat.is_over_budget { Vec::new() } else { survivors },
+            )
+        };
+        let share = |survivors: &[Node]| survivors.len() as f64 / walkers as f64;
+
+        let starts =
+            (0..walkers).map(|_| self.table.nodes[self.course.draw_start(random)]).collect();
+        let (steps, arrived) = stage(starts, 1, random);
+        let approach = (steps, 1.0 - share(&arrived));
+
+        let mut starts: Vec<Node> =
+            (0..walkers).map(|_| self.table.step(self.home, random)).collect();
+        let (mut length, mut chance, mut chances) = (1.0, Wide::ONE, Vec::new());
+        for level in (1..=self.distance).rev() {
+            let (steps, survivors) = stage(starts, level, random);
+            length += chance.to_f64() * steps;
+            chance = chance * share(&survivors);
+            chances.push(chance);
+            if survivors.is_empty() {
+                break;
+            }
+            // Every survivor gets the same number of copies on average.
+            let first = (random.next_u64() % survivors.len() as u64) as usize;
+            starts = survivors.iter().cycle().skip(first).take(walkers as usize).copied().collect();
+        }
+        Repeat { approach, excursion_length: length, progress_chances: chances, ..repeat }
+    }
+}
+
+/// The estimate a + h · m / p from the repeats' means, with its error to first order.
+fn combine(repeats: &[Repeat], distance: usize, result: &mut Splitting) {
+    let count = repeats.len() as f64;
+    let chance_at = |repeat: &Repeat, stage: usize| {
+        repeat.progress_chances.get(stage).copied().unwrap_or(Wide::ZERO)
+    };
+    let mean =
+        |figure: &dyn Fn(&Repeat) -> Wide| repeats.iter().map(figure).sum::<Wide>() * (1.0 / count);
+    let escape_of = |repeat: &Repeat| chance_at(repeat, distance - 1);
+    let escape = mean(&escape_of);
+    if escape.is_zero() {
+        result.doubt = Some("no walker got past one of the levels");
+        return;
+    }
+    let (approach, homeward) = (mean(&|r| r.approach.0.into()), mean(&|r| r.approach.1.into()));
+    let length = mean(&|repeat| repeat.excursion_length.into());
+    let from_home = length / escape;
+    let deviation = |repeat: &Repeat| {
+        let relative = Wide::from(repeat.excursion_length) / length - escape_of(repeat) / escape;
+        let (steps, share) = (Wide::from(repeat.approach.0), Wide::from(repeat.approach.1));
+        steps - approach + from_home * (share - homeward + homeward * relative)
+    };
+    let variance = mean(&|repeat| deviation(repeat) * deviation(repeat)) * (1.0 / (count - 1.0));
+    result.sample.mean = Some(approach + homeward * from_home);
+    result.sample.standard_error = Some(variance.sqrt());
+    result.progress_chances =
+        (0..distance).map(|stage| mean(&|repeat| chance_at(repeat, stage))).collect();
+    // A product of many noisy shares is skewed, and then its scatter understates its error.
+    let second_moment = mean(&|repeat| escape_of(repeat) * escape_of(repeat)) / (escape * escape);
+    result.doubt = (second_moment.to_f64() > 1.5)
+        .then_some("the repeats scatter too widely to trust their error");
+}

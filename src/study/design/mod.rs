@@ -1,0 +1,1 @@
+//! The search for the slowest maze on a plot of tiles.

@@ -1,0 +1,12 @@
+//! Work that joins the solver, the simulator and the mazes.
+
+mod agreement;
+mod design;
+mod formula;
+mod simulation;
+mod sweep;
+
+pub use design::*;
+pub use formula::{Formula, Term};
+pub use simulation::{Estimate, Sampling, Simulation, Verdict};
+pub use sweep::{Sweep, SweepPoint};

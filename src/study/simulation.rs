@@ -1,0 +1,279 @@
+//! A simulation, held against the solver.
+
+use std::fmt;
+
+use super::agreement::{Moments, levels_suit, standard_errors_allowed};
+use crate::analysis::{Answer, Question, Walk};
+use crate::error::{Error, Result, quoted};
+use crate::number::{Quantity, UNIT_ROUNDOFF, Wide, grouped};
+use crate::progress::Progress;
+use crate::simulate::{Course, Sample, direct, split};
+
+/// The most steps that a direct run may be expected to take: some minutes.
+const MOST_STEPS: f64 = 1e12;
+/// The most walks, and the most walkers in a stage of splitting.
+const MOST_WALKS: u64 = 100_000_000_000;
+const MOST_WALKERS: u64 = 1_000_000_000;
+
+/// How to sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Sampling {
+    /// Whole walks, from the start to the target.
+    Direct,
+    /// Multilevel splitting, which reaches times that no walk could.
+    Splitting,
+}
+
+impl fmt::Display for Sampling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Direct => "direct",
+            Self::Splitting => "splitting",
+        })
+    }
+}
+
+/// Whether a simulation bears the solver out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The solver's answer is within what chance explains.
+    Agrees,
+    /// It is not. That happens to a right answer at no more than the false-alarm rate.
+    Disagrees,
+    /// The simulation cannot tell, for the reason given.
+    Inconclusive(String),
+}
+
+/// A simulated mean time, beside the solver's.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The method used.
+    pub sampling: Sampling,
+    /// The number of walks; for splitting, the walkers in each stage.
+    pub walks: u64,
+    /// All steps simulated.
+    pub steps: u64,
+    /// The simulated mean, unless splitting found none. Its error bound covers rounding only.
+    pub mean: Option<Quantity>,
+    /// The standard error of the mean, from the sample itself.
+    pub standard_error: Option<Quantity>,
+    /// The solver's answer.
+    pub expected_steps: Quantity,
+    /// Whether the two agree.
+    pub verdict: Verdict,
+    /// The most that the chance of [`Verdict::Disagrees`] can be, if the solver is right.
+    pub false_alarm_rate: f64,
+}
+
+impl Estimate {
+    /// The ends of the 95% confidence interval: two standard errors either side of the mean.
+    pub fn interval(&self) -> Option<(Quantity, Quantity)> {
+        let (mean, error) =
+            (self.mean.as_ref()?.to_wide()?, self.standard_error.as_ref()?.to_wide()?);
+        Some((measured((mean - error * 2.0).max(Wide::ZERO)), measured(mean + error * 2.0)))
+    }
+}
+
+fn measured(value: Wide) -> Quantity {
+    Quantity::rounded(value, UNIT_ROUNDOFF)
+}
+
+/// A Monte Carlo check of the expected steps. The same seed gives the same result everywhere.
+///
+/// ```
+/// use hedgewalk::Question;
+/// use hedgewalk::maze::{Corridor, Rule};
+/// use hedgewalk::study::{Simulation, Verdict};
+///
+/// let chain = Corridor::new(5)?.chain(Rule::Rct2);
+/// let estimate = Simulation::new().walks(10_000).run(&Question::new(&chain), &|_| ())?;
+/// assert_eq!(estimate.verdict, Verdict::Agrees);
+/// # Ok::<(), hedgewalk::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Simulation {
+    walks: Option<u64>,
+    seed: u64,
+    sampling: Option<Sampling>,
+    pub(super) effort: Effort,
+    pub(super) false_alarm_rate: f64,
+}
+
+/// How much to simulate when the number of walks is left open.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Effort {
+    pub(super) most_walks: f64,
+    /// With fewer direct walks than this, splitting is better.
+    pub(super) fewest_walks: f64,
+    pub(super) direct_steps: f64,
+    pub(super) splitting_steps: f64,
+}
+
+impl Default for Simulation {
+    fn default() -> Self {
+        let effort = Effort {
+            most_walks: 1e6,
+            fewest_walks: 200.0,
+            direct_steps: 1e10,
+            splitting_steps: 4e9,
+        };
+        Self { walks: None, seed: 0, sampling: None, effort, false_alarm_rate: 1e-4 }
+    }
+}
+
+impl Simulation {
+    /// Some seconds' worth of walks at most, with seed 0, by whichever method can finish.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes this many walks; for splitting, about this many walkers in each stage.
+    pub fn walks(self, walks: u64) -> Self {
+        Self { walks: Some(walks), ..self }
+    }
+
+    /// Sets the seed of the random numbers.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Insists on one method.
+    pub fn sampling(self, sampling: Sampling) -> Self {
+        Self { sampling: Some(sampling), ..self }
+    }
+
+    /// Solves the question, simulates it, and compares.
+    ///
+    /// # Errors
+    /// If the question has no answer, the target may be missed, or a direct run would need more
+    /// than 10¹² steps.
+    pub fn run(&self, question: &Question, progress: Progress) -> Result<Estimate> {
+        let mut question = question.clone();
+        question.slowest = true;
+        self.check(&question, &question.solve()?, progress)
+    }
+
+    fn check(&self, question: &Question, answer: &Answer, progress: Progress) -> Result<Estimate> {
+        if let Some(trap) = answer.trap() {
+            return Err(Error::invalid(format!(
+                "walks would need infinitely many steps on average, since they can be trapped at {}; \
+                 make that a target too with --to",
+                quoted(&question.chain.name(trap.state))
+            )));
+        }
+        let (sampling, walks) = self.plan(answer.expected_steps())?;
+        let course = course(question)?;
+        let expected = answer.expected_steps().to_wide().unwrap_or(Wide::ZERO);
+        let solver_doubt = expected * (2.0 * answer.expected_steps().error_bound() + 1e-14);
+        let verdict = |mean: Wide, allowance: Wide| match (mean - expected).abs()
+            <= allowance + solver_doubt
+        {
+            true => Verdict::Agrees,
+            false => Verdict::Disagrees,
+        };
+        let (sample, verdict) = if sampling == Sampling::Direct || course.states.is_empty() {
+            let sample = direct(&course, walks, MOST_STEPS as u64, self.seed, progress)
+                .ok_or_else(|| {
+                    Error::limit(format!(
+                        "a walk went past the limit of {MOST_STEPS:e} steps; use --method splitting"
+                    ))
+                })?;
+            let allowance = moments(answer).allowance(walks as f64, self.false_alarm_rate);
+            let verdict = match (sample.mean, allowance.is_finite()) {
+                (Some(mean), true) => verdict(mean, allowance.into()),
+                _ => Verdict::Inconclusive(
+                    "the variance is too large for walks to tell anything".to_owned(),
+                ),
+            };
+            (sample, verdict)
+        } else {
+            let budget =
+                if self.walks.is_some() { MOST_STEPS / 10.0 } else { self.effort.splitting_steps };
+            let run = split(&course, self.walks, budget as u64, self.seed, progress);
+            let allowed = standard_errors_allowed(run.repeats, self.false_alarm_rate);
+            let verdict = match (run.doubt, run.sample.mean.zip(run.sample.standard_error)) {
+                (None, Some((mean, error))) => match verdict(mean, error * allowed) {
+                    Verdict::Disagrees if !levels_suit(question, &course, &run)? => {
+                        Verdict::Inconclusive(
+                            "distance to the target does not suit this chain as levels".to_owned(),
+                        )
+                    }
+                    verdict => verdict,
+                },
+                (doubt, _) => Verdict::Inconclusive(doubt.unwrap_or_default().to_owned()),
+            };
+            (run.sample, verdict)
+        };
+        let Sample { walks, steps, mean, standard_error } = sample;
+        Ok(Estimate {
+            sampling,
+            walks,
+            steps,
+            mean: mean.map(measured),
+            standard_error: standard_error.map(measured),
+            expected_steps: answer.expected_steps().clone(),
+            verdict,
+            false_alarm_rate: self.false_alarm_rate,
+        })
+    }
+
+    /// The method, and the number of direct walks. This is all that the solver has a say in.
+    fn plan(&self, expected: &Quantity) -> Result<(Sampling, u64)> {
+        let Effort { most_walks, fewest_walks, direct_steps, .. } = self.effort;
+        // Six digits of the answer are the same on every processor.
+        let length = f64::from(expected.to_f64().max(1.0) as f32);
+        let affordable = direct_steps / length;
+        let unit = 10f64.powf(affordable.max(1.0).log10().floor());
+        let walks = self
+            .walks
+            .unwrap_or(((affordable / unit).floor() * unit).clamp(fewest_walks, most_walks) as u64);
+        let patience = if self.walks.is_some() { 10.0 * direct_steps } else { direct_steps };
+        let automatic =
+            if walks as f64 * length <= patience { Sampling::Direct } else { Sampling::Splitting };
+        let sampling = self.sampling.unwrap_or(automatic);
+        let most = if sampling == Sampling::Direct { MOST_WALKS } else { MOST_WALKERS };
+        if walks == 0 {
+            return Err(Error::invalid("0 walks tell nothing; use --walks of at least 1"));
+        }
+        if sampling == Sampling::Direct && walks as f64 * length > MOST_STEPS {
+            let needed = expected.times(&measured((walks as f64).into()));
+            return Err(Error::limit(format!(
+                "{} direct walks would need about {needed:.3} steps, past the limit of {MOST_STEPS:e}; \
+                 use --method splitting or fewer --walks",
+                grouped(walks)
+            )));
+        }
+        if walks > most {
+            let (walks, most) = (grouped(walks), grouped(most));
+            return Err(Error::limit(format!(
+                "{walks} walks are past the limit of {most}; lower --walks"
+            )));
+        }
+        Ok((sampling, walks))
+    }
+}
+
+pub(super) fn course(question: &Question) -> Result<Course> {
+    let walk = Walk::new(question)?;
+    let is_on_the_way = |&state: &usize| walk.fate(state).is_reachable && !walk.is_target(state);
+    let states = (0..question.chain.state_count()).filter(is_on_the_way).collect();
+    Ok(Course::new(question.chain, states, walk.start_chances()))
+}
+
+fn moments(answer: &Answer) -> Moments {
+    let at_most = |figure: Option<&Quantity>| {
+        figure
+            .map_or(f64::INFINITY, |figure| figure.to_f64() / (1.0 - figure.error_bound()).max(0.0))
+    };
+    let mean = answer.expected_steps().to_f64();
+    let slowest = at_most(answer.slowest.as_ref()).max(1.0);
+    // Should the variance be unknown, E[T²] ≤ 2 τ E[T] still holds.
+    Moments { mean, variance: at_most(answer.variance()).min(2.0 * slowest * mean), slowest }
+}
+
+#[cfg(test)]
+mod tests;
