@@ -15,12 +15,7 @@ const MARKS: [u8; 4] = *b"\t;|,";
 const FORMULA_SIGNS: [char; 4] = ['=', '+', '-', '@'];
 
 pub(super) fn grid(text: &str) -> Result<Grid> {
-    let unbracketed;
-    let mut text = text;
-    if text.trim_start().starts_with("[[") || text.trim_start().starts_with("[\n") {
-        unbracketed = text.replace("],", "\n").replace("\n\n", "\n").replace(['[', ']'], " ");
-        text = &unbracketed;
-    }
+    let text = &*without_brackets(text);
     let first = text.lines().next().unwrap_or("").trim_matches('"');
     let (separator, mut lines) =
         match first.to_ascii_lowercase().strip_prefix("sep=").map(str::as_bytes) {
@@ -52,6 +47,18 @@ pub(super) fn grid(text: &str) -> Result<Grid> {
         lines = lines.past_line();
     }
     Ok(grid)
+}
+
+/// A matrix as Python prints it, made into plain lines.
+fn without_brackets(text: &str) -> Cow<'_, str> {
+    let inside = text.trim().strip_prefix("array(").and_then(|rest| rest.strip_suffix(')'));
+    let inside = inside.unwrap_or(text.trim_start());
+    if !inside.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('[')) {
+        return text.into();
+    }
+    let rows =
+        inside.split(']').map(|row| row.trim_start_matches(',').replace(['[', '\r', '\n'], " "));
+    rows.collect::<Vec<_>>().join("\n").into()
 }
 
 /// `# so` is a comment, and so is `#from,to,p`; but `#1,0.5,0.5` is the row of a state.
@@ -94,7 +101,7 @@ fn separator(text: &str) -> Separator {
         Some(Separator::Blanks) => {
             let voters =
                 lines.iter().zip(&votes).filter(|(_, vote)| **vote == Some(Separator::Blanks));
-            blanks_or_gaps(&voters.map(|(line, _)| *line).collect::<Vec<_>>())
+            blanks_or_gaps(&voters.map(|(line, _)| *line).collect::<Vec<_>>(), lines[0])
         }
         Some(separator) => separator,
         None => {
@@ -125,7 +132,7 @@ fn vote(line: &str) -> Option<Separator> {
 }
 
 /// Gaps, if they cut these lines evenly and keep together words that blanks would part.
-fn blanks_or_gaps(lines: &[&str]) -> Separator {
+fn blanks_or_gaps(lines: &[&str], header: &str) -> Separator {
     let split = |separator| -> Vec<_> {
         lines.iter().filter_map(|line| Cursor::new(line).cells(separator)).collect()
     };
@@ -135,7 +142,12 @@ fn blanks_or_gaps(lines: &[&str]) -> Separator {
         .into_iter()
         .filter(|row| row.len() > 1 && row.last().is_some_and(|last| is_number(last)))
         .collect();
-    let spaced: Vec<_> = data.iter().flatten().filter(|cell| cell.contains(' ')).collect();
+    let header = Cursor::new(header).cells(Separator::Gaps);
+    let header = header.filter(|header| {
+        data.first().is_some_and(|row| row.len() <= header.len() + 1 && header.len() > 1)
+    });
+    let spaced: Vec<_> =
+        data.iter().chain(&header).flatten().filter(|cell| cell.contains(' ')).collect();
     let joins_names =
         !spaced.is_empty() && !spaced.iter().any(|cell| cell.split(' ').all(is_number));
     let is_most = 2 * data.len() > lines.len();

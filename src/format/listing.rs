@@ -25,6 +25,14 @@ impl Listing {
         self.places.len()
     }
 
+    /// For each of `count` states, whether any transition leaves it.
+    pub(super) fn has_way_out(&self, count: usize, transposed: bool) -> Vec<bool> {
+        let mut has = vec![false; count];
+        let sources = if transposed { &self.entries.targets } else { &self.entries.sources };
+        sources.iter().for_each(|&state| has[state as usize] = true);
+        has
+    }
+
     /// Makes each state i into `states[i]`.
     pub(super) fn renumber(&mut self, states: &[usize]) {
         let listed = self.entries.sources.iter_mut().chain(&mut self.entries.targets);

@@ -16,7 +16,7 @@ use crate::number::Number;
 const BANNER: &str = "%%MatrixMarket";
 const NAMES: Names = Names::Numbered { first: 1 };
 /// The bytes that a thread takes at a time.
-const PIECE: usize = if cfg!(test) { 64 } else { 1 << 18 };
+const PIECE: usize = 1 << 18;
 
 pub(super) fn has_banner(bytes: &[u8]) -> bool {
     let word = bytes.strip_prefix(b"%").map(|rest| rest.strip_prefix(b"%").unwrap_or(rest));

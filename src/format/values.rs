@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::prism::{self, Section};
-use super::table::{Frame, Grid, Item, List, is_total};
+use super::table::{Frame, Grid, Item, List, is_total, whole_number};
 use super::{csv, detect, source, text, tra, xlsx};
 use crate::chain::builder::shown;
 use crate::chain::{Chain, Names, Reward};
@@ -120,20 +120,9 @@ fn with_grid<T>(
 }
 
 fn from_table(grid: &Grid, chain: &Chain, check: impl Fn(&Item) -> Result<()>) -> Result<Reward> {
-    let (frame, index) = (Frame::of(grid)?, Index::of(chain));
+    let (mut frame, index) = (Frame::of(grid)?, Index::of(chain));
     let list = List::of_values(&frame, |name| index.find(name).is_some())?;
-    // No row sum would show that a line was lost, so nothing that names a state is skipped.
-    let lines = frame.body[0].line()..=frame.body[frame.body.len() - 1].line();
-    let outside = grid.rows().filter(|row| !lines.contains(&row.line()));
-    let mut outside = outside.skip(usize::from(grid.starts_with_comment));
-    if let Some(row) = outside.find(|&row| {
-        list.state_of(row)
-            .is_some_and(|name| index.find(name).is_some() && !list.is_headed_by(row, &frame))
-    }) {
-        let name = quoted(list.state_of(row).unwrap_or(""));
-        let message = format!("the row of {name} does not fit the table; give it one number");
-        return Err(Error::invalid(message).at_line(row.line()));
-    }
+    list.restore(&mut frame, |name| index.find(name).is_some());
     let mut rewards = Rewards::new(chain);
     let states = |name| index.find(name).ok_or_else(|| chain.unknown_state(name));
     list.for_each(&frame, |item| {
@@ -171,7 +160,7 @@ impl<'a> Index<'a> {
             true => self.chain.names.find(name, self.chain.state_count()),
             false => self.names.get(name).copied(),
         };
-        let whole = || state(&super::table::whole_number(name)?.to_string());
+        let whole = || state(&whole_number(name)?.to_string());
         let found = state(name).or_else(whole).map(|state| vec![state].into());
         found.or_else(|| self.labels.get(name).map(|&states| states.into()))
     }

@@ -24,6 +24,10 @@ pub(in crate::format) fn is_number(text: &str) -> bool {
     !text.starts_with(char::is_alphabetic) && is_spelled(tidy(text))
 }
 
+pub(super) fn is_dash(text: &str) -> bool {
+    matches!(text, "-" | "−" | "–" | "—")
+}
+
 /// The whole number that a cell holds, be it written `3`, `3.0` or `3.000e+00`.
 pub(in crate::format) fn whole_number(text: &str) -> Option<u64> {
     if !text.starts_with(|c: char| c.is_ascii_digit())

@@ -1,16 +1,12 @@
-//! Finding a table's header and body among its titles and notes, by their shapes alone.
+//! A table's header and body, and what kind of thing each of its columns holds.
 
 use std::collections::BTreeMap;
 
 use super::grid::{Grid, Row};
+use super::margins::{self, SAMPLE};
 use super::{cell, heading};
 use crate::chain::builder::Warning;
 use crate::error::{Error, Result, quoted};
-
-/// The most rows that may stand above a header.
-pub(super) const MOST_TITLES: usize = 50;
-/// The number of rows from which a column's kind is judged.
-const SAMPLE: usize = 1000;
 
 pub(in crate::format) struct Frame<'a> {
     pub(in crate::format) grid: &'a Grid,
@@ -29,6 +25,8 @@ pub(in crate::format) struct Column<'a> {
     texts: usize,
     numbers: usize,
     whole_numbers: usize,
+    /// The cells only number the rows.
+    pub(super) counts_rows: bool,
 }
 
 impl Column<'_> {
@@ -49,33 +47,10 @@ impl<'a> Frame<'a> {
     pub(in crate::format) fn of(grid: &'a Grid) -> Result<Self> {
         let mut body: Vec<_> = grid.rows().collect();
         let mut warnings = Vec::new();
-        let skipped = usize::from(grid.starts_with_comment).min(body.len());
-        let is_data = |&at: &usize| body[at].has_number() && !is_title(&body[at..]);
-        let lists_ends = |row: &Row| row.texts().filter_map(heading::end).count() == 2;
-        let first = (skipped..body.len()).find(is_data);
-        // A list of edges without weights has no numbers.
-        let first = first.or_else(|| Some(body.iter().take(MOST_TITLES).position(lists_ends)? + 1));
-        let Some(first) = first.filter(|&first| first < body.len()) else {
-            return Err(Error::invalid(
-                "there is no table of numbers in it; give a matrix, or lines 'from,to,probability'",
-            ));
-        };
-        let above: Vec<_> = body.drain(..first).collect();
-        let titles = above.iter().take(first.saturating_sub(1)).skip(skipped);
-        warnings.extend(titles.filter(|row| row.has_number()).take(1).map(|&row| ignored(row)));
-        let mut header = above.last().copied();
-        if let Some(title) =
-            header.take_if(|row| first > skipped && row.has_number() && !counts(*row))
-        {
-            warnings.push(ignored(title));
-        }
-        drop_notes(&mut body, &mut warnings);
-        Ok(Self {
-            grid,
-            header: header.filter(|row| row.len() > 1 || row.width() > 1),
-            body,
-            warnings,
-        })
+        let (header, first) = margins::start(&body, grid.starts_with_comment, &mut warnings)?;
+        body.drain(..first);
+        body.truncate(margins::end(&body, &mut warnings));
+        Ok(Self { grid, header, body, warnings })
     }
 
     /// The body's columns from left to right, with the headings of a header that fits them.
@@ -88,6 +63,10 @@ impl<'a> Frame<'a> {
         }
         for (place, heading) in self.headings() {
             columns.entry(place).and_modify(|column| column.heading = Some(heading));
+        }
+        for column in columns.values_mut().take(2) {
+            let cells = self.body.iter().map(|row| row.get(column.place).unwrap_or(""));
+            column.counts_rows = heading::are_counting(cells);
         }
         columns.into_values().collect()
     }
@@ -153,63 +132,6 @@ pub(super) fn is_one_short(header: Row, rows: &[Row]) -> bool {
     header.first().0 == 0
         && rows.iter().all(|row| row.width() == header.width() + 1)
         && rows.iter().any(|row| row.last_column() == header.width() || row.get(0) == header.get(0))
-}
-
-/// Whether a row holds the numbers 0, 1, 2 that pandas gives to columns without names.
-fn counts(row: Row) -> bool {
-    row.first().1 == "0" && heading::are_counting(row.texts())
-}
-
-/// Whether the first of these rows is no data, though it has a number.
-fn is_title(rows: &[Row]) -> bool {
-    let [row, next, ..] = *rows else { return false };
-    let later = || rows[1..].iter().take(MOST_TITLES).filter(|row| row.has_number()).take(3);
-    let is_unlike = later().count() > 0 && later().all(|other| other.len() != row.len());
-    let is_known = |text| heading::end(text).is_some() || heading::value_rank(text) > 0;
-    if !next.has_number() {
-        return is_unlike
-            || (later().count() > 0
-                && next.len() > 1
-                && next.texts().next_back().is_some_and(is_known));
-    }
-    let has_names = !next.texts().all(cell::is_number);
-    (counts(row) && has_names && (row.len() > 2 || row.first().0 > 0))
-        || (is_unlike && next.is_apart_from(row) && !cell::is_number(row.first().1))
-}
-
-/// Takes the notes and totals off the end of a body, but leaves what may be a damaged row.
-fn drop_notes(body: &mut Vec<Row>, warnings: &mut Vec<Warning>) {
-    let usual = body[0].len();
-    let is_usual = |row: &Row| match row.has_number() {
-        true => {
-            row.len() == usual && row.texts().next_back().is_some_and(cell::is_number)
-                || cell::is_number(row.first().1)
-        }
-        false => !body[0].has_number() && row.len() == usual,
-    };
-    let mut end = body.iter().rposition(is_usual).unwrap_or(0) + 1;
-    while let Some(&row) = body.get(end).filter(|row| !row.is_apart_from(body[end - 1])) {
-        let word = row.first().1;
-        let is_known =
-            || body[..end].iter().take(SAMPLE).any(|row| row.texts().any(|text| text == word));
-        let is_remark = word.ends_with(':') || heading::is_total(word);
-        if !is_remark && (row.len() > 1 || is_known()) {
-            end += 1;
-        } else {
-            break;
-        }
-    }
-    let is_doubtful = |(at, row): &(usize, &Row)| {
-        (row.has_number() || (*at == 0 && !row.is_apart_from(body[end - 1])))
-            && !heading::is_total(row.first().1)
-    };
-    warnings.extend(body[end..].iter().enumerate().find(is_doubtful).map(|(_, &row)| ignored(row)));
-    body.truncate(end);
-}
-
-pub(super) fn ignored(row: Row) -> Warning {
-    let (line, start) = (row.line(), quoted(row.first().1));
-    Warning::new(format!("line {line}, which starts with {start}, was skipped as a title or note"))
 }
 
 pub(super) fn wrong_width(row: Row, wanted: usize, grid: &Grid) -> Error {

@@ -129,7 +129,8 @@ impl<'a> Row<'a> {
     }
 
     pub(in crate::format) fn has_number(self) -> bool {
-        self.texts().any(cell::is_number)
+        // A dash is a zero among numbers, but alone it says nothing.
+        self.texts().any(|text| !cell::is_dash(text) && cell::is_number(text))
     }
 
     /// Whether an empty row lies between `earlier` and this one.

@@ -77,6 +77,20 @@ pub(super) fn loosely(name: &str) -> String {
     words.join(" ").to_lowercase()
 }
 
+/// A name without its case, blanks, final stop and accented letters, however those are encoded.
+pub(super) fn skeleton(name: &str) -> String {
+    let mut skeleton = String::new();
+    for c in name.trim_end_matches('.').chars() {
+        match c {
+            '\u{300}'..='\u{36f}' => drop(skeleton.pop()), // an accent on the last letter
+            '\u{c0}'..='\u{24f}' | '_' => {}
+            _ if c.is_whitespace() => {}
+            _ => skeleton.extend(c.to_lowercase()),
+        }
+    }
+    skeleton
+}
+
 /// `Late` for `from Late` or `To: Late`.
 pub(super) fn without_direction(name: &str) -> &str {
     match name.split_once([' ', '_']) {

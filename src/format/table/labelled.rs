@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::frame::{self, MOST_TITLES};
 use super::grid::{Grid, Row};
+use super::margins::{self, MOST_TITLES};
 use super::matrix::{self, Matrix};
-use super::{cell, heading};
+use super::{cell, frame, heading};
 use crate::chain::Names;
 use crate::chain::builder::{Warning, and_more};
 use crate::error::{Result, quoted};
@@ -32,8 +32,8 @@ impl<'a> Labelled<'a> {
             let below = rows[at + 1..].iter().copied().filter(|row| row.has_number());
             let sample: Vec<_> = below.take(SAMPLE).collect();
             let first = *sample.first()?;
-            let text = first.cells().find(|(_, text)| !cell::is_number(text));
-            let labels = text.into_iter().chain([first.first()]);
+            let texts = first.cells().filter(|(_, text)| !cell::is_number(text)).take(2);
+            let labels = texts.chain([first.first()]);
             let mut tried = labels.filter_map(|(label, _)| Self::fit(grid, header, label, &sample));
             if let Some(found) = tried.next() {
                 return Some(found);
@@ -52,7 +52,7 @@ impl<'a> Labelled<'a> {
         let (add, take) = match grid.is_spaced() {
             true if sample[0].width() > header.width() + 1 => return None,
             true => (sample[0].width(), header.width()),
-            false => (usize::from(frame::is_one_short(header, sample)), 0),
+            false => (usize::from(label == 0 && frame::is_one_short(header, sample)), 0),
         };
         let placed =
             header.cells().filter_map(|(at, text)| Some(((at + add).checked_sub(take)?, text)));
@@ -72,7 +72,8 @@ impl<'a> Labelled<'a> {
                 && (this.exact.len() == this.headings.len()
                     || !header.texts().skip(1).all(cell::is_number))
                 && (matched.len() > 1 || (corner.is_empty() && add == take && sample.len() == 1)));
-        let needed = sample.len().min(this.headings.len() + 1);
+        let most = if header.has_number() { SAMPLE } else { this.headings.len() + 1 };
+        let needed = sample.len().min(most);
         (lead > 0 && 2 * matched.len() >= needed && is_convincing).then_some(this)
     }
 
@@ -150,7 +151,7 @@ impl<'a> Labelled<'a> {
             let is_new = name.is_some_and(|name| !seen.contains(name));
             let is_prose =
                 || row.cells().any(|(place, text)| place != self.label && !cell::is_number(text));
-            let is_aside = || row.is_apart_from(below[at - 1]) && row.len() <= 2;
+            let is_aside = || row.line() > below[last].line() + (at - last) && row.len() <= 2;
             if has_column(&row) && is_new {
                 // a state, whatever its cells hold
             } else if (!row.has_number() && (at > last || row.len() == 1 || rows.is_empty()))
@@ -170,7 +171,7 @@ impl<'a> Labelled<'a> {
             }
             rows.push((row, name));
         }
-        warnings.extend(skipped.map(frame::ignored));
+        warnings.extend(skipped.map(margins::skipped));
         Ok(rows)
     }
 
@@ -185,7 +186,9 @@ impl<'a> Labelled<'a> {
                     && place != self.label + 1
                     && !cells().any(cell::is_number)
                     && (place < self.label || place >= self.header.last_column());
-                let is_index = place < self.label && heading::is_index(name);
+                let is_index = place == 0
+                    && place < self.label
+                    && (heading::is_index(name) || heading::are_counting(cells()));
                 extra.extend((heading::is_total(name) || is_remarks || is_index).then_some(place));
             } else if heading::is_total(name) && self.sums_rows(place, rows) {
                 rows.retain(|&(_, label)| self.column(label) != Some(place));

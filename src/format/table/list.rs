@@ -7,7 +7,9 @@ use super::cell::{self, Spelling};
 use super::frame::{Column, Frame};
 use super::grid::Row;
 use super::heading::{self, End};
+use super::margins;
 use crate::chain::Names;
+use crate::chain::builder::Warning;
 use crate::error::{Error, Result, quoted};
 use crate::format::listing::Listing;
 use crate::number::Number;
@@ -95,8 +97,13 @@ impl<'a> List<'a> {
         let is_name =
             |place| place == self.from.place || self.to.is_some_and(|to| to.place == place);
         let mut rest: Vec<_> = columns.iter().copied().filter(|c| !is_name(c.place)).collect();
-        let rank =
-            |column: &Column| (column.heading.map_or(0, heading::value_rank), !column.is_text());
+        let rank = |column: &Column| {
+            (
+                column.heading.map_or(0, heading::value_rank),
+                !column.is_text(),
+                !(column.counts_rows && column.place < self.from.place),
+            )
+        };
         let best = rest.iter().map(rank).max();
         rest.retain(|column| Some(rank(column)) == best);
         match rest[..] {
@@ -155,16 +162,26 @@ impl<'a> List<'a> {
         Ok(())
     }
 
-    /// The name in a row's first column of states.
-    pub(in crate::format) fn state_of(&self, row: Row<'a>) -> Option<&'a str> {
-        row.get(self.from.place)
-    }
-
-    /// Whether `row` is the header, beyond doubt.
-    pub(in crate::format) fn is_headed_by(&self, row: Row, frame: &Frame) -> bool {
-        let is_known = |heading| heading::value_rank(heading) > 0 || cell::is_number(heading);
-        frame.header.is_some_and(|header| header.line() == row.line())
-            && self.value.and_then(|value| value.heading).is_some_and(is_known)
+    /// Takes the rows that may be about a state back from the titles and notes. Among rewards, no
+    /// row sum would show that one was lost.
+    pub(in crate::format) fn restore(
+        &self,
+        frame: &mut Frame<'a>,
+        is_state: impl Fn(&str) -> bool,
+    ) {
+        let lines = frame.body[0].line()..=frame.body[frame.body.len() - 1].line();
+        let is_headed = self.value.and_then(|value| value.heading).is_some_and(is_value_heading);
+        let header = frame.header.filter(|_| is_headed).map(Row::line);
+        let belongs = |row: &Row| {
+            let is_attached = row.line() == lines.end() + 1 && !margins::is_remark(*row);
+            let has_state = || row.get(self.from.place).is_some_and(&is_state);
+            lines.contains(&row.line())
+                || is_attached
+                || (Some(row.line()) != header && has_state())
+        };
+        let rows = frame.grid.rows().skip(usize::from(frame.grid.starts_with_comment));
+        frame.body = rows.filter(belongs).collect();
+        frame.header.take_if(|header| header.line() >= frame.body[0].line());
     }
 
     /// Whether what passes for the header is a first row with a bad value: it names a state.
@@ -178,7 +195,7 @@ impl<'a> List<'a> {
         };
         let mut names = places().filter_map(|place| header.get(place));
         let value = self.value.and_then(|value| value.heading);
-        value.is_none_or(|heading| heading::value_rank(heading) == 0 && !cell::is_number(heading))
+        !value.is_some_and(is_value_heading)
             && self.value.is_some()
             && self.from.heading.is_some()
             && names.any(is_state)
@@ -215,9 +232,31 @@ impl<'a> List<'a> {
             };
             listing.renumber(&wholes.into_iter().map(&mut state).collect::<Vec<_>>());
         }
-        let warnings = frame.warnings.clone();
+        let mut warnings = frame.warnings.clone();
+        warnings.extend(likely_typo(&names, &listing.has_way_out(names.len(), transposed)));
         Ok(Reading { listing, count: names.len(), names: Names::Listed(names), warnings })
     }
+}
+
+/// Whether this is surely a heading, and not a bad value such as `x`.
+fn is_value_heading(text: &str) -> bool {
+    heading::value_rank(text) > u8::from(text.len() == 1) || cell::is_number(text)
+}
+
+/// A misspelt target would become an absorbing state, and no row sum would show it.
+fn likely_typo(names: &[String], has_way_out: &[bool]) -> Option<Warning> {
+    let states = |wanted| names.iter().zip(has_way_out).filter(move |(_, has)| **has == wanted);
+    let ends: HashMap<_, _> =
+        states(false).map(|(name, _)| (heading::skeleton(name), name)).collect();
+    if ends.is_empty() {
+        return None;
+    }
+    let (name, end) =
+        states(true).find_map(|(name, _)| Some((name, ends.get(&heading::skeleton(name))?)))?;
+    let (name, end) = (quoted(name), quoted(end));
+    Some(Warning::new(format!(
+        "{end} has no way out, so it is absorbing; is it a misspelling of {name}?"
+    )))
 }
 
 fn unclear(frame: &Frame, what: &str, headings: &str) -> Error {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::cell::{self, Spelling};
-use super::frame::{self, Frame};
+use super::frame::{self, Column, Frame};
 use super::grid::{Grid, Row, Separator};
 use super::{Reading, heading};
 use crate::chain::Names;
@@ -27,8 +27,14 @@ impl<'a> Matrix<'a> {
     /// The square matrix in a frame, with names on one side at most, or only numbers on the other.
     pub(super) fn by_position(frame: &Frame<'a>) -> Result<Self> {
         let (grid, mut rows, mut headings) = (frame.grid, frame.body.clone(), frame.headings());
-        let label = label_column(frame);
-        let past_label = |place: &usize| label.is_none_or(|label| *place > label);
+        let all = frame.columns();
+        let label = label_column(frame, &all);
+        // Columns of remarks may follow the numbers.
+        let remarks = all[1..].iter().rev().take_while(|column| column.is_text()).last();
+        let end = remarks
+            .filter(|_| all.len() > rows.len() + usize::from(label.is_some()))
+            .map_or(usize::MAX, |column| column.place);
+        let past_label = |place: &usize| label.is_none_or(|label| *place > label) && *place < end;
         let places = rows.iter().flat_map(|row| row.cells().map(|(place, _)| place));
         let (left, right) = places
             .filter(past_label)
@@ -120,16 +126,15 @@ impl<'a> Matrix<'a> {
     }
 }
 
-/// The column of the rows' names: text, or row numbers that have no heading.
-fn label_column(frame: &Frame) -> Option<usize> {
-    let columns = frame.columns();
-    let is_headed = columns.len() > 1 && columns[1..].iter().all(|column| column.heading.is_some());
-    let first = columns[0];
-    let cells = frame.body.iter().map(|row| row.get(first.place).unwrap_or(""));
-    let is_extra = columns.len() > frame.body.len() || frame.headings().len() > frame.body.len();
-    let is_index =
-        is_headed && (first.heading.is_none() || is_extra) && heading::are_counting(cells);
-    (first.is_text() || is_index).then_some(first.place)
+/// The column of the rows' names: text, or row numbers that the matrix has no room for.
+fn label_column(frame: &Frame, columns: &[Column]) -> Option<usize> {
+    let (first, count) = (columns[0], frame.body.len());
+    let is_extra = columns.len() > count || frame.headings().len() > count;
+    let is_index = match columns[1..].iter().all(|column| column.heading.is_some()) {
+        true => columns.len() > 1 && (first.heading.is_none() || is_extra),
+        false => is_extra && count > 2, // 0 and 1 might be probabilities
+    };
+    (first.is_text() || (is_index && first.counts_rows)).then_some(first.place)
 }
 
 fn names(

@@ -6,6 +6,7 @@ mod grid;
 mod heading;
 mod labelled;
 mod list;
+mod margins;
 mod matrix;
 
 pub(super) use cell::{is_number, whole_number};
