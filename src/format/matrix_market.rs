@@ -112,7 +112,8 @@ impl<'a> File<'a> {
 
         // Values run down the columns; a symmetric file has only those from the diagonal down.
         let count = self.states;
-        let rows = Rows::from_dense(count, |row, column| {
+        let has_zeros = values.par_chunks(1 << 16).any(|part| part.iter().any(Number::is_zero));
+        let rows = Rows::from_dense(count, has_zeros, |row, column| {
             let (low, high) = (row.min(column), row.max(column));
             let value = &values[match (self.is_symmetric, options.transpose) {
                 (true, _) => low * count - low * (low + 1) / 2 + high,

@@ -3,6 +3,7 @@
 mod parse;
 
 use std::fmt;
+use std::io::{self, Write};
 use std::str::FromStr;
 use std::sync::LazyLock;
 
@@ -172,7 +173,10 @@ impl Number {
     }
 
     fn shortest_decimal(value: f64) -> Self {
-        Self::parse_short(format!("{value:e}").as_bytes()).expect("a double has at most 17 digits")
+        let mut text = io::Cursor::new([0; 32]);
+        write!(text, "{value:e}").expect("a double prints in 24 characters");
+        let text = &text.get_ref()[..text.position() as usize];
+        Self::parse_short(text).expect("a double has at most 17 digits")
     }
 }
 

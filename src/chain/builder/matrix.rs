@@ -16,11 +16,12 @@ fn builder(matrix: ArrayView2<f64>) -> Result<ChainBuilder> {
             "the matrix has {count} rows and {columns} columns; a chain's is square"
         )));
     }
-    let all_finite = match matrix.as_slice_memory_order() {
-        Some(all) => all.par_chunks(1 << 16).all(|part| part.iter().all(|x| x.is_finite())),
-        None => false,
-    };
-    if !all_finite
+    let is_usual = |part: &[f64]| part.iter().fold(true, |all, x| all & x.is_normal());
+    let values = matrix.as_slice_memory_order();
+    let is_full = values.is_some_and(|values| values.par_chunks(1 << 16).all(is_usual));
+    let is_finite =
+        is_full || values.is_some_and(|values| values.par_iter().all(|x| x.is_finite()));
+    if !is_finite
         && let Some(((row, column), value)) = matrix.indexed_iter().find(|(_, x)| !x.is_finite())
     {
         return Err(Error::invalid(format!(
@@ -35,7 +36,7 @@ fn builder(matrix: ArrayView2<f64>) -> Result<ChainBuilder> {
         value => Number::try_from(value).ok(),
     };
     Ok(ChainBuilder {
-        matrix: Some(Rows::from_dense(count, weight)),
+        matrix: Some(Rows::from_dense(count, !is_full, weight)),
         ..ChainBuilder::numbered(count)
     })
 }

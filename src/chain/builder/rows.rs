@@ -47,7 +47,7 @@ struct Block<'a> {
 }
 
 impl Block<'_> {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, row: usize, column: u32, weight: Number) {
         let cursor = &mut self.cursors[row - self.rows.start];
         (self.columns[*cursor], self.weights[*cursor]) = (column, weight);
@@ -86,12 +86,16 @@ impl Rows {
     /// The rows of a full square matrix, whose zeros `weight` gives as `None`.
     pub(crate) fn from_dense(
         count: usize,
+        has_zeros: bool,
         weight: impl Fn(usize, usize) -> Option<Number> + Sync,
     ) -> Self {
         // A few rows side by side use whole cache lines, whichever way the matrix is stored.
-        const HEIGHT: usize = 16;
+        const HEIGHT: usize = 24;
         let mut offsets = vec![0; count + 1];
         offsets[1..].par_chunks_mut(HEIGHT).enumerate().for_each(|(block, lengths)| {
+            if !has_zeros {
+                return lengths.fill(count);
+            }
             for column in 0..count {
                 for (row, length) in (block * HEIGHT..).zip(&mut *lengths) {
                     *length += usize::from(weight(row, column).is_some());

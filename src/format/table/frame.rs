@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::grid::{Grid, Row};
+use super::grid::{Grid, Row, Separator};
 use super::margins::{self, SAMPLE};
 use super::{cell, heading};
 use crate::chain::builder::Warning;
@@ -80,7 +80,10 @@ impl<'a> Frame<'a> {
     pub(super) fn headings(&self) -> Vec<(usize, &'a str)> {
         let Some(header) = self.header else { return Vec::new() };
         let sample = &self.body[..self.body.len().min(SAMPLE)];
-        let shift = usize::from(is_one_short(header, sample));
+        // Among commas, a list's extra cell is more likely the rest of a number with a decimal comma.
+        let is_square = header.width() > 2 && header.width() == self.body.len();
+        let may_shift = self.grid.separator != Separator::Mark(b',') || is_square;
+        let shift = usize::from(may_shift && is_one_short(header, sample));
         if self.grid.is_spaced() && header.width() + shift != self.body[0].width() {
             return Vec::new();
         }

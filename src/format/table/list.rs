@@ -81,9 +81,11 @@ impl<'a> List<'a> {
             named.pop();
         }
         let ends = columns.iter().filter_map(|column| heading::end(column.heading?)).count();
-        let list = match named[..] {
-            _ if columns.len() > 2 && (named.len() > 1 || ends == 2) => Self::of_edges(frame)?,
-            _ => {
+        let is_bare_name = |column: &Column| column.is_text() && column.heading.is_none();
+        let has_two_ends = named.len() > 1 || ends == 2 || columns.iter().take(2).all(is_bare_name);
+        let list = match columns.len() > 2 && has_two_ends {
+            true => Self::of_edges(frame)?,
+            false => {
                 let list =
                     Self { from: *named.first().unwrap_or(&columns[0]), to: None, value: None };
                 Self { value: list.value_among(frame, &columns)?, ..list }
