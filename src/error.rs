@@ -13,6 +13,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum ErrorKind {
     /// The input, or the question asked of it, is not valid.
     Invalid,
+    /// The chain has no transient state, and no target was named.
+    NoTarget,
     /// The input is valid, but past a stated limit on size or work.
     Limit,
     /// The method gave a number that it could not vouch for.
@@ -43,6 +45,10 @@ impl Error {
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, message.into())
     }
+
+    pub(crate) fn no_target(message: impl Into<String>) -> Self {
+ Self::new(ErrorKind::NoTarget, message.into())
+}
 
     /// By convention the message contains the word "limit" and the limit's value.
     pub(crate) fn limit(message: impl Into<String>) -> Self {

@@ -28,7 +28,7 @@ pub mod plot;
 mod testing;
 
 pub use analysis::{
-    Answer, ClosedClass, Ending, Figures, Fundamental, LongRun, PerState, Question,
+    Answer, ClosedClass, Distribution, Ending, Figures, Fundamental, LongRun, PerState, Question,
 };
 pub use chain::builder::*;
 pub use chain::{Chain, Reward};

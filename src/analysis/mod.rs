@@ -1,6 +1,7 @@
 //! Questions about a chain, written once for floating and exact numbers.
 
 mod answer;
+mod distribution;
 mod figures;
 mod fundamental;
 mod hitting;
@@ -12,6 +13,7 @@ mod variance;
 mod walk;
 
 pub use answer::{Answer, Ending, PerState};
+pub use distribution::Distribution;
 pub use figures::Figures;
 pub use fundamental::Fundamental;
 pub use question::Question;

@@ -1,7 +1,7 @@
 //! What to ask of a chain.
 
 use super::walk::{Walk, merged_starts};
-use super::{Answer, Fundamental, fundamental, hitting};
+use super::{Answer, Distribution, Figures, Fundamental, distribution, fundamental, hitting};
 use crate::chain::{Chain, Reward};
 use crate::error::Result;
 use crate::number::{Fraction, Number, Wide};
@@ -127,6 +127,23 @@ impl<'a> Question<'a> {
             true => fundamental::matrix::<Fraction>(&walk, self.method),
             false => fundamental::matrix::<Wide>(&walk, self.method),
         }
+    }
+
+    /// The distribution of the steps, to ask for chances and quantiles.
+    ///
+    /// # Errors
+    /// As [`Question::solve`].
+    pub fn distribution(&self) -> Result<Distribution<'a>> {
+        Distribution::new(self)
+    }
+
+    /// The chance of being in each of the chain's states after this many steps. A walk stays in a
+    /// target or avoided state, but the chain need not have one.
+    ///
+    /// # Errors
+    /// If `steps` is negative, or no method can vouch for the chances within its limit of work.
+    pub fn after(&self, steps: &Number) -> Result<Figures> {
+        distribution::after(self, steps)
     }
 
     pub(super) fn starts(&self) -> Result<Vec<(usize, Number)>> {

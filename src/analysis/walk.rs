@@ -93,7 +93,7 @@ impl<'a> Walk<'a> {
         }
 
         if every_class_is_target && fates.iter().all(|fate| fate.ending.is_some()) {
-            return Err(Error::invalid(
+            return Err(Error::no_target(
                 "this chain has no transient state, so a walk never gets out of anything; name a \
                  target with --to, or ask `hedgewalk stationary` for the long run",
             ));
@@ -138,14 +138,8 @@ impl<'a> Walk<'a> {
 
     /// Each start with its probability.
     pub(crate) fn start_chances<T: Real>(&self) -> impl Iterator<Item = (usize, T)> {
-        let weights: Vec<T> =
-            self.starts.iter().map(|(_, weight)| T::from_number(weight)).collect();
-        let total = T::sum(&weights);
-        self.starts
-            .iter()
-            .zip(weights)
-            .map(move |(&(state, _), weight)| (state, weight.over(&total)))
-    }
+ start_chances(&self.starts)
+}
 
     /// The relative error of any floating sum of those probabilities.
     pub(crate) fn start_bound(&self) -> f64 {
@@ -193,6 +187,18 @@ impl<T: Solvable> Transient<T> {
         };
         self.states.iter().zip(&self.system.matrix.exits).map(chance).collect()
     }
+}
+
+/// Weighted starts with their probabilities.
+pub(super) fn start_chances<T: Real>(starts: &[(usize, Number)]) -> impl Iterator<Item = (usize, T)> {
+    let weights: Vec<T> = starts.iter().map(|(_, weight)| T::from_number(weight)).collect();
+    let total = T::sum(&weights);
+    starts.iter().zip(weights).map(move |(&(state, _), weight)| (state, weight.over(&total)))
+}
+
+/// Whether each state is in the target or avoided.
+pub(super) fn stopping_states(question: &Question) -> Result<Vec<bool>> {
+    Ok(stops(question)?.into_iter().map(|stop| stop != Stop::No).collect())
 }
 
 /// Which states stop a walk. As in "avoid these until the target", the target wins an overlap.

@@ -116,6 +116,11 @@ impl<T> Sparse<T> {
         self.columns.len()
     }
 
+    /// The most entries in one row.
+    pub(crate) fn widest_row(&self) -> usize {
+        self.offsets.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0)
+    }
+
     /// The places of a row's entries among all entries.
     #[inline]
     pub(crate) fn span(&self, row: usize) -> Range<usize> {

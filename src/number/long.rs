@@ -5,6 +5,9 @@ use dashu_int::UBig;
 
 use super::Wide;
 
+/// The exponent below which values are not kept apart.
+const VANISHING: i64 = -(1 << 44);
+
 /// The value `mantissa` · 2^`exponent`. An operation at `bits` of precision rounds down, by less
 /// than 2^(1 − `bits`) of the result.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +48,20 @@ impl Long {
     /// The exact product.
     pub(crate) fn times(&self, other: &Self) -> Self {
         Self::new(&self.mantissa * &other.mantissa, self.exponent + other.exponent)
+    }
+
+    /// The sum, within two roundings. One that is too small for its exponent is held at the least.
+    pub(crate) fn sum(terms: impl Iterator<Item = Self>, bits: usize) -> Self {
+        let terms: Vec<Self> = terms.filter(|term| !term.mantissa.is_zero()).collect();
+        let top = terms.iter().map(|term| term.exponent + term.mantissa.bit_len() as i64).max();
+        let unit = top.unwrap_or(0) - bits as i64 - 32;
+        let sum = terms.iter().map(|term| term.in_units_of(unit)).sum();
+        Self::new(sum, unit.max(2 * VANISHING)).cut_to(bits)
+    }
+
+    /// Whether the value is positive, but too small to tell from the least that can be held.
+    pub(crate) fn has_vanished(&self) -> bool {
+        self.exponent < VANISHING
     }
 
     fn cut_to(self, bits: usize) -> Self {

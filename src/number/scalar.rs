@@ -1,5 +1,8 @@
 //! The arithmetic that the solvers and the analyses are generic over.
 
+use dashu_base::Gcd;
+use dashu_int::UBig;
+
 use super::{Fraction, Number, Quantity, Wide};
 
 /// u = 2⁻⁵³, the largest relative error of one rounding.
@@ -156,3 +159,15 @@ impl Real for Fraction {
         Quantity::exact(self)
     }
 }
+
+/// The least common multiple of some fractions' denominators.
+pub(crate) fn common_denominator<'a>(fractions: impl IntoIterator<Item = &'a Fraction>) -> UBig {
+    fractions.into_iter().map(Fraction::denominator).fold(UBig::ONE, |multiple, next| {
+        if next.is_one() || *next == multiple {
+            multiple
+        } else {
+            next / (&multiple).gcd(next) * multiple
+        }
+    })
+}
+

@@ -113,13 +113,18 @@ pub(super) enum Mark {
     Line(&'static str, &'static str),
     Dot(&'static str),
     Diamond(&'static str),
+    Bar,
 }
 
 impl Mark {
+    /// The colour of a histogram's bars.
+    pub(super) const BAR: &str = "#f3c9a5";
+
     fn draw(self, canvas: &mut Canvas, points: &[Point]) {
         match (self, points) {
             (Self::Line(colour, _), [_]) => Self::Dot(colour).draw(canvas, points),
             (Self::Line(colour, dashes), _) => canvas.dashed_line(points, colour, 1.8, dashes),
+            (Self::Bar, _) => points.iter().for_each(|(x, y)| canvas.rectangle((x - 10.0, y - 5.0), (20.0, 10.0), Self::BAR)),
             (Self::Dot(colour), _) => points.iter().for_each(|(x, y)| {
                 canvas.add(format!(r#"<circle cx="{x:.2}" cy="{y:.2}" r="2.4" fill="{colour}"/>"#));
             }),

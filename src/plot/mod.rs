@@ -3,11 +3,13 @@
 mod board;
 mod canvas;
 mod chart;
+mod distribution;
 mod heatmap;
 mod picture;
 mod sweep;
 
 pub use board::*;
+pub use distribution::distribution;
 pub use heatmap::*;
 pub use picture::Picture;
 pub use sweep::{save_sweep, sweep};

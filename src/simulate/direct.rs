@@ -18,13 +18,36 @@ struct Tally {
     squares: u128,
 }
 
-impl Tally {
+/// What is kept of finished walks.
+trait Record: Default + Send {
+    fn add(&mut self, length: u64);
+    fn merged(self, other: Self) -> Self;
+}
+
+impl Record for Tally {
     #[inline]
     fn add(&mut self, length: u64) {
         self.steps += length;
         self.squares += u128::from(length).pow(2);
     }
 
+    fn merged(self, other: Self) -> Self {
+        Self { steps: self.steps + other.steps, squares: self.squares + other.squares }
+    }
+}
+
+impl Record for Vec<u64> {
+    fn add(&mut self, length: u64) {
+        self.push(length);
+    }
+
+    fn merged(mut self, other: Self) -> Self {
+        self.extend(other);
+        self
+    }
+}
+
+impl Tally {
     fn sample(self, walks: u64) -> Sample {
         // The squared standard error is (W Σx² − (Σx)²) / (W² (W − 1)).
         let (count, steps) = (UBig::from(walks), UBig::from(self.steps));
@@ -54,28 +77,38 @@ pub(crate) fn direct(
     seed: u64,
     progress: Progress,
 ) -> Option<Sample> {
-    let walkers = Quarters::new(course).map_or_else(|| general(course), Walkers::Quarters);
-    run(&walkers, course, walks, budget, seed, progress)
+    run::<Tally>(&fastest(course), course, walks, budget, seed, progress).map(|tally| tally.sample(walks))
+}
+
+/// The same walks' lengths, ascending.
+pub(crate) fn lengths(course: &Course, walks: u64, budget: u64, seed: u64, progress: Progress) -> Option<Vec<u64>> {
+    let mut lengths: Vec<u64> = run(&fastest(course), course, walks, budget, seed, progress)?;
+    lengths.par_sort_unstable();
+    Some(lengths)
+}
+
+fn fastest(course: &Course) -> Walkers {
+    Quarters::new(course).map_or_else(|| general(course), Walkers::Quarters)
 }
 
 fn general(course: &Course) -> Walkers {
     Walkers::Alias(Alias::new(course, |state| u32::from(state != course.target())))
 }
 
-fn run(
+fn run<R: Record>(
     walkers: &Walkers,
     course: &Course,
     walks: u64,
     budget: u64,
     seed: u64,
     progress: Progress,
-) -> Option<Sample> {
+) -> Option<R> {
     // Pieces small enough to share out, and large enough that few lanes idle at their ends.
     let piece_size = (walks / 16).clamp(32, 8192);
     let done = AtomicU64::new(0);
     let piece = |piece: u64| {
         let count = piece_size.min(walks - piece * piece_size);
-        let (random, mut tally) = (&mut stream(seed, piece), Tally::default());
+        let (random, mut tally) = (&mut stream(seed, piece), R::default());
         let is_finished = match walkers {
             Walkers::Quarters(table) => {
                 table.walk(course, count, budget, random, |length| tally.add(length))
@@ -89,11 +122,8 @@ fn run(
         progress((done.fetch_add(count, Ordering::Relaxed) + count) as f64 / walks as f64);
         is_finished.then_some(tally)
     };
-    let sum = |a: Tally, b: Tally| {
-        Some(Tally { steps: a.steps + b.steps, squares: a.squares + b.squares })
-    };
     let pieces = (0..walks.div_ceil(piece_size)).into_par_iter();
-    Some(pieces.map(piece).try_reduce(Tally::default, sum)?.sample(walks))
+    pieces.map(piece).try_reduce(R::default, |a, b| Some(a.merged(b)))
 }
 
 #[cfg(test)]
@@ -141,7 +171,7 @@ mod tests {
             let figures =
                 |s: Sample| (s.mean.unwrap().to_f64(), s.standard_error.unwrap().to_f64());
             let (mean, error) =
-                figures(run(&walkers, course, 50_000, u64::MAX / 2, 1, &|_| ()).unwrap());
+                figures(run::<Tally>(&walkers, course, 50_000, u64::MAX / 2, 1, &|_| ()).unwrap().sample(50_000));
             let (plain_mean, plain_error) = figures(plain(course, 50_000));
             assert!(
                 (mean - plain_mean).abs() < 4.0 * error.hypot(plain_error),
@@ -157,7 +187,7 @@ mod tests {
             let corridor = Corridor::with_inlets(n, "none".parse::<Inlets>().unwrap()).unwrap();
             let course = course(&corridor.chain(Rule::Rct2));
             for walkers in [Walkers::Quarters(Quarters::new(&course).unwrap()), general(&course)] {
-                let sample = run(&walkers, &course, 77, 1000, 0, &|_| ()).unwrap();
+                let sample = run::<Tally>(&walkers, &course, 77, 1000, 0, &|_| ()).unwrap().sample(77);
                 assert_eq!(
                     (sample.steps, sample.standard_error),
                     (77 * (n as u64 + 1), Some(Wide::ZERO))

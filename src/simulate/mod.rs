@@ -10,7 +10,7 @@ mod quarters;
 mod splitting;
 
 pub(crate) use course::Course;
-pub(crate) use direct::direct;
+pub(crate) use direct::{direct, lengths};
 pub(crate) use splitting::{Splitting, split};
 
 use rand_xoshiro::rand_core::{Rng, SeedableRng};

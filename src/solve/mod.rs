@@ -14,6 +14,7 @@ mod system;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use fronts::add_product;
 pub(crate) use solver::{Side, Solution, Solver};
 pub(crate) use system::{OUTSIDE, System};
 

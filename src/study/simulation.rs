@@ -7,7 +7,7 @@ use crate::analysis::{Answer, Question, Walk};
 use crate::error::{Error, Result, quoted};
 use crate::number::{Quantity, UNIT_ROUNDOFF, Wide, grouped};
 use crate::progress::Progress;
-use crate::simulate::{Course, Sample, direct, split};
+use crate::simulate::{Course, Sample, direct, lengths, split};
 
 /// The most steps that a direct run may be expected to take: some minutes.
 const MOST_STEPS: f64 = 1e12;
@@ -158,14 +158,7 @@ impl Simulation {
     }
 
     fn check(&self, question: &Question, answer: &Answer, progress: Progress) -> Result<Estimate> {
-        if let Some(trap) = answer.trap() {
-            return Err(Error::invalid(format!(
-                "walks would need infinitely many steps on average, since they can be trapped at {}; \
-                 make that a target too with --to",
-                quoted(&question.chain.name(trap.state))
-            )));
-        }
-        let (sampling, walks) = self.plan(answer.expected_steps())?;
+        let (sampling, walks) = self.plan(question, answer)?;
         let course = course(question)?;
         let expected = answer.expected_steps().to_wide().unwrap_or(Wide::ZERO);
         let solver_doubt = expected * (2.0 * answer.expected_steps().error_bound() + 1e-14);
@@ -177,11 +170,7 @@ impl Simulation {
         };
         let (sample, verdict) = if sampling == Sampling::Direct || course.states.is_empty() {
             let sample = direct(&course, walks, MOST_STEPS as u64, self.seed, progress)
-                .ok_or_else(|| {
-                    Error::limit(format!(
-                        "a walk went past the limit of {MOST_STEPS:e} steps; use --method splitting"
-                    ))
-                })?;
+                .ok_or_else(overlong)?;
             let allowance = moments(answer).allowance(walks as f64, self.false_alarm_rate);
             let verdict = match (sample.mean, allowance.is_finite()) {
                 (Some(mean), true) => verdict(mean, allowance.into()),
@@ -221,8 +210,23 @@ impl Simulation {
         })
     }
 
+    /// The lengths of direct walks, ascending.
+    pub(super) fn lengths(&self, question: &Question, answer: &Answer, progress: Progress) -> Result<Vec<u64>> {
+        let (_, walks) = self.clone().sampling(Sampling::Direct).plan(question, answer)?;
+        crate::memory::ensure(16.0 * walks as f64, "the lengths of so many walks")?;
+        lengths(&course(question)?, walks, MOST_STEPS as u64, self.seed, progress).ok_or_else(overlong)
+    }
+
     /// The method, and the number of direct walks. This is all that the solver has a say in.
-    fn plan(&self, expected: &Quantity) -> Result<(Sampling, u64)> {
+    fn plan(&self, question: &Question, answer: &Answer) -> Result<(Sampling, u64)> {
+        if let Some(trap) = answer.trap() {
+            return Err(Error::invalid(format!(
+                "walks would need infinitely many steps on average, since they can be trapped at {}; \
+                 make that a target too with --to",
+                quoted(&question.chain.name(trap.state))
+            )));
+        }
+let expected = answer.expected_steps();
         let Effort { most_walks, fewest_walks, direct_steps, .. } = self.effort;
         // Six digits of the answer are the same on every processor.
         let length = f64::from(expected.to_f64().max(1.0) as f32);
@@ -243,7 +247,7 @@ impl Simulation {
             let needed = expected.times(&measured((walks as f64).into()));
             return Err(Error::limit(format!(
                 "{} direct walks would need about {needed:.3} steps, past the limit of {MOST_STEPS:e}; \
-                 use --method splitting or fewer --walks",
+                 use fewer --walks, or `simulate --method splitting`",
                 grouped(walks)
             )));
         }
@@ -257,7 +261,11 @@ impl Simulation {
     }
 }
 
-pub(super) fn course(question: &Question) -> Result<Course> {
+fn overlong() -> Error {
+ Error::limit(format!("a walk went past the limit of {MOST_STEPS:e} steps; use --method splitting"))
+}
+
+fn course(question: &Question) -> Result<Course> {
     let walk = Walk::new(question)?;
     let is_on_the_way = |&state: &usize| walk.fate(state).is_reachable && !walk.is_target(state);
     let states = (0..question.chain.state_count()).filter(is_on_the_way).collect();

@@ -61,7 +61,11 @@ impl Folder {
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Run {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// The text that a successful command prints.

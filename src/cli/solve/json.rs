@@ -1,9 +1,9 @@
 //! The answer of `solve` as JSON.
 
-use hedgewalk::{PerState, Quantity};
+use hedgewalk::{Chain, PerState, Quantity};
 use serde_json::{Map, Value, json};
 
-use super::Report;
+use super::{Report, Tails};
 use crate::cli::console::{bound, quantity};
 
 /// A JSON object of figures, with the loosest error bound under each key.
@@ -38,6 +38,30 @@ impl Object {
             loosest,
         );
     }
+
+    fn tails(&mut self, chain: &Chain, Tails { within, quantiles, after }: &Tails) {
+        if let Some((_, chance)) = within {
+            self.figure("within", Some(chance));
+        }
+        if !quantiles.is_empty() {
+            self.named("quantiles", quantiles.iter().map(|(share, steps)| (share.to_string(), steps)));
+        }
+        if let Some((_, chances)) = after {
+            self.named("after", chances.iter().enumerate().map(|(state, chance)| (chain.name(state).into_owned(), chance)));
+        }
+    }
+
+    fn finish(mut self) -> Value {
+        self.figures.insert("error_bounds".to_owned(), self.bounds.into());
+        self.figures.into()
+    }
+}
+
+/// For a chain that has no target.
+pub(super) fn tails_alone(chain: &Chain, tails: &Tails) -> Value {
+    let mut object = Object::default();
+    object.tails(chain, tails);
+    object.finish()
 }
 
 pub(super) fn object(report: &Report) -> Value {
@@ -56,18 +80,18 @@ pub(super) fn object(report: &Report) -> Value {
         "absorption",
         answer.endings().iter().map(|ending| (name(ending.state), &ending.probability)),
     );
+    object.tails(chain, &report.tails);
     if let Some(table) = answer.per_state() {
         let columns = [&table.expected_steps, &table.reach_probability, &table.visits];
         let columns = columns.into_iter().chain(table.endings.iter().flatten());
         let loosest = columns.map(|column| column.error_bound()).fold(0.0, f64::max);
         object.put("per_state", per_state(report, table), loosest);
     }
-    let Object { mut figures, bounds } = object;
+    let figures = &mut object.figures;
     figures.insert("trap".to_owned(), answer.trap().map(|trap| name(trap.state)).into());
     figures.insert("starts".to_owned(), answer.starts().len().into());
     figures.insert("transient_states".to_owned(), answer.transient_states().into());
-    figures.insert("error_bounds".to_owned(), bounds.into());
-    figures.into()
+object.finish()
 }
 
 fn per_state(Report { chain, answer, .. }: &Report, table: &PerState) -> Vec<Value> {

@@ -2,12 +2,14 @@
 
 mod json;
 mod table;
+mod tails;
 mod text;
 
 use std::path::{Path, PathBuf};
 
-use hedgewalk::{Answer, Chain, format};
+use hedgewalk::{Answer, Chain, ErrorKind, format};
 
+use self::tails::{TailArgs, Tails};
 use super::console::with_progress;
 use super::model::{Model, ModelArgs};
 use super::question::QuestionArgs;
@@ -48,6 +50,9 @@ pub struct Args {
     fundamental: Option<PathBuf>,
 
     #[command(flatten)]
+    tails: TailArgs,
+
+    #[command(flatten)]
     question: QuestionArgs,
 
     #[command(flatten)]
@@ -66,6 +71,7 @@ enum Method {
 struct Report<'a> {
     chain: &'a Chain,
     answer: Answer,
+    tails: Tails<'a>,
     has_reward: bool,
     shows_states: bool,
 }
@@ -94,7 +100,17 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
         with_progress("solving", |_| question.solve())
     };
     let is_asked = args.all_states || args.output.is_some();
-    let mut answer = solve(is_asked)?;
+    let mut answer = match solve(is_asked) {
+        Err(error) if error.kind() == ErrorKind::NoTarget && args.tails.is_only_after() && !is_asked => {
+            let tails = args.tails.answer(&question)?;
+            return match console.json {
+                true => console.print_json(&json::tails_alone(chain, &tails)),
+                false => text::print_after(chain, &tails, console),
+            };
+        }
+        answer => answer?,
+    };
+    let tails = args.tails.answer(&question)?;
     let is_finished = args.question.warn_of_finished_start(answer.expected_steps());
     if !is_asked && (is_small || is_finished) {
         // A table that nobody asked for must not cost them the answer.
@@ -111,9 +127,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     if let Some(file) = &args.output {
         table::write_states(file, chain, &answer)?;
     }
-    let report = Report {
-        chain,
-        answer,
+    let report = Report { chain, answer, tails,
         has_reward: args.reward.is_some(),
         shows_states: args.output.is_none(),
     };

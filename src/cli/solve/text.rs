@@ -1,8 +1,8 @@
 //! The answer of `solve` as text.
 
-use hedgewalk::{Ending, Quantity};
+use hedgewalk::{Chain, Ending, Quantity};
 
-use super::{Report, table};
+use super::{Report, Tails, table};
 use crate::cli::console::to_digits;
 use crate::cli::{Console, Outcome};
 
@@ -13,6 +13,10 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Outcome {
     console.print_facts(&facts(report))?;
     print_endings(report, console)?;
     let Report { chain, answer, .. } = report;
+    if report.tails.after.is_some() {
+ writeln!(console)?;
+ print_after(chain, &report.tails, console)?;
+}
     let columns = table::columns(chain, answer);
     if report.shows_states && !columns.is_empty() {
         let headings = columns.iter().map(|(heading, _)| {
@@ -28,6 +32,15 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Outcome {
         console.print_table(1, &rows)?;
     }
     Ok(())
+}
+
+/// The states that the walk can be in after some steps.
+pub(super) fn print_after(chain: &Chain, tails: &Tails, console: &mut Console) -> Outcome {
+    let Some((steps, chances)) = &tails.after else { return Ok(()) };
+    let mut facts = vec![(format!("After {steps} steps"), "with chance".to_owned())];
+    let possible = chances.iter().enumerate().filter(|(_, chance)| !chance.is_zero());
+    facts.extend(possible.map(|(state, chance)| (chain.name(state).into_owned(), shown(chance))));
+    console.print_facts(&facts)
 }
 
 /// A figure with its justified digits; a fraction with its decimal beside it.
@@ -67,6 +80,12 @@ fn facts(report: &Report) -> Vec<(String, String)> {
                 .expected_reward()
                 .map_or("undefined, since the walk may not end".to_owned(), shown),
         );
+    }
+    if let Some((limit, chance)) = &report.tails.within {
+        add(&format!("Chance within {limit}"), shown(chance));
+    }
+    for (share, steps) in &report.tails.quantiles {
+        add(&format!("Quantile {share}"), shown(steps));
     }
     let headline = if steps.is_infinite() { answer.reach_probability() } else { steps };
     if headline.error_bound() > 0.0 {

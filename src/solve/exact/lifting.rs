@@ -6,9 +6,9 @@ use dashu_int::{IBig, UBig};
 use rayon::prelude::*;
 
 use super::modular::{PRIME, Residue};
-use super::{MOST_WORK, WholeNumbers, afford, common_denominator};
+use super::{MOST_WORK, WholeNumbers, afford};
 use crate::error::{Error, Result};
-use crate::number::{Fraction, Quantity};
+use crate::number::{Fraction, Quantity, common_denominator};
 use crate::solve::blocks::Blocks;
 use crate::solve::rounds::Rest;
 use crate::solve::solver::{Factors, Side, Solution, Solver};

@@ -5,7 +5,7 @@ mod lifting;
 mod modular;
 mod thin;
 
-use dashu_base::{BitTest, Gcd, UnsignedAbs};
+use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::UBig;
 
 pub(super) use lifting::Lifting;
@@ -14,7 +14,7 @@ pub(super) use thin::Thin;
 use super::solver::Solver;
 use super::system::{Matrix, System};
 use crate::error::{Error, ErrorKind, Result};
-use crate::number::{Fraction, grouped};
+use crate::number::{Fraction, common_denominator, grouped};
 
 const MOST_STATES: usize = 1_000_000;
 /// The most bits that the determinant may have, as [`determinant_bits`] estimates them.
@@ -58,17 +58,6 @@ fn too_much_work() -> Error {
 
 fn afford(work: f64) -> Result<()> {
     if work > MOST_WORK { Err(too_much_work()) } else { Ok(()) }
-}
-
-/// The least common multiple of some fractions' denominators.
-fn common_denominator<'a>(fractions: impl IntoIterator<Item = &'a Fraction>) -> UBig {
-    fractions.into_iter().map(Fraction::denominator).fold(UBig::ONE, |multiple, next| {
-        if next.is_one() || *next == multiple {
-            multiple
-        } else {
-            next / (&multiple).gcd(next) * multiple
-        }
-    })
 }
 
 /// A system with each row multiplied by the least number that makes it whole.

@@ -1,0 +1,201 @@
+//! The distribution of the time that a walk takes.
+//!
+//! No one method suits every chain, so three take turns with growing budgets until one can vouch
+//! for the figure: stepping forwards, stepping backwards, and squaring the matrix.
+
+mod after;
+mod arrival;
+mod exact;
+mod quantile;
+mod range;
+mod squaring;
+mod stepper;
+mod stepping;
+mod tail;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use dashu_base::UnsignedAbs;
+use dashu_int::UBig;
+
+use self::after::Reachable;
+pub(super) use self::after::after;
+use self::arrival::{Arrival, Curve};
+use self::quantile::{Bracket, Goal};
+use self::range::Range;
+use self::squaring::Squaring;
+use self::stepping::Stepping;
+use super::{Question, Walk};
+use crate::error::{Error, Result};
+use crate::number::{Fraction, Number, Quantity, Wide};
+use crate::solve::Side;
+
+/// The most multiplications that one method may spend: some ten seconds.
+const MOST_WORK: f64 = 5e9;
+/// With a looser bound than this, a figure is not given at all.
+const LOOSEST: f64 = 1e-4;
+
+/// The distribution of the steps T to the target. It keeps its work, so later figures come cheaply.
+///
+/// ```
+/// use hedgewalk::Question;
+/// use hedgewalk::maze::{Corridor, Rule};
+///
+/// let chain = Corridor::new(200)?.chain(Rule::Rct2);
+/// let mut distribution = Question::new(&chain).distribution()?;
+/// assert_eq!(format!("{:.5}", distribution.quantile(&"0.5".parse()?)?), "2.3597e30");
+/// assert_eq!(format!("{:.5}", distribution.within(&"1e30".parse()?)?), "0.25453");
+/// # Ok::<(), hedgewalk::Error>(())
+/// ```
+pub struct Distribution<'a> {
+    question: Question<'a>,
+    arrival: Arrival<'a>,
+    curves: (Stepping, Stepping, Squaring),
+    /// What each method may have spent so far.
+    budget: f64,
+}
+
+impl<'a> Distribution<'a> {
+    pub(super) fn new(question: &Question<'a>) -> Result<Self> {
+        let arrival = Arrival::new(Walk::new(question)?, |fate| fate.can_hit)?;
+        let curves = (Stepping::new(&arrival, Side::Transposed), Stepping::new(&arrival, Side::Direct), Squaring::default());
+        Ok(Self { question: question.clone(), arrival, curves, budget: 1e5 })
+    }
+
+    /// P(T ≤ `steps`). A tiny chance is as accurate as a large one.
+    ///
+    /// # Errors
+    /// If `steps` is negative, or no method can vouch for four digits within its limit of work.
+    pub fn within(&mut self, steps: &Number) -> Result<Quantity> {
+        let time = whole_steps(steps)?;
+        if self.question.is_exact {
+            return self.exactly_within(&time, exact::MOST_WORK).map(Quantity::exact);
+        }
+        self.best(|arrival, curve| {
+            let Range { low, high } = curve.read(arrival, &time)?.done;
+            let chance = Range { low, high: high.min(Wide::ONE) }.to_quantity();
+            Some((chance.error_bound(), chance))
+        })
+    }
+
+    /// The least t with P(T ≤ t) ≥ `share`; infinite if there is none.
+    ///
+    /// A tie within the rounding error is settled in exact arithmetic where that is affordable.
+    /// Otherwise the result's error bound covers every candidate.
+    ///
+    /// # Errors
+    /// If `share` is not from 0 to 1, or no method can vouch for four digits within its limit of work.
+    pub fn quantile(&mut self, share: &Number) -> Result<Quantity> {
+        let q = share.to_fraction();
+        if share.is_negative() || q > Fraction::ONE {
+            return Err(Error::invalid(format!("the quantile {share} is not from 0 to 1; write 99% as 0.99")));
+        }
+        let Some(goal) = self.goal(&q)? else { return Ok(Quantity::INFINITE) };
+        let mut bracket = self.best(|arrival, curve| {
+            let bracket = Bracket::search(goal, |time| curve.read(arrival, time))?;
+            // More work cannot break a tie, but exact arithmetic can if the time is short.
+            let is_tie = bracket.latest <= &bracket.earliest + UBig::ONE || bracket.latest < UBig::from(1000u16);
+            Some((if is_tie { 0.0 } else { bracket.to_quantity().error_bound() }, bracket))
+        })?;
+        if bracket.earliest < bracket.latest && bracket.latest < UBig::from(1_000_000u32) {
+            bracket = self.settle(&q, &bracket).unwrap_or(bracket);
+        }
+        match (self.question.is_exact, bracket.earliest == bracket.latest) {
+            (false, _) => Ok(bracket.to_quantity()),
+            (true, true) => Ok(Quantity::exact(bracket.latest.into())),
+            (true, false) => Err(Error::limit(format!(
+                "the quantile {share} is about {}, and to find it to the step is past the limit of work; leave out --exact",
+                bracket.to_quantity()
+            ))),
+        }
+    }
+
+    /// P(T ≤ `time`) with an error that is small beside P(T < ∞), which is all that a chart needs.
+    pub(crate) fn roughly_within(&mut self, time: &UBig) -> Result<Quantity> {
+        self.best(|arrival, curve| {
+            let done = curve.read(arrival, time)?.done;
+            Some(((done.width() / arrival.ever.high).to_f64(), done.to_quantity()))
+        })
+    }
+
+    /// The first figure that is as good as the solver's own, or else the best there is.
+    fn best<R>(&mut self, attempt: impl Fn(&Arrival, &mut dyn Curve) -> Option<(f64, R)>) -> Result<R> {
+        let size = self.arrival.moves.entry_count() as f64;
+        let good = 1e-8f64.max(1e-13 * size);
+        let mut best: Option<(f64, R)> = None;
+        loop {
+            let (forwards, backwards, squaring) = &mut self.curves;
+            let curves: [(&mut dyn Curve, f64); 3] = [(forwards, good), (backwards, good), (squaring, 1e-6)];
+            for (curve, good) in curves {
+                curve.advance(&self.arrival, self.budget)?;
+                match attempt(&self.arrival, curve) {
+                    Some((bound, figure)) if bound <= good => return Ok(figure),
+                    Some(found) if best.as_ref().is_none_or(|best| found.0 < best.0) => best = Some(found),
+                    _ => {}
+                }
+            }
+            if self.budget >= MOST_WORK {
+                return best.filter(|best| best.0 <= LOOSEST).map(|best| best.1).ok_or_else(cannot_vouch);
+            }
+            self.budget = MOST_WORK.min(2.0 * self.budget);
+        }
+    }
+
+    /// `None` if the share is never reached.
+    fn goal(&self, q: &Fraction) -> Result<Option<Goal>> {
+        let (done, Arrival { walk, ever, .. }) = (Range::around(q.into(), 0.0), &self.arrival);
+        let exactly_ever = match () {
+            () if !walk.can_miss() => Fraction::ONE,
+            () if done.low > ever.high => return Ok(None),
+            () if done.high < ever.low * 0.999 => return Ok(Some(Goal { done, left: ever.minus(done) })),
+            () => match self.question.clone().exact().solve() {
+                Ok(answer) => answer.reach_probability().as_fraction().cloned().unwrap_or_default(),
+                Err(_) if done.high < ever.low => return Ok(Some(Goal { done, left: ever.minus(done) })),
+                Err(_) => return Err(cannot_vouch()),
+            },
+        };
+        let is_reached = *q < exactly_ever || (*q == exactly_ever && !self.arrival.has_cycle());
+        Ok(is_reached.then(|| Goal { done, left: Range::around((&(exactly_ever - q)).into(), 0.0) }))
+    }
+
+    fn exactly_within(&self, time: &UBig, most_work: f64) -> Result<Fraction> {
+        let reachable = Reachable::new(&self.question)?;
+        let (numerators, denominator) = reachable.exactly(time, most_work)?;
+        let arrived = reachable.states.iter().zip(numerators).filter(|(state, _)| self.arrival.walk.is_target(**state));
+        Ok(Fraction::from_parts(arrived.map(|(_, top)| top).sum::<UBig>().into(), denominator))
+    }
+
+    fn settle(&self, q: &Fraction, bracket: &Bracket) -> Result<Bracket> {
+        let (mut earliest, mut latest) = (bracket.earliest.clone(), bracket.latest.clone());
+        while earliest < latest {
+            let middle = (&earliest + &latest) >> 1;
+            match self.exactly_within(&middle, exact::MOST_WORK / 4.0)? >= *q {
+                true => latest = middle,
+                false => earliest = middle + UBig::ONE,
+            }
+        }
+        Ok(Bracket::at(latest))
+    }
+}
+
+impl fmt::Debug for Distribution<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Distribution").field("question", &self.question).finish_non_exhaustive()
+    }
+}
+
+fn whole_steps(steps: &Number) -> Result<UBig> {
+    match steps.is_negative() {
+        true => Err(Error::invalid(format!("{steps} is no number of steps; use 0 or more"))),
+        false => Ok(steps.to_fraction().floor().unsigned_abs()),
+    }
+}
+
+fn cannot_vouch() -> Error {
+    Error::limit(format!(
+        "no method can vouch for this figure within the limit of {MOST_WORK:e} operations, since the \
+         chain is large and slow to forget its start; ask about fewer steps, or for the mean alone"
+    ))
+}

@@ -1,0 +1,97 @@
+//! The distribution by squaring the matrix, which suits a small chain with several slow wells.
+//!
+//! The target and the traps are kept as states, and every row is rescaled to sum to 1 after each
+//! product. Then a relative error ε in one row's entries changes P(T ≤ t) by at most 2ε of itself,
+//! for every t, so errors add up over the squarings instead of doubling. docs/method.md has why.
+
+use dashu_base::BitTest;
+use dashu_int::UBig;
+use ndarray::Array2;
+
+use super::arrival::{Arrival, Curve, Reading};
+use super::range::Range;
+use crate::error::Result;
+use crate::number::{Scalar, Wide, relative_bound};
+use crate::solve::add_product;
+
+/// The most entries in all powers together: 2 GB.
+const MOST_ENTRIES: usize = 125_000_000;
+/// Entries below 2 to this power can never matter, and squaring them on would overflow.
+const VANISHED: i64 = -(1 << 45);
+
+#[derive(Default)]
+pub(super) struct Squaring {
+    /// P^(2ᵏ) on the transient states, the target, and one state for all else.
+    powers: Vec<Array2<Wide>>,
+    /// For the last time read, after each of its bits from the highest: P(T ≤ t) from each state.
+    partial: Vec<(usize, Vec<Wide>)>,
+}
+
+impl Curve for Squaring {
+    fn advance(&mut self, arrival: &Arrival, budget: f64) -> Result<()> {
+        let size = arrival.start.len() + 2;
+        // A product in doubles does some thirty multiplications in the time of one wide one.
+        let cost = (size as f64).powi(3) / 30.0 + 10.0 * (size as f64).powi(2) + 1000.0;
+        let affordable = ((budget / cost) as usize).min(MOST_ENTRIES / size.pow(2));
+        while affordable >= 16 && self.powers.len() < affordable && !self.is_over(arrival) {
+            let mut next = Array2::from_elem((size, size), Wide::ZERO);
+            match self.powers.last() {
+                Some(last) => add_product(last.view(), last.view(), next.view_mut()),
+                None => fill(arrival, &mut next),
+            }
+            for mut row in next.rows_mut() {
+                let total: Wide = row.iter().copied().sum();
+                row.mapv_inplace(|p| if p.exponent() < Some(VANISHED) { Wide::ZERO } else { p / total });
+            }
+            self.powers.push(next);
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, arrival: &Arrival, time: &UBig) -> Option<Reading> {
+        let size = self.powers.first()?.nrows();
+        let is_beyond = time.bit_len() > self.powers.len();
+        let bits: Vec<usize> = match is_beyond {
+            true => vec![self.is_over(arrival).then_some(self.powers.len() - 1)?],
+            false => (0..time.bit_len()).rev().filter(|&bit| time.bit(bit)).collect(),
+        };
+        let shared = self.partial.iter().zip(&bits).take_while(|((kept, _), bit)| kept == *bit).count();
+        self.partial.truncate(shared);
+        let mut at_target = vec![Wide::ZERO; size];
+        at_target[size - 2] = Wide::ONE;
+        for &bit in &bits[shared..] {
+            let last = self.partial.last().map_or(&at_target, |(_, vector)| vector);
+            let rows = self.powers[bit].rows().into_iter();
+            self.partial.push((bit, rows.map(|row| row.iter().zip(last).map(|(&p, &x)| p * x).sum()).collect()));
+        }
+        let from_each = self.partial.last().map_or(&at_target, |(_, vector)| vector);
+
+        // Each power's entries are off by a product's rounding and by its factor's row sums.
+        let entry_roundings = arrival.transient.system.entry_roundings();
+        let levels = bits.first().map_or(0.0, |&highest| highest as f64 + 1.0);
+        let roundings = 2.0 * size as f64 * (entry_roundings + levels * (3 * size + 4) as f64);
+        let bound = relative_bound(roundings) + arrival.walk.start_bound();
+        let done = arrival.at_once + Range::around(Wide::dot(&arrival.start, from_each), bound);
+        Some(Reading { done, left: arrival.ever.minus(done) })
+    }
+}
+
+impl Squaring {
+    /// Whether all but a negligible share of the walks have ended by the last power.
+    fn is_over(&self, arrival: &Arrival) -> bool {
+        let transient = arrival.start.len();
+        self.powers.last().is_some_and(|last| {
+            let staying = last.rows().into_iter().map(|row| row.iter().take(transient).copied().sum());
+            Wide::dot(&arrival.start, &staying.collect::<Vec<Wide>>()) <= arrival.ever.low * 1e-30
+        })
+    }
+}
+
+fn fill(Arrival { walk, transient, moves, last_steps, .. }: &Arrival, matrix: &mut Array2<Wide>) {
+    let (target, trap) = (moves.row_count(), moves.row_count() + 1);
+    moves.entries().for_each(|(i, j, &p)| matrix[(i, j)] = p);
+    last_steps.iter().for_each(|&(i, p)| matrix[(i, target)] = p);
+    let failures = transient.chances_into(walk.chain, |state| !walk.is_target(state));
+    failures.into_iter().enumerate().for_each(|(i, p)| matrix[(i, trap)] = p);
+    (matrix[(target, target)], matrix[(trap, trap)]) = (Wide::ONE, Wide::ONE);
+}

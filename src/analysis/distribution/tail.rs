@@ -1,0 +1,167 @@
+//! The geometric tail: once a vector has the shape of the slowest mode, all its future is known.
+//!
+//! If h = N g, then P h = h − g. So with μ₁ ≤ g/h ≤ μ₂, each step multiplies h by between 1 − μ₂
+//! and 1 − μ₁, and μ is found without subtracting however small it is. Once c₁ h ≤ v ≤ c₂ h, the
+//! same holds of v for ever. A periodic chain has a pair c₁, c₂ for each phase, which rotate.
+
+use dashu_int::UBig;
+
+use super::range::Range;
+use super::stepper::Stepper;
+use crate::chain::Sparse;
+use crate::chain::graph::phases;
+use crate::error::Result;
+use crate::number::{UNIT_ROUNDOFF, Wide};
+use crate::solve::{Side, Solution, Solver};
+
+const MOST_ITERATIONS: usize = 200;
+const LONGEST_PERIOD: usize = 256;
+
+/// The slowest mode of a chain.
+pub(super) struct Mode {
+    pub(super) shape: Solution<Wide>,
+    /// The share that each step takes off it.
+    decay: Range,
+    /// Each step moves what is in phase φ to phase φ + 1.
+    period: usize,
+    pub(super) phases: Vec<u32>,
+}
+
+impl Mode {
+    /// By inverse iteration. `None` if no one mode stands out.
+    pub(super) fn slowest(solver: &dyn Solver<Wide>, side: Side, stepper: &Stepper) -> Result<Option<Self>> {
+        let iterations = (2e8 / stepper.cost()).clamp(30.0, MOST_ITERATIONS as f64) as usize;
+        let mut guess = vec![Wide::ONE; stepper.vector.len()];
+        let mut last_spread = f64::INFINITY;
+        for _ in 0..iterations {
+            let shape = solver.solve(side, guess.clone())?;
+            let ratios: Vec<_> = guess.iter().zip(&shape.values).map(|(&g, &h)| (!h.is_zero()).then(|| g / h)).collect();
+            let low = ratios.iter().flatten().copied().fold(Wide::ONE, Wide::min);
+            let high = ratios.iter().flatten().copied().fold(low, Wide::max);
+            let spread = if low.is_zero() { f64::INFINITY } else { (high / low).to_f64() - 1.0 };
+            if spread <= shape.bound && (spread < 1e-15 || spread >= last_spread / 1.05) {
+                let decay = Range { low, high }.widened(shape.bound);
+                return Ok(Some(Self::new(shape, decay, stepper)));
+            }
+            last_spread = spread;
+            // A part of a reducible chain that fades faster is left out. If it belongs to the
+            // mode after all, the next solve brings it back.
+            let is_slow = |ratio: Option<Wide>| low.is_zero() || ratio.is_some_and(|ratio| ratio <= low * 1.001);
+            let is_converging = ratios.iter().flatten().all(|&ratio| ratio <= low * 1.000_001 || ratio > low * 1.001);
+            let kept = |(h, ratio)| if !is_converging || is_slow(ratio) { h } else { Wide::ZERO };
+            guess = shape.values.into_iter().zip(ratios.iter().copied()).map(kept).collect();
+        }
+        Ok(None)
+    }
+
+    pub(super) fn new(shape: Solution<Wide>, decay: Range, stepper: &Stepper) -> Self {
+        let edges = || {
+            let within = stepper.sources.entries().filter(|&(_, from, _)| !shape.values[from].is_zero());
+            within.map(|(to, from, _)| (from, to, ()))
+        };
+        let (period, phases) = match phases(&Sparse::from_entries(shape.values.len(), (), edges)) {
+            (period, phases) if period <= LONGEST_PERIOD => (period, phases),
+            (_, phases) => (1, vec![0; phases.len()]),
+        };
+        Self { shape, decay, period, phases }
+    }
+
+    /// For each phase, Σ weight · shape over its states.
+    pub(super) fn by_phase(&self, weights: impl Iterator<Item = (usize, Wide)>, bound: f64) -> Vec<Range> {
+        let (mut sums, mut terms) = (vec![Wide::ZERO; self.period], 0.0);
+        for (state, weight) in weights {
+            sums[self.phases[state] as usize] += weight * self.shape.values[state];
+            terms += 1.0;
+        }
+        sums.into_iter().map(|sum| Range::around(sum, bound + self.shape.bound + terms * UNIT_ROUNDOFF)).collect()
+    }
+
+    /// The stepper's future, if its vector has this shape as closely as rounding lets it, and
+    /// what lies outside the mode adds up to at most `negligible`.
+    pub(super) fn fit(&self, stepper: &Stepper, negligible: Wide) -> Option<Tail> {
+        let mut factors: Vec<Option<Range>> = vec![None; self.period];
+        let mut outside = Wide::ZERO;
+        for ((&value, &shape), &phase) in stepper.vector.iter().zip(&self.shape.values).zip(&self.phases) {
+            if shape.is_zero() {
+                outside += value;
+                continue;
+            }
+            let ratio = value / shape;
+            let range = factors[phase as usize].get_or_insert(Range::exactly(ratio));
+            *range = Range { low: range.low.min(ratio), high: range.high.max(ratio) };
+        }
+        let bound = stepper.bound(stepper.steps, 0) + self.shape.bound;
+        let factors = factors.into_iter().map(|range| range.unwrap_or(Range::ZERO));
+        let fits = outside <= negligible && factors.clone().all(|range| range.width() <= range.high * (bound / 8.0 + 1e-15));
+        fits.then(|| Tail {
+            factors: factors.map(|range| range.widened(bound)).collect(),
+            decay: self.decay,
+            outside: Range::up_to(outside * 2.0),
+        })
+    }
+}
+
+/// The multiples of a mode that bracket a vector from some step on.
+pub(super) struct Tail {
+    factors: Vec<Range>,
+    decay: Range,
+    /// What the multiples leave out.
+    pub(super) outside: Range,
+}
+
+impl Tail {
+    /// For each phase, the multiple after `later` more steps.
+    pub(super) fn after(&self, later: &UBig) -> Vec<Range> {
+        let (period, kept) = (self.factors.len(), self.kept(later.into()));
+        let turn = period - later % period;
+        (0..period).map(|phase| self.factors[(phase + turn) % period] * kept).collect()
+    }
+
+    /// For each phase, the sum of the multiples over the next `later` steps, this one included.
+    pub(super) fn total(&self, later: &UBig) -> Vec<Range> {
+        let period = self.factors.len();
+        // The steps r, r + p, r + 2p, ... form a geometric series.
+        let series = |first: usize| {
+            let steps = Wide::from(&((later + (period - 1 - first)) / period * period));
+            let sum = |decay: Wide| lost(decay, steps) / lost(decay, (period as f64).into());
+            self.kept((first as f64).into()) * Range { low: sum(self.decay.high), high: sum(self.decay.low) }.widened(ROUNDING)
+        };
+        let series: Vec<Range> = (0..period).map(series).collect();
+        let total = |phase: usize| (0..period).map(|first| self.factors[(phase + period - first) % period] * series[first]).sum();
+        (0..period).map(total).collect()
+    }
+
+    /// (1 − μ)^`steps`.
+    fn kept(&self, steps: Wide) -> Range {
+        // Beyond this exponent, say only that it is smaller still.
+        const DEEPEST: f64 = 1e12;
+        let power = |exponent: f64| {
+            let bits = -exponent * std::f64::consts::LOG2_E;
+            Wide::two_to(bits.floor() as i64) * (bits - bits.floor()).exp2()
+        };
+        let most = exponent(self.decay.high, steps).to_f64() * (1.0 + ROUNDING);
+        let least = exponent(self.decay.low, steps).to_f64() * (1.0 - ROUNDING);
+        let low = if most > DEEPEST || self.decay.high >= Wide::ONE { Wide::ZERO } else { power(most) };
+        Range { low, high: power(least.min(DEEPEST)) }.widened(ROUNDING)
+    }
+}
+
+/// What a handful of operations and a library function can be off by.
+const ROUNDING: f64 = 16.0 * UNIT_ROUNDOFF;
+
+/// −ln (1 − `decay`)^`steps`.
+fn exponent(decay: Wide, steps: Wide) -> Wide {
+    match decay.to_f64() {
+        ..1e-17 => decay * steps,
+        decay => steps * -(-decay.min(1.0 - f64::EPSILON)).ln_1p(),
+    }
+}
+
+/// 1 − (1 − `decay`)^`steps`, without cancelling.
+fn lost(decay: Wide, steps: Wide) -> Wide {
+    let exponent = exponent(decay, steps);
+    match exponent.to_f64() {
+        ..1e-17 => exponent,
+        exponent => (-(-exponent).exp_m1()).into(),
+    }
+}

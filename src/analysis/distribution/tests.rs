@@ -1,0 +1,130 @@
+//! Each method against exact fractions, and against the others where fractions cannot go.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::chain::Chain;
+use crate::maze::{Corridor, Rule};
+use crate::testing::{Dice, assert_within_bound, seeded};
+
+fn number(text: &str) -> Number {
+    text.parse().unwrap()
+}
+
+fn chain_of(states: usize, edges: &[(usize, usize, &str)]) -> Chain {
+    Dice::new(0).shuffled(states, edges.iter().map(|&(i, j, p)| (i, j, number(p))).collect())
+}
+
+/// P(T ≤ time) by squaring in long floats, which shares nothing with the three methods.
+fn reference(question: &Question, time: &str) -> Quantity {
+    question.after(&number(time)).unwrap()[question.chain.exits[0]].clone()
+}
+
+/// What each method reads with plenty of work: forwards, backwards, by squaring.
+fn readings(question: &Question, time: &str) -> [Option<Quantity>; 3] {
+    let Distribution { arrival, curves: (forwards, backwards, squaring), .. } = &mut question.distribution().unwrap();
+    let curves: [&mut dyn Curve; 3] = [forwards, backwards, squaring];
+    curves.map(|curve| {
+        curve.advance(arrival, 1e6).unwrap();
+        Some(curve.read(arrival, &whole_steps(&number(time)).unwrap())?.done.to_quantity())
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn chances_and_quantiles_match_exact_fractions(
+        seed: u64, size in 1..8usize, extra in 0..3usize, time in 0..60u64, percent in 1..100u32, with_trap: bool
+    ) {
+        let dice = &mut Dice::new(seed);
+        let chain = dice.chain(size, extra, 1);
+        let trap = Some(dice.below(size)).filter(|trap| with_trap && !chain.exits.contains(trap));
+        let question = Question::new(&chain).avoid(trap);
+        let exact = question.clone().exact();
+        let (mut floating, mut exactly) = (question.distribution().unwrap(), exact.distribution().unwrap());
+        let time = Number::from(time);
+        assert_within_bound(&floating.within(&time).unwrap(), &exactly.within(&time).unwrap(), 1e-11);
+        for (got, want) in question.after(&time).unwrap().iter().zip(exact.after(&time).unwrap().iter()) {
+            assert_within_bound(got, want, 1e-12);
+        }
+
+        let share = Number::ratio(percent, 100);
+        let reaches = |chance: Quantity| *chance.as_fraction().unwrap() >= share.to_fraction();
+        match floating.quantile(&share).unwrap().to_f64() {
+            f64::INFINITY => prop_assert!(exact.solve().unwrap().reach_probability().to_f64() <= share.to_f64()),
+            steps @ ..2000.0 => {
+                let mut reaches_by = |steps: f64| steps >= 0.0 && reaches(exactly.within(&(steps as u64).into()).unwrap());
+                prop_assert!(reaches_by(steps) && !reaches_by(steps - 1.0));
+            }
+            _ => {}
+        }
+    }
+
+    #[test]
+    fn every_method_lies_within_its_bound_on_stiff_chains(seed: u64, size in 2..8usize, power in 0..40u32) {
+        let chain = Dice::new(seed).chain(size, 2, 15);
+        let (question, time) = (Question::new(&chain), format!("7e{power}"));
+        let truth = reference(&question, &time);
+        for reading in readings(&question, &time).iter().flatten() {
+            assert_within_bound(reading, &truth, f64::INFINITY);
+        }
+        assert_within_bound(&question.distribution().unwrap().within(&number(&time)).unwrap(), &truth, 1e-8);
+    }
+}
+
+#[test]
+fn the_tail_keeps_the_phase_of_a_periodic_chain() {
+    // A ring of three that is left only from one state, entered through a state that lingers.
+    let chain = chain_of(5, &[(0, 0, "1e-3"), (0, 1, "1"), (1, 2, "1"), (2, 3, "1"), (3, 1, "1"), (3, 4, "1e-6")]);
+    let question = Question::new(&chain);
+    for time in ["1000000", "1000001", "1000002"] {
+        let [forwards, ..] = readings(&question, time);
+        assert_within_bound(&forwards.unwrap(), &reference(&question, time), 1e-10);
+    }
+}
+
+#[test]
+fn wells_of_like_depth_are_told_apart() {
+    let chain = chain_of(4, &[(0, 1, "1"), (0, 2, "1"), (1, 1, "1"), (1, 3, "1e-30"), (2, 2, "1"), (2, 3, "3e-30")]);
+    let chance = Question::new(&chain).distribution().unwrap().within(&number("1e30")).unwrap();
+    let truth = 1.0 - ((-1f64).exp() + (-3f64).exp()) / 2.0;
+    assert!((chance.to_f64() / truth - 1.0).abs() < 1e-12 && chance.error_bound() < 1e-10);
+}
+
+#[test]
+fn ties_and_shares_never_reached_are_settled_exactly() {
+    let quantile = |chain: &Chain, share: &str| {
+        Question::new(chain).distribution().unwrap().quantile(&number(share)).unwrap().to_string()
+    };
+    let tenths = chain_of(2, &[(0, 0, "0.9"), (0, 1, "0.1")]);
+    let shares = ["0", "0.1", "0.19", "0.271", "0.27100000000000000000001", "1"];
+    assert_eq!(shares.map(|share| quantile(&tenths, share)), ["0", "1", "2", "3", "4", "inf"]);
+    assert_eq!(quantile(&tenths, &format!("0.{}", "9".repeat(100))), "2186");
+
+    let trap = chain_of(3, &[(0, 0, "0.4"), (0, 1, "0.3"), (0, 2, "0.3")]);
+    assert_eq!(["0.42", "0.5", "0.6"].map(|share| quantile(&trap, share)), ["2", "inf", "inf"]);
+    let acyclic = chain_of(4, &[(0, 1, "0.7"), (0, 3, "0.3"), (1, 2, "1"), (2, 3, "1")]);
+    assert_eq!(["0.3", "0.31", "1"].map(|share| quantile(&acyclic, share)), ["1", "3", "3"]);
+}
+
+#[test]
+fn a_tiny_chance_after_very_many_steps_keeps_its_digits() {
+    let chain = Corridor::new(400).unwrap().chain(Rule::Rct2);
+    let question = Question::new(&chain);
+    let mean = question.solve().unwrap().expected_steps().to_f64();
+    let chance = question.distribution().unwrap().within(&number("1e20")).unwrap();
+    assert!((chance.to_f64() * mean / 1e20 - 1.0).abs() < 1e-9, "{chance}");
+    assert_within_bound(&reference(&question, "1e20"), &chance, 1e-9);
+}
+
+#[test]
+fn a_large_closed_chain_settles_into_its_long_run() {
+    const SIZE: usize = 256;
+    let edges = (0..SIZE).flat_map(|from| (0..8).map(move |bit| (from, from ^ 1 << bit, Number::ONE)));
+    let mut cube = Dice::new(0).shuffled(SIZE, edges.collect());
+    cube.exits.clear();
+    let chances = Question::new(&cube).after(&number("1e40")).unwrap();
+    assert!((chances[cube.initial[0].0].to_f64() * 128.0 - 1.0).abs() < 1e-12);
+    assert_eq!(chances.iter().filter(|chance| chance.is_zero()).count(), SIZE / 2);
+}

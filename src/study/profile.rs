@@ -1,0 +1,123 @@
+//! The distribution of a walk's time, laid out in bins for a chart.
+
+use dashu_base::UnsignedAbs;
+use dashu_int::UBig;
+
+use super::Simulation;
+use crate::analysis::Question;
+use crate::error::{Error, Result};
+use crate::number::{Number, Quantity, UNIT_ROUNDOFF, Wide};
+use crate::progress::Progress;
+
+/// About this many bins cover the range.
+const BINS: usize = 120;
+/// Time is logarithmic where the 99.5% point is this many times the 20% point, or more.
+const SPREAD: f64 = 300.0;
+
+/// The walks that take more steps than the bin before allows, and at most `last_step`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Bin {
+    /// The most steps.
+    pub last_step: Quantity,
+    /// The chance of arriving within that many steps.
+    pub cumulative: Quantity,
+    /// The chance of arriving in the bin, over its number of steps.
+    pub density: Quantity,
+    /// The same density among simulated walks.
+    pub simulated_density: Option<Quantity>,
+}
+
+/// The cumulative curve and the density of the steps, until 99.5% of those who arrive have.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Profile {
+    /// The first bin holds the walks of 0 steps.
+    pub bins: Vec<Bin>,
+    /// Whether the bins grow geometrically, as they do when the times span many powers of ten.
+    pub is_logarithmic: bool,
+    /// The chance of arriving at all.
+    pub reach_probability: Quantity,
+    /// The mean steps of the walks that arrive.
+    pub mean: Quantity,
+    /// The steps by which half of all walks have arrived; infinite if they never do.
+    pub median: Quantity,
+    /// The same for 99%.
+    pub ninety_nine: Quantity,
+}
+
+impl Profile {
+    /// Finds the distribution, and a histogram of direct walks if there is a `simulation`.
+    ///
+    /// # Errors
+    /// If the target cannot be reached, or the distribution or the simulation is past a limit.
+    pub fn new(question: &Question, simulation: Option<&Simulation>, progress: Progress) -> Result<Self> {
+        let answer = question.solve()?;
+        let (Some(mean), reach) = (answer.steps_given_reached(), answer.reach_probability()) else {
+            return Err(Error::invalid("the target cannot be reached, so there is no distribution to draw"));
+        };
+        let lengths = simulation.map(|simulation| simulation.lengths(question, &answer, progress)).transpose()?;
+        let mut distribution = question.distribution()?;
+        let ever = reach.to_wide().unwrap_or(Wide::ONE);
+        let mut time_for = |share: f64| -> Result<Wide> {
+            let time = distribution.quantile(&Number::from_fraction((ever * share).to_fraction()))?;
+            Ok(time.to_wide().unwrap_or(Wide::ONE).max(Wide::ONE))
+        };
+        let (early, end) = (time_for(0.2)?, time_for(0.995)?);
+        let is_logarithmic = end >= early * SPREAD;
+        let edges = if is_logarithmic { geometric(early, end) } else { even(end) };
+
+        let mut bins: Vec<Bin> = Vec::new();
+        let mut counted = 0;
+        for (index, edge) in edges.iter().enumerate() {
+            let cumulative = distribution.roughly_within(edge)?;
+            let width = index.checked_sub(1).map_or(UBig::ONE, |before| edge - &edges[before]);
+            let per_step = |chance: Quantity| chance.over(&Quantity::exact(width.clone().into()));
+            let chance = bins.last().map_or(cumulative.clone(), |last| cumulative.minus(&last.cumulative));
+            // A difference that is all rounding error shows as zero.
+            let chance = if chance.error_bound() < 1.0 { chance } else { Quantity::rounded(Wide::ZERO, 1.0) };
+            let simulated = lengths.as_ref().map(|lengths| {
+                let before = std::mem::replace(&mut counted, lengths.partition_point(|&length| UBig::from(length) <= *edge));
+                Quantity::rounded(((counted - before) as f64 / lengths.len() as f64).into(), UNIT_ROUNDOFF)
+            });
+            bins.push(Bin {
+                last_step: Quantity::rounded(edge.into(), UNIT_ROUNDOFF),
+                cumulative,
+                density: per_step(chance),
+                simulated_density: simulated.map(per_step),
+            });
+        }
+        Ok(Self {
+            bins,
+            is_logarithmic,
+            reach_probability: reach.clone(),
+            mean: mean.clone(),
+            median: distribution.quantile(&Number::ratio(1, 2))?,
+            ninety_nine: distribution.quantile(&Number::ratio(99, 100))?,
+        })
+    }
+}
+
+fn whole(time: Wide) -> UBig {
+    time.to_fraction().ceil().unsigned_abs()
+}
+
+/// Bins of one step, or of an even number, so that a grid's parity does not stripe the density.
+fn even(end: Wide) -> Vec<UBig> {
+    let width = if end.to_f64() <= 60.0 { UBig::ONE } else { whole(end * (0.5 / BINS as f64)) << 1 };
+    let count = whole(end / Wide::from(&width)).try_into().unwrap_or(BINS);
+    (0..=count + 1).map(|bin| &width * bin).collect()
+}
+
+/// Bins that grow by a constant factor, from well before `early`.
+fn geometric(early: Wide, end: Wide) -> Vec<UBig> {
+    let bits = |time: Wide| time.log10() / std::f64::consts::LOG10_2;
+    let (first, last) = ((bits(early) - 6.0).max(0.0), bits(end) + 1.0);
+    let edge = |bin: usize| {
+        let bits = first + (last - first) * bin as f64 / BINS as f64;
+        whole(Wide::two_to(bits as i64 - 1) * bits.fract().exp2()) << 1
+    };
+    let mut edges: Vec<UBig> = std::iter::once(UBig::ZERO).chain((0..=BINS).map(edge)).collect();
+    edges.dedup();
+    edges
+}
