@@ -47,8 +47,8 @@ impl Error {
     }
 
     pub(crate) fn no_target(message: impl Into<String>) -> Self {
- Self::new(ErrorKind::NoTarget, message.into())
-}
+        Self::new(ErrorKind::NoTarget, message.into())
+    }
 
     /// By convention the message contains the word "limit" and the limit's value.
     pub(crate) fn limit(message: impl Into<String>) -> Self {

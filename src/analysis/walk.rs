@@ -138,8 +138,8 @@ impl<'a> Walk<'a> {
 
     /// Each start with its probability.
     pub(crate) fn start_chances<T: Real>(&self) -> impl Iterator<Item = (usize, T)> {
- start_chances(&self.starts)
-}
+        start_chances(&self.starts)
+    }
 
     /// The relative error of any floating sum of those probabilities.
     pub(crate) fn start_bound(&self) -> f64 {
@@ -190,7 +190,9 @@ impl<T: Solvable> Transient<T> {
 }
 
 /// Weighted starts with their probabilities.
-pub(super) fn start_chances<T: Real>(starts: &[(usize, Number)]) -> impl Iterator<Item = (usize, T)> {
+pub(super) fn start_chances<T: Real>(
+    starts: &[(usize, Number)],
+) -> impl Iterator<Item = (usize, T)> {
     let weights: Vec<T> = starts.iter().map(|(_, weight)| T::from_number(weight)).collect();
     let total = T::sum(&weights);
     starts.iter().zip(weights).map(move |(&(state, _), weight)| (state, weight.over(&total)))

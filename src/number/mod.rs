@@ -11,7 +11,9 @@ pub(crate) use dashu_ratio::RBig as Fraction;
 pub(crate) use digits::grouped;
 pub(crate) use long::Long;
 pub use quantity::Quantity;
-pub(crate) use scalar::{Real, Scalar, UNIT_ROUNDOFF, common_denominator, compounded, relative_bound};
+pub(crate) use scalar::{
+    Real, Scalar, UNIT_ROUNDOFF, common_denominator, compounded, relative_bound,
+};
 pub(crate) use wide::Wide;
 pub use written::Number;
 pub(crate) use written::Written;

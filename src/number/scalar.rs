@@ -170,4 +170,3 @@ pub(crate) fn common_denominator<'a>(fractions: impl IntoIterator<Item = &'a Fra
         }
     })
 }
-

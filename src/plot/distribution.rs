@@ -11,8 +11,7 @@ const LEFT: f64 = 84.0;
 const WIDTH: f64 = 650.0;
 
 /// The chance of having arrived and its density, with the mean, the median and the 99% point.
-/// `subject` names the model under the title.
-pub fn distribution(profile: &Profile, subject: &str) -> Picture {
+pub fn distribution(profile: &Profile) -> Picture {
     let time = TimeScale::new(profile);
     let (chance_unit, chance_note) = unit_for(wide(&profile.reach_probability));
     let chance = |figure: &Quantity| (wide(figure) / chance_unit).to_f64();
@@ -20,24 +19,38 @@ pub fn distribution(profile: &Profile, subject: &str) -> Picture {
         corner: (LEFT, 116.0),
         size: (WIDTH, 210.0),
         across: time.axis(false),
-        up: Axis::linear(&format!("Chance of having arrived{chance_note}"), 1.02 * chance(&profile.reach_probability), 0.0),
+        up: Axis::linear(
+            &format!("Chance of having arrived{chance_note}"),
+            1.02 * chance(&profile.reach_probability),
+            0.0,
+        ),
     };
     let solved = time.bars(profile, |bin| Some(&bin.density));
     let simulated = time.bars(profile, |bin| bin.simulated_density.as_ref());
     let tallest = solved.iter().chain(&simulated).map(|bar| bar.2).fold(Wide::ZERO, Wide::max);
     let (unit, note) = unit_for(tallest);
-    let title = format!("Chance per {}{note}", if profile.is_logarithmic { "decade" } else { "step" });
+    let title =
+        format!("Chance per {}{note}", if profile.is_logarithmic { "decade" } else { "step" });
     let up = Axis::linear(&title, 1.08 * (tallest / unit).to_f64().max(1e-3), 0.0);
     let lower = Frame { corner: (LEFT, 366.0), size: (WIDTH, 210.0), across: time.axis(true), up };
 
     let mut canvas = Canvas::new(760.0, 636.0, TITLE);
-    heading(&mut canvas, LEFT, TITLE, subject);
+    let subtitle = match profile.is_sure {
+        true => "Every walk arrives in the end.".to_owned(),
+        false => format!("A walk arrives at all with chance {:.4}.", profile.reach_probability),
+    };
+    heading(&mut canvas, LEFT, TITLE, &subtitle);
     upper.draw(&mut canvas);
     lower.draw(&mut canvas);
     let line = Mark::Line(BLUE, "none");
     for &(from, to, height) in &simulated {
-        let (top_left, bottom_right) = (lower.place((from, (height / unit).to_f64())), lower.place((to, 0.0)));
-        canvas.rectangle(top_left, (bottom_right.0 - top_left.0, bottom_right.1 - top_left.1), Mark::BAR);
+        let (top_left, bottom_right) =
+            (lower.place((from, (height / unit).to_f64())), lower.place((to, 0.0)));
+        canvas.rectangle(
+            top_left,
+            (bottom_right.0 - top_left.0, bottom_right.1 - top_left.1),
+            Mark::BAR,
+        );
     }
     // Few steps are drawn as the staircase that they are, and many as a smooth curve.
     let is_stairs = !profile.is_logarithmic && profile.bins[1].last_step.to_f64() == 1.0;
@@ -46,22 +59,32 @@ pub fn distribution(profile: &Profile, subject: &str) -> Picture {
         ends.map(|x| (x, (height / unit).to_f64()))
     };
     lower.curve(&mut canvas, solved.iter().flat_map(outline), line);
-    let points: Vec<Point> = profile.bins.iter().map(|bin| (time.of(&bin.last_step), chance(&bin.cumulative))).collect();
-    let corners = points.windows(2).flat_map(|pair| [pair[0], if is_stairs { (pair[1].0, pair[0].1) } else { pair[1] }, pair[1]]);
+    let points: Vec<Point> =
+        profile.bins.iter().map(|bin| (time.of(&bin.last_step), chance(&bin.cumulative))).collect();
+    let corners = points.windows(2).flat_map(|pair| {
+        [pair[0], if is_stairs { (pair[1].0, pair[0].1) } else { pair[1] }, pair[1]]
+    });
     upper.curve(&mut canvas, corners, line);
 
     mark_times(&mut canvas, profile, &time, [&upper, &lower]);
     if !simulated.is_empty() {
-        legend(&mut canvas, (LEFT + WIDTH - 200.0, lower.corner.1 + 4.0), &[(line, "Solved"), (Mark::Bar, "Simulated")]);
+        legend(
+            &mut canvas,
+            (LEFT + WIDTH - 200.0, lower.corner.1 + 4.0),
+            &[(line, "Solved"), (Mark::Bar, "Simulated")],
+        );
     }
     canvas.finish()
 }
 
 /// Dashed lines through both frames, each labelled on a line of its own so that none collide.
 fn mark_times(canvas: &mut Canvas, profile: &Profile, time: &TimeScale, frames: [&Frame; 2]) {
-    let is_sure = profile.reach_probability.to_f64() == 1.0;
-    let mean = if is_sure { "mean" } else { "mean of those that arrive" };
-    let mut marks = vec![("median", &profile.median), (mean, &profile.mean), ("99% within", &profile.ninety_nine)];
+    let mean = if profile.is_sure { "mean" } else { "mean of those that arrive" };
+    let mut marks = vec![
+        ("median", &profile.median),
+        (mean, &profile.mean),
+        ("99% within", &profile.ninety_nine),
+    ];
     marks.retain(|(_, steps)| !steps.is_infinite());
     marks.sort_by(|a, b| a.1.log10().total_cmp(&b.1.log10()));
     for (row, (name, steps)) in marks.into_iter().enumerate() {
@@ -72,7 +95,12 @@ fn mark_times(canvas: &mut Canvas, profile: &Profile, time: &TimeScale, frames: 
             text += " →";
         } else {
             for (frame, top) in frames.into_iter().zip([y - 5.0, frames[1].corner.1]) {
-                canvas.dashed_line(&[(x, top), (x, frame.corner.1 + frame.size.1)], VERMILION, 1.0, "4 3");
+                canvas.dashed_line(
+                    &[(x, top), (x, frame.corner.1 + frame.size.1)],
+                    VERMILION,
+                    1.0,
+                    "4 3",
+                );
             }
         }
         let font = Font { colour: GREY, ..Font::new(12.0, Anchor::Start) };
@@ -92,9 +120,16 @@ fn unit_for(figure: Wide) -> (Wide, String) {
     match figure.log10().floor() {
         -2.0..=4.0 | f64::NEG_INFINITY => (Wide::ONE, String::new()),
         power => {
-            let raised = |c: char| c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻');
+            let raised = |c: char| {
+                c.to_digit(10)
+                    .and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize))
+                    .unwrap_or('⁻')
+            };
             let exponent: String = power.to_string().chars().map(raised).collect();
-            (crate::number::Long::power_of_ten(power as i64).to_wide(), format!(" (× 10{exponent})"))
+            (
+                crate::number::Long::power_of_ten(power as i64).to_wide(),
+                format!(" (× 10{exponent})"),
+            )
         }
     }
 }
@@ -107,19 +142,30 @@ struct TimeScale {
 
 impl TimeScale {
     fn new(profile: &Profile) -> Self {
-        let (first, last) = (&profile.bins[1].last_step, &profile.bins[profile.bins.len() - 1].last_step);
-        let mut scale = Self { unit: (!profile.is_logarithmic).then(|| unit_for(wide(last))), range: (0.0, 0.0) };
-        scale.range = (if profile.is_logarithmic { scale.of(first).floor() } else { 0.0 }, scale.of(last));
+        let (first, last) =
+            (&profile.bins[1].last_step, &profile.bins[profile.bins.len() - 1].last_step);
+        let mut scale = Self {
+            unit: (!profile.is_logarithmic).then(|| unit_for(wide(last))),
+            range: (0.0, 0.0),
+        };
+        scale.range =
+            (if profile.is_logarithmic { scale.of(first).floor() } else { 0.0 }, scale.of(last));
         scale
     }
 
     fn of(&self, steps: &Quantity) -> f64 {
-        self.unit.as_ref().map_or(steps.log10().max(0.0), |(unit, _)| (wide(steps) / *unit).to_f64())
+        self.unit
+            .as_ref()
+            .map_or(steps.log10().max(0.0), |(unit, _)| (wide(steps) / *unit).to_f64())
     }
 
     fn axis(&self, has_title: bool) -> Axis {
         let mut axis = match &self.unit {
-            Some((_, note)) => Axis::linear(&format!("Steps{note}"), self.range.1, if note.is_empty() { 1.0 } else { 0.0 }),
+            Some((_, note)) => Axis::linear(
+                &format!("Steps{note}"),
+                self.range.1,
+                if note.is_empty() { 1.0 } else { 0.0 },
+            ),
             None => {
                 let mut axis = Axis::linear("Steps", self.range.1 - self.range.0, 1.0);
                 for (value, label) in &mut axis.ticks {
@@ -134,9 +180,17 @@ impl TimeScale {
     }
 
     /// Each bin's left and right ends and its height, which on a logarithmic axis is per decade.
-    fn bars(&self, profile: &Profile, density: fn(&Bin) -> Option<&Quantity>) -> Vec<(f64, f64, Wide)> {
+    fn bars(
+        &self,
+        profile: &Profile,
+        density: fn(&Bin) -> Option<&Quantity>,
+    ) -> Vec<(f64, f64, Wide)> {
         let bar = |pair: &[Bin]| {
-            let (from, to, density) = (self.of(&pair[0].last_step), self.of(&pair[1].last_step), wide(density(&pair[1])?));
+            let (from, to, density) = (
+                self.of(&pair[0].last_step),
+                self.of(&pair[1].last_step),
+                wide(density(&pair[1])?),
+            );
             let steps = wide(&pair[1].last_step) - wide(&pair[0].last_step);
             Some(match &self.unit {
                 None => (from, to, density * steps * (1.0 / (to - from))),

@@ -77,11 +77,18 @@ pub(crate) fn direct(
     seed: u64,
     progress: Progress,
 ) -> Option<Sample> {
-    run::<Tally>(&fastest(course), course, walks, budget, seed, progress).map(|tally| tally.sample(walks))
+    run::<Tally>(&fastest(course), course, walks, budget, seed, progress)
+        .map(|tally| tally.sample(walks))
 }
 
 /// The same walks' lengths, ascending.
-pub(crate) fn lengths(course: &Course, walks: u64, budget: u64, seed: u64, progress: Progress) -> Option<Vec<u64>> {
+pub(crate) fn lengths(
+    course: &Course,
+    walks: u64,
+    budget: u64,
+    seed: u64,
+    progress: Progress,
+) -> Option<Vec<u64>> {
     let mut lengths: Vec<u64> = run(&fastest(course), course, walks, budget, seed, progress)?;
     lengths.par_sort_unstable();
     Some(lengths)
@@ -170,8 +177,11 @@ mod tests {
         for (course, walkers) in cases {
             let figures =
                 |s: Sample| (s.mean.unwrap().to_f64(), s.standard_error.unwrap().to_f64());
-            let (mean, error) =
-                figures(run::<Tally>(&walkers, course, 50_000, u64::MAX / 2, 1, &|_| ()).unwrap().sample(50_000));
+            let (mean, error) = figures(
+                run::<Tally>(&walkers, course, 50_000, u64::MAX / 2, 1, &|_| ())
+                    .unwrap()
+                    .sample(50_000),
+            );
             let (plain_mean, plain_error) = figures(plain(course, 50_000));
             assert!(
                 (mean - plain_mean).abs() < 4.0 * error.hypot(plain_error),
@@ -187,7 +197,8 @@ mod tests {
             let corridor = Corridor::with_inlets(n, "none".parse::<Inlets>().unwrap()).unwrap();
             let course = course(&corridor.chain(Rule::Rct2));
             for walkers in [Walkers::Quarters(Quarters::new(&course).unwrap()), general(&course)] {
-                let sample = run::<Tally>(&walkers, &course, 77, 1000, 0, &|_| ()).unwrap().sample(77);
+                let sample =
+                    run::<Tally>(&walkers, &course, 77, 1000, 0, &|_| ()).unwrap().sample(77);
                 assert_eq!(
                     (sample.steps, sample.standard_error),
                     (77 * (n as u64 + 1), Some(Wide::ZERO))

@@ -36,6 +36,8 @@ pub struct Profile {
     pub bins: Vec<Bin>,
     /// Whether the bins grow geometrically, as they do when the times span many powers of ten.
     pub is_logarithmic: bool,
+    /// Whether every walk arrives.
+    pub is_sure: bool,
     /// The chance of arriving at all.
     pub reach_probability: Quantity,
     /// The mean steps of the walks that arrive.
@@ -51,16 +53,25 @@ impl Profile {
     ///
     /// # Errors
     /// If the target cannot be reached, or the distribution or the simulation is past a limit.
-    pub fn new(question: &Question, simulation: Option<&Simulation>, progress: Progress) -> Result<Self> {
+    pub fn new(
+        question: &Question,
+        simulation: Option<&Simulation>,
+        progress: Progress,
+    ) -> Result<Self> {
         let answer = question.solve()?;
         let (Some(mean), reach) = (answer.steps_given_reached(), answer.reach_probability()) else {
-            return Err(Error::invalid("the target cannot be reached, so there is no distribution to draw"));
+            return Err(Error::invalid(
+                "the target cannot be reached, so there is no distribution to draw",
+            ));
         };
-        let lengths = simulation.map(|simulation| simulation.lengths(question, &answer, progress)).transpose()?;
+        let lengths = simulation
+            .map(|simulation| simulation.lengths(question, &answer, progress))
+            .transpose()?;
         let mut distribution = question.distribution()?;
         let ever = reach.to_wide().unwrap_or(Wide::ONE);
         let mut time_for = |share: f64| -> Result<Wide> {
-            let time = distribution.quantile(&Number::from_fraction((ever * share).to_fraction()))?;
+            let time =
+                distribution.quantile(&Number::from_fraction((ever * share).to_fraction()))?;
             Ok(time.to_wide().unwrap_or(Wide::ONE).max(Wide::ONE))
         };
         let (early, end) = (time_for(0.2)?, time_for(0.995)?);
@@ -73,12 +84,23 @@ impl Profile {
             let cumulative = distribution.roughly_within(edge)?;
             let width = index.checked_sub(1).map_or(UBig::ONE, |before| edge - &edges[before]);
             let per_step = |chance: Quantity| chance.over(&Quantity::exact(width.clone().into()));
-            let chance = bins.last().map_or(cumulative.clone(), |last| cumulative.minus(&last.cumulative));
+            let chance =
+                bins.last().map_or(cumulative.clone(), |last| cumulative.minus(&last.cumulative));
             // A difference that is all rounding error shows as zero.
-            let chance = if chance.error_bound() < 1.0 { chance } else { Quantity::rounded(Wide::ZERO, 1.0) };
+            let chance = if chance.error_bound() < 1.0 {
+                chance
+            } else {
+                Quantity::rounded(Wide::ZERO, 1.0)
+            };
             let simulated = lengths.as_ref().map(|lengths| {
-                let before = std::mem::replace(&mut counted, lengths.partition_point(|&length| UBig::from(length) <= *edge));
-                Quantity::rounded(((counted - before) as f64 / lengths.len() as f64).into(), UNIT_ROUNDOFF)
+                let before = std::mem::replace(
+                    &mut counted,
+                    lengths.partition_point(|&length| UBig::from(length) <= *edge),
+                );
+                Quantity::rounded(
+                    ((counted - before) as f64 / lengths.len() as f64).into(),
+                    UNIT_ROUNDOFF,
+                )
             });
             bins.push(Bin {
                 last_step: Quantity::rounded(edge.into(), UNIT_ROUNDOFF),
@@ -90,6 +112,7 @@ impl Profile {
         Ok(Self {
             bins,
             is_logarithmic,
+            is_sure: answer.trap().is_none(),
             reach_probability: reach.clone(),
             mean: mean.clone(),
             median: distribution.quantile(&Number::ratio(1, 2))?,
@@ -104,7 +127,8 @@ fn whole(time: Wide) -> UBig {
 
 /// Bins of one step, or of an even number, so that a grid's parity does not stripe the density.
 fn even(end: Wide) -> Vec<UBig> {
-    let width = if end.to_f64() <= 60.0 { UBig::ONE } else { whole(end * (0.5 / BINS as f64)) << 1 };
+    let width =
+        if end.to_f64() <= 60.0 { UBig::ONE } else { whole(end * (0.5 / BINS as f64)) << 1 };
     let count = whole(end / Wide::from(&width)).try_into().unwrap_or(BINS);
     (0..=count + 1).map(|bin| &width * bin).collect()
 }

@@ -211,10 +211,16 @@ impl Simulation {
     }
 
     /// The lengths of direct walks, ascending.
-    pub(super) fn lengths(&self, question: &Question, answer: &Answer, progress: Progress) -> Result<Vec<u64>> {
+    pub(super) fn lengths(
+        &self,
+        question: &Question,
+        answer: &Answer,
+        progress: Progress,
+    ) -> Result<Vec<u64>> {
         let (_, walks) = self.clone().sampling(Sampling::Direct).plan(question, answer)?;
         crate::memory::ensure(16.0 * walks as f64, "the lengths of so many walks")?;
-        lengths(&course(question)?, walks, MOST_STEPS as u64, self.seed, progress).ok_or_else(overlong)
+        lengths(&course(question)?, walks, MOST_STEPS as u64, self.seed, progress)
+            .ok_or_else(overlong)
     }
 
     /// The method, and the number of direct walks. This is all that the solver has a say in.
@@ -226,7 +232,7 @@ impl Simulation {
                 quoted(&question.chain.name(trap.state))
             )));
         }
-let expected = answer.expected_steps();
+        let expected = answer.expected_steps();
         let Effort { most_walks, fewest_walks, direct_steps, .. } = self.effort;
         // Six digits of the answer are the same on every processor.
         let length = f64::from(expected.to_f64().max(1.0) as f32);
@@ -262,7 +268,9 @@ let expected = answer.expected_steps();
 }
 
 fn overlong() -> Error {
- Error::limit(format!("a walk went past the limit of {MOST_STEPS:e} steps; use --method splitting"))
+    Error::limit(format!(
+        "a walk went past the limit of {MOST_STEPS:e} steps; use --method splitting"
+    ))
 }
 
 fn course(question: &Question) -> Result<Course> {

@@ -30,15 +30,24 @@ pub(super) struct Reachable {
 
 impl Reachable {
     pub(super) fn new(question: &Question) -> Result<Self> {
-        let (whole, starts, stops) = (question.chain, question.starts()?, stopping_states(question)?);
+        let (whole, starts, stops) =
+            (question.chain, question.starts()?, stopping_states(question)?);
         let row = |state: usize| {
             let is_resting = stops[state] || whole.weights.columns(state).is_empty();
             let onward = whole.weights.row(state).filter(move |_| !is_resting);
-            onward.map(|(to, weight)| (to, weight.clone())).chain(is_resting.then_some((state, Number::ONE)))
+            onward
+                .map(|(to, weight)| (to, weight.clone()))
+                .chain(is_resting.then_some((state, Number::ONE)))
         };
-        let edges = || (0..whole.state_count()).flat_map(|from| row(from).map(move |(to, _)| (from, to, ())));
-        let distance = distances(&Sparse::from_entries(whole.state_count(), (), edges), starts.iter().map(|(state, _)| *state));
-        let states: Vec<usize> = (0..whole.state_count()).filter(|&state| distance[state] != UNREACHED).collect();
+        let edges = || {
+            (0..whole.state_count()).flat_map(|from| row(from).map(move |(to, _)| (from, to, ())))
+        };
+        let distance = distances(
+            &Sparse::from_entries(whole.state_count(), (), edges),
+            starts.iter().map(|(state, _)| *state),
+        );
+        let states: Vec<usize> =
+            (0..whole.state_count()).filter(|&state| distance[state] != UNREACHED).collect();
         let place = |state: usize| states.partition_point(|&other| other < state);
         let mut weights = Sparse::default();
         for &state in &states {
@@ -69,7 +78,13 @@ impl Reachable {
 
     fn stepper(&self) -> Stepper {
         let ((moves, start), starts) = (self.moves_and_start(), self.chain.initial.len() as f64);
-        Stepper::new(&self.chain, &moves, Side::Transposed, start, 2.0 * (Number::ROUNDINGS + starts))
+        Stepper::new(
+            &self.chain,
+            &moves,
+            Side::Transposed,
+            start,
+            2.0 * (Number::ROUNDINGS + starts),
+        )
     }
 
     fn floating(&self, time: &UBig) -> Result<Vec<Quantity>> {
@@ -77,20 +92,30 @@ impl Reachable {
         let steps = Wide::from(time).to_f64();
         let stepping = if steps <= MOST_STEPS { steps * stepper.cost() } else { f64::INFINITY };
         let bits = time.bit_len() as f64;
-        let squaring = (self.states.len() as f64).powi(3) * bits * (30.0 + (bits / 64.0).powi(2) / 2.0);
+        let squaring =
+            (self.states.len() as f64).powi(3) * bits * (30.0 + (bits / 64.0).powi(2) / 2.0);
         if squaring <= MOST_WORK && (squaring <= stepping || squaring <= 1e8) {
             return Ok(self.by_squaring(time));
         }
         if stepping <= MOST_WORK {
             (0..steps as usize).for_each(|_| stepper.step());
             let bound = stepper.bound(stepper.steps, 0);
-            return Ok(stepper.vector.into_iter().map(|chance| Quantity::rounded(chance, bound)).collect());
+            return Ok(stepper
+                .vector
+                .into_iter()
+                .map(|chance| Quantity::rounded(chance, bound))
+                .collect());
         }
         let long_run = LongRun::new(&self.chain)?;
         let ranges = match long_run.classes() {
-            classes if classes.iter().all(|class| class.states.len() == 1) => self.while_leaving(time)?,
+            classes if classes.iter().all(|class| class.states.len() == 1) => {
+                self.while_leaving(time)?
+            }
             [only] => {
-                let mut shape = Solution { values: vec![Wide::ZERO; self.states.len()], bound: only.distribution.error_bound() };
+                let mut shape = Solution {
+                    values: vec![Wide::ZERO; self.states.len()],
+                    bound: only.distribution.error_bound(),
+                };
                 for (&state, share) in only.states.iter().zip(only.distribution.iter()) {
                     shape.values[state] = share.to_wide().unwrap_or(Wide::ZERO);
                 }
@@ -107,11 +132,14 @@ impl Reachable {
     fn by_squaring(&self, time: &UBig) -> Vec<Quantity> {
         let (size, (moves, start)) = (self.states.len(), self.moves_and_start::<Fraction>());
         let bits = time.bit_len() + 80;
-        let long = |p: &Fraction| Long::from_ratio(&p.numerator().unsigned_abs(), p.denominator(), bits);
+        let long =
+            |p: &Fraction| Long::from_ratio(&p.numerator().unsigned_abs(), p.denominator(), bits);
         let mut power = vec![vec![Long::default(); size]; size];
         moves.entries().for_each(|(from, to, p)| power[from][to] = long(p));
         let times = |vector: &[Long], matrix: &[Vec<Long>]| -> Vec<Long> {
-            let entry = |to: usize| Long::sum(vector.iter().zip(matrix).map(|(x, row)| x.times(&row[to])), bits);
+            let entry = |to: usize| {
+                Long::sum(vector.iter().zip(matrix).map(|(x, row)| x.times(&row[to])), bits)
+            };
             (0..size).map(entry).collect()
         };
         let mut chances: Vec<Long> = start.iter().map(long).collect();
@@ -137,18 +165,28 @@ impl Reachable {
         let mut stepper = arrival.stepper(Side::Transposed);
         let mode = arrival.mode(Side::Transposed, &stepper)?.ok_or_else(cannot_vouch)?;
         let mut visits = vec![Wide::ZERO; stepper.vector.len()];
-        let count = |vector: &[Wide]| visits.iter_mut().zip(vector).for_each(|(sum, &chance)| *sum += chance);
+        let count = |vector: &[Wide]| {
+            visits.iter_mut().zip(vector).for_each(|(sum, &chance)| *sum += chance)
+        };
         let tail = settle(&mut stepper, &mode, count).ok_or_else(cannot_vouch)?;
         let later = time - stepper.steps;
         let bound = stepper.bound(stepper.steps, stepper.steps);
 
         let mut ranges = vec![tail.outside; self.states.len()];
-        start_chances(&self.chain.initial).for_each(|(state, chance)| ranges[state] = ranges[state] + Range::around(chance, bound));
+        start_chances(&self.chain.initial).for_each(|(state, chance)| {
+            ranges[state] = ranges[state] + Range::around(chance, bound)
+        });
         let now = in_mode(&mode, &tail, tail.after(&later));
-        for (place, later_visits) in in_mode(&mode, &tail, tail.total(&later)).into_iter().enumerate() {
+        for (place, later_visits) in
+            in_mode(&mode, &tail, tail.total(&later)).into_iter().enumerate()
+        {
             let state = arrival.transient.states[place] as usize;
             let visits = Range::around(visits[place], bound) + later_visits;
-            for (to, p) in self.chain.probabilities(state).filter(|&(to, _)| arrival.transient.place(to).is_none()) {
+            for (to, p) in self
+                .chain
+                .probabilities(state)
+                .filter(|&(to, _)| arrival.transient.place(to).is_none())
+            {
                 ranges[to] = ranges[to] + visits * Range::around(p, bound);
             }
             ranges[state] = now[place];
@@ -160,7 +198,8 @@ impl Reachable {
 /// Steps until the vector fits the mode, showing `visit` each vector before that.
 fn settle(stepper: &mut Stepper, mode: &Mode, mut visit: impl FnMut(&[Wide])) -> Option<Tail> {
     const BETWEEN_LOOKS: usize = 100;
-    let smallest = mode.shape.values.iter().copied().filter(|value| !value.is_zero()).reduce(Wide::min)?;
+    let smallest =
+        mode.shape.values.iter().copied().filter(|value| !value.is_zero()).reduce(Wide::min)?;
     let negligible = smallest / mode.shape.values.iter().copied().sum() * 1e-30;
     (0..(MOST_WORK / stepper.cost()).min(MOST_STEPS) as usize / BETWEEN_LOOKS).find_map(|_| {
         for _ in 0..BETWEEN_LOOKS {
@@ -173,7 +212,9 @@ fn settle(stepper: &mut Stepper, mode: &Mode, mut visit: impl FnMut(&[Wide])) ->
 
 /// Each state's part of the mode, given the multiple for each phase.
 fn in_mode(mode: &Mode, tail: &Tail, multiples: Vec<Range>) -> Vec<Range> {
-    let entry = |(&shape, &phase): (&Wide, &u32)| multiples[phase as usize] * Range::around(shape, mode.shape.bound) + tail.outside;
+    let entry = |(&shape, &phase): (&Wide, &u32)| {
+        multiples[phase as usize] * Range::around(shape, mode.shape.bound) + tail.outside
+    };
     mode.shape.values.iter().zip(&mode.phases).map(entry).collect()
 }
 
@@ -181,7 +222,8 @@ pub(in crate::analysis) fn after(question: &Question, steps: &Number) -> Result<
     let (time, reachable) = (whole_steps(steps)?, Reachable::new(question)?);
     let (zero, chances) = if question.is_exact {
         let (numerators, denominator) = reachable.exactly(&time, exact::MOST_WORK)?;
-        let chance = |top: UBig| Quantity::exact(Fraction::from_parts(top.into(), denominator.clone()));
+        let chance =
+            |top: UBig| Quantity::exact(Fraction::from_parts(top.into(), denominator.clone()));
         (chance(UBig::ZERO), numerators.into_iter().map(chance).collect())
     } else {
         (Quantity::rounded(Wide::ZERO, 0.0), reachable.floating(&time)?)

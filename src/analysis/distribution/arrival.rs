@@ -52,7 +52,9 @@ impl<'a> Arrival<'a> {
         let mut moves = Sparse::default();
         for &state in &transient.states {
             let steps = walk.chain.probabilities::<Wide>(state as usize);
-            steps.filter_map(|(to, p)| Some((transient.place(to)?, p))).for_each(|(to, p)| moves.push(to, p));
+            steps
+                .filter_map(|(to, p)| Some((transient.place(to)?, p)))
+                .for_each(|(to, p)| moves.push(to, p));
             moves.end_row();
         }
         let start = transient.gather(walk.start_chances());
@@ -61,30 +63,45 @@ impl<'a> Arrival<'a> {
         let at_once = Range::around(in_target.map(|(_, chance)| chance).sum(), walk.start_bound());
         let (prospects, ever) = if walk.can_miss() {
             let system = &transient.system;
-            let solution = Wide::with_solver(system, Method::Elimination, |solver| solver.solve(Side::Direct, last_steps.clone()))?;
+            let solution = Wide::with_solver(system, Method::Elimination, |solver| {
+                solver.solve(Side::Direct, last_steps.clone())
+            })?;
             let prospects = solution.loosened(system.entry_bound());
             let later = Range::of(&prospects.weighted(&start, walk.start_bound()));
             (prospects, at_once + later)
         } else {
             (Solution { values: vec![Wide::ONE; start.len()], bound: 0.0 }, Range::ONE)
         };
-        Ok(Self { walk, transient, moves, start, last_steps: nonzero(&last_steps), prospects, at_once, ever })
+        Ok(Self {
+            walk,
+            transient,
+            moves,
+            start,
+            last_steps: nonzero(&last_steps),
+            prospects,
+            at_once,
+            ever,
+        })
     }
 
     /// A stepper of where the walk is, or of each state's chance of arriving later.
     pub(super) fn stepper(&self, side: Side) -> Stepper {
         let vector = if side == Side::Direct { &self.prospects.values } else { &self.start };
-        let bound = self.walk.start_bound() + self.prospects.bound + self.transient.system.entry_bound();
+        let bound =
+            self.walk.start_bound() + self.prospects.bound + self.transient.system.entry_bound();
         Stepper::new(self.walk.chain, &self.moves, side, vector.clone(), bound / UNIT_ROUNDOFF)
     }
 
     pub(super) fn mode(&self, side: Side, stepper: &Stepper) -> Result<Option<Mode>> {
-        Wide::with_solver(&self.transient.system, Method::Elimination, |solver| Mode::slowest(solver, side, stepper))
+        Wide::with_solver(&self.transient.system, Method::Elimination, |solver| {
+            Mode::slowest(solver, side, stepper)
+        })
     }
 
     /// Whether walks that arrive can take any number of steps, however large.
     pub(super) fn has_cycle(&self) -> bool {
-        self.transient.system.blocks().any(|block| block.len() > 1) || self.moves.entries().any(|(i, j, _)| i == j)
+        self.transient.system.blocks().any(|block| block.len() > 1)
+            || self.moves.entries().any(|(i, j, _)| i == j)
     }
 }
 

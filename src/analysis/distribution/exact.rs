@@ -12,12 +12,23 @@ pub(super) const MOST_WORK: f64 = 3e9;
 
 /// The chance of each state after `time` steps. All numbers share one denominator on the way, so
 /// that no step needs a greatest common divisor. The numerators come back with it.
-pub(super) fn after(moves: &Sparse<Fraction>, start: &[Fraction], time: &UBig, most_work: f64) -> Result<(Vec<UBig>, UBig)> {
-    let past_limit = || Error::limit(format!("exact chances after so many steps are past the limit of {most_work:e} operations; leave out --exact"));
+pub(super) fn after(
+    moves: &Sparse<Fraction>,
+    start: &[Fraction],
+    time: &UBig,
+    most_work: f64,
+) -> Result<(Vec<UBig>, UBig)> {
+    let past_limit = || {
+        Error::limit(format!(
+            "exact chances after so many steps are past the limit of {most_work:e} operations; leave out --exact"
+        ))
+    };
     let whole = |unit: &UBig, p: &Fraction| unit / p.denominator() * p.numerator().unsigned_abs();
     let mut unit = UBig::ONE;
     for row in 0..moves.row_count() {
-        unit = common_denominator(moves.values(row).iter().chain([&Fraction::from_parts(1.into(), unit)]));
+        unit = common_denominator(
+            moves.values(row).iter().chain([&Fraction::from_parts(1.into(), unit)]),
+        );
         if (unit.bit_len() / 64 * moves.entry_count()) as f64 > most_work / 100.0 {
             return Err(past_limit());
         }
@@ -27,7 +38,9 @@ pub(super) fn after(moves: &Sparse<Fraction>, start: &[Fraction], time: &UBig, m
     let mut numerators: Vec<UBig> = start.iter().map(|p| whole(&denominator, p)).collect();
     let (mut steps, mut work) = (UBig::ZERO, 0.0);
     let is_resting = |state: usize| moves.columns(state) == [state as u32];
-    while steps < *time && !(0..start.len()).all(|state| numerators[state].is_zero() || is_resting(state)) {
+    while steps < *time
+        && !(0..start.len()).all(|state| numerators[state].is_zero() || is_resting(state))
+    {
         let words = |number: &UBig| (number.bit_len() / 64 + 1) as f64;
         work += moves.entry_count() as f64 * (10.0 + words(&denominator) * words(&unit));
         // Bringing the result to lowest terms takes time quadratic in its length.

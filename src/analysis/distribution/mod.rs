@@ -60,7 +60,11 @@ pub struct Distribution<'a> {
 impl<'a> Distribution<'a> {
     pub(super) fn new(question: &Question<'a>) -> Result<Self> {
         let arrival = Arrival::new(Walk::new(question)?, |fate| fate.can_hit)?;
-        let curves = (Stepping::new(&arrival, Side::Transposed), Stepping::new(&arrival, Side::Direct), Squaring::default());
+        let curves = (
+            Stepping::new(&arrival, Side::Transposed),
+            Stepping::new(&arrival, Side::Direct),
+            Squaring::default(),
+        );
         Ok(Self { question: question.clone(), arrival, curves, budget: 1e5 })
     }
 
@@ -90,13 +94,16 @@ impl<'a> Distribution<'a> {
     pub fn quantile(&mut self, share: &Number) -> Result<Quantity> {
         let q = share.to_fraction();
         if share.is_negative() || q > Fraction::ONE {
-            return Err(Error::invalid(format!("the quantile {share} is not from 0 to 1; write 99% as 0.99")));
+            return Err(Error::invalid(format!(
+                "the quantile {share} is not from 0 to 1; write 99% as 0.99"
+            )));
         }
         let Some(goal) = self.goal(&q)? else { return Ok(Quantity::INFINITE) };
         let mut bracket = self.best(|arrival, curve| {
             let bracket = Bracket::search(goal, |time| curve.read(arrival, time))?;
             // More work cannot break a tie, but exact arithmetic can if the time is short.
-            let is_tie = bracket.latest <= &bracket.earliest + UBig::ONE || bracket.latest < UBig::from(1000u16);
+            let is_tie = bracket.latest <= &bracket.earliest + UBig::ONE
+                || bracket.latest < UBig::from(1000u16);
             Some((if is_tie { 0.0 } else { bracket.to_quantity().error_bound() }, bracket))
         })?;
         if bracket.earliest < bracket.latest && bracket.latest < UBig::from(1_000_000u32) {
@@ -121,23 +128,32 @@ impl<'a> Distribution<'a> {
     }
 
     /// The first figure that is as good as the solver's own, or else the best there is.
-    fn best<R>(&mut self, attempt: impl Fn(&Arrival, &mut dyn Curve) -> Option<(f64, R)>) -> Result<R> {
+    fn best<R>(
+        &mut self,
+        attempt: impl Fn(&Arrival, &mut dyn Curve) -> Option<(f64, R)>,
+    ) -> Result<R> {
         let size = self.arrival.moves.entry_count() as f64;
         let good = 1e-8f64.max(1e-13 * size);
         let mut best: Option<(f64, R)> = None;
         loop {
             let (forwards, backwards, squaring) = &mut self.curves;
-            let curves: [(&mut dyn Curve, f64); 3] = [(forwards, good), (backwards, good), (squaring, 1e-6)];
+            let curves: [(&mut dyn Curve, f64); 3] =
+                [(forwards, good), (backwards, good), (squaring, 1e-6)];
             for (curve, good) in curves {
                 curve.advance(&self.arrival, self.budget)?;
                 match attempt(&self.arrival, curve) {
                     Some((bound, figure)) if bound <= good => return Ok(figure),
-                    Some(found) if best.as_ref().is_none_or(|best| found.0 < best.0) => best = Some(found),
+                    Some(found) if best.as_ref().is_none_or(|best| found.0 < best.0) => {
+                        best = Some(found)
+                    }
                     _ => {}
                 }
             }
             if self.budget >= MOST_WORK {
-                return best.filter(|best| best.0 <= LOOSEST).map(|best| best.1).ok_or_else(cannot_vouch);
+                return best
+                    .filter(|best| best.0 <= LOOSEST)
+                    .map(|best| best.1)
+                    .ok_or_else(cannot_vouch);
             }
             self.budget = MOST_WORK.min(2.0 * self.budget);
         }
@@ -149,21 +165,30 @@ impl<'a> Distribution<'a> {
         let exactly_ever = match () {
             () if !walk.can_miss() => Fraction::ONE,
             () if done.low > ever.high => return Ok(None),
-            () if done.high < ever.low * 0.999 => return Ok(Some(Goal { done, left: ever.minus(done) })),
+            () if done.high < ever.low * 0.999 => {
+                return Ok(Some(Goal { done, left: ever.minus(done) }));
+            }
             () => match self.question.clone().exact().solve() {
                 Ok(answer) => answer.reach_probability().as_fraction().cloned().unwrap_or_default(),
-                Err(_) if done.high < ever.low => return Ok(Some(Goal { done, left: ever.minus(done) })),
+                Err(_) if done.high < ever.low => {
+                    return Ok(Some(Goal { done, left: ever.minus(done) }));
+                }
                 Err(_) => return Err(cannot_vouch()),
             },
         };
         let is_reached = *q < exactly_ever || (*q == exactly_ever && !self.arrival.has_cycle());
-        Ok(is_reached.then(|| Goal { done, left: Range::around((&(exactly_ever - q)).into(), 0.0) }))
+        Ok(is_reached
+            .then(|| Goal { done, left: Range::around((&(exactly_ever - q)).into(), 0.0) }))
     }
 
     fn exactly_within(&self, time: &UBig, most_work: f64) -> Result<Fraction> {
         let reachable = Reachable::new(&self.question)?;
         let (numerators, denominator) = reachable.exactly(time, most_work)?;
-        let arrived = reachable.states.iter().zip(numerators).filter(|(state, _)| self.arrival.walk.is_target(**state));
+        let arrived = reachable
+            .states
+            .iter()
+            .zip(numerators)
+            .filter(|(state, _)| self.arrival.walk.is_target(**state));
         Ok(Fraction::from_parts(arrived.map(|(_, top)| top).sum::<UBig>().into(), denominator))
     }
 

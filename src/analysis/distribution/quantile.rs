@@ -26,17 +26,27 @@ pub(super) struct Bracket {
 }
 
 impl Bracket {
-    pub(super) fn search(goal: Goal, mut read: impl FnMut(&UBig) -> Option<Reading>) -> Option<Self> {
+    pub(super) fn search(
+        goal: Goal,
+        mut read: impl FnMut(&UBig) -> Option<Reading>,
+    ) -> Option<Self> {
         let is_sure = |at: Reading| at.done.low >= goal.done.high || at.left.high <= goal.left.low;
-        let is_possible = |at: Reading| at.done.high >= goal.done.low && at.left.low <= goal.left.high;
-        let is_likely = |at: Reading| match at.done.width() + goal.done.width() <= at.left.width() + goal.left.width() {
+        let is_possible =
+            |at: Reading| at.done.high >= goal.done.low && at.left.low <= goal.left.high;
+        let is_likely = |at: Reading| match at.done.width() + goal.done.width()
+            <= at.left.width() + goal.left.width()
+        {
             true => at.done.middle() >= goal.done.middle(),
             false => at.left.middle() <= goal.left.middle(),
         };
         let (_, latest) = first_time(&mut read, is_sure)?;
         let (earliest, _) = first_time(&mut read, is_possible)?;
         let likeliest = first_time(&mut read, is_likely).map_or(latest.clone(), |(_, time)| time);
-        Some(Self { likeliest: likeliest.min(latest.clone()).max(earliest.clone()), earliest, latest })
+        Some(Self {
+            likeliest: likeliest.min(latest.clone()).max(earliest.clone()),
+            earliest,
+            latest,
+        })
     }
 
     pub(super) fn at(time: UBig) -> Self {
@@ -50,14 +60,19 @@ impl Bracket {
         let bound = match self.earliest.is_zero() {
             true if furthest.is_zero() => 0.0,
             true => f64::INFINITY,
-            false => Wide::from_ratio(&furthest, &self.earliest).to_f64() * (1.0 + 4.0 * UNIT_ROUNDOFF),
+            false => {
+                Wide::from_ratio(&furthest, &self.earliest).to_f64() * (1.0 + 4.0 * UNIT_ROUNDOFF)
+            }
         };
         Quantity::rounded(value, bound + rounding)
     }
 }
 
 /// Two times, the one before the first failing the test and the second passing it.
-fn first_time(read: &mut impl FnMut(&UBig) -> Option<Reading>, test: impl Fn(Reading) -> bool) -> Option<(UBig, UBig)> {
+fn first_time(
+    read: &mut impl FnMut(&UBig) -> Option<Reading>,
+    test: impl Fn(Reading) -> bool,
+) -> Option<(UBig, UBig)> {
     // A time that cannot be read counts as late enough, and the result is checked at the end.
     let mut is_late = |time: &UBig| read(time).is_none_or(&test);
     let below = |bits: usize| (UBig::ONE << bits) >> 1; // the least time of this many bits

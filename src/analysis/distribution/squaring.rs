@@ -41,7 +41,9 @@ impl Curve for Squaring {
             }
             for mut row in next.rows_mut() {
                 let total: Wide = row.iter().copied().sum();
-                row.mapv_inplace(|p| if p.exponent() < Some(VANISHED) { Wide::ZERO } else { p / total });
+                row.mapv_inplace(|p| {
+                    if p.exponent() < Some(VANISHED) { Wide::ZERO } else { p / total }
+                });
             }
             self.powers.push(next);
         }
@@ -55,14 +57,18 @@ impl Curve for Squaring {
             true => vec![self.is_over(arrival).then_some(self.powers.len() - 1)?],
             false => (0..time.bit_len()).rev().filter(|&bit| time.bit(bit)).collect(),
         };
-        let shared = self.partial.iter().zip(&bits).take_while(|((kept, _), bit)| kept == *bit).count();
+        let shared =
+            self.partial.iter().zip(&bits).take_while(|((kept, _), bit)| kept == *bit).count();
         self.partial.truncate(shared);
         let mut at_target = vec![Wide::ZERO; size];
         at_target[size - 2] = Wide::ONE;
         for &bit in &bits[shared..] {
             let last = self.partial.last().map_or(&at_target, |(_, vector)| vector);
             let rows = self.powers[bit].rows().into_iter();
-            self.partial.push((bit, rows.map(|row| row.iter().zip(last).map(|(&p, &x)| p * x).sum()).collect()));
+            self.partial.push((
+                bit,
+                rows.map(|row| row.iter().zip(last).map(|(&p, &x)| p * x).sum()).collect(),
+            ));
         }
         let from_each = self.partial.last().map_or(&at_target, |(_, vector)| vector);
 
@@ -81,7 +87,8 @@ impl Squaring {
     fn is_over(&self, arrival: &Arrival) -> bool {
         let transient = arrival.start.len();
         self.powers.last().is_some_and(|last| {
-            let staying = last.rows().into_iter().map(|row| row.iter().take(transient).copied().sum());
+            let staying =
+                last.rows().into_iter().map(|row| row.iter().take(transient).copied().sum());
             Wide::dot(&arrival.start, &staying.collect::<Vec<Wide>>()) <= arrival.ever.low * 1e-30
         })
     }

@@ -23,10 +23,18 @@ pub(super) struct Stepper {
 
 impl Stepper {
     /// `moves` are probabilities of `chain`, and `vector` is within `start_roundings`.
-    pub(super) fn new(chain: &Chain, moves: &Sparse<Wide>, side: Side, vector: Vec<Wide>, start_roundings: f64) -> Self {
+    pub(super) fn new(
+        chain: &Chain,
+        moves: &Sparse<Wide>,
+        side: Side,
+        vector: Vec<Wide>,
+        start_roundings: f64,
+    ) -> Self {
         let sources = match side {
             Side::Direct => moves.clone(),
-            Side::Transposed => Sparse::from_entries(vector.len(), Wide::ZERO, || moves.entries().map(|(i, j, &p)| (j, i, p))),
+            Side::Transposed => Sparse::from_entries(vector.len(), Wide::ZERO, || {
+                moves.entries().map(|(i, j, &p)| (j, i, p))
+            }),
         };
         let roundings_a_step = probability_roundings(chain) + sources.widest_row() as f64;
         Self { sources, spare: vector.clone(), vector, steps: 0, roundings_a_step, start_roundings }
@@ -38,7 +46,9 @@ impl Stepper {
     }
 
     pub(super) fn step(&mut self) {
-        let entry = |(i, entry): (usize, &mut Wide)| *entry = self.sources.row(i).map(|(j, &p)| p * self.vector[j]).sum();
+        let entry = |(i, entry): (usize, &mut Wide)| {
+            *entry = self.sources.row(i).map(|(j, &p)| p * self.vector[j]).sum()
+        };
         match self.sources.entry_count() < PARALLEL {
             true => self.spare.iter_mut().enumerate().for_each(entry),
             false => self.spare.par_iter_mut().enumerate().with_min_len(1024).for_each(entry),
@@ -49,7 +59,9 @@ impl Stepper {
 
     /// The relative error, after this many steps, of a sum of `terms` products with the vector.
     pub(super) fn bound(&self, steps: usize, terms: usize) -> f64 {
-        relative_bound(self.start_roundings + (steps + 1) as f64 * self.roundings_a_step + terms as f64)
+        relative_bound(
+            self.start_roundings + (steps + 1) as f64 * self.roundings_a_step + terms as f64,
+        )
     }
 }
 

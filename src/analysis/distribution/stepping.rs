@@ -32,8 +32,16 @@ pub(super) struct Stepping {
 
 impl Stepping {
     pub(super) fn new(arrival: &Arrival, side: Side) -> Self {
-        let weights = nonzero(if side == Side::Direct { &arrival.start } else { &arrival.prospects.values });
-        let mut stepping = Self { side, stepper: arrival.stepper(side), weights, history: vec![], mode: None, tail: None };
+        let weights =
+            nonzero(if side == Side::Direct { &arrival.start } else { &arrival.prospects.values });
+        let mut stepping = Self {
+            side,
+            stepper: arrival.stepper(side),
+            weights,
+            history: vec![],
+            mode: None,
+            tail: None,
+        };
         stepping.history.push((Wide::ZERO, stepping.weighted(&stepping.weights)));
         stepping
     }
@@ -46,11 +54,14 @@ impl Stepping {
         if self.mode.is_none() {
             self.mode = Some(arrival.mode(self.side, &self.stepper)?);
         }
-        let (Some(Some(mode)), Some(&(done, left))) = (&self.mode, self.history.last()) else { return Ok(()) };
+        let (Some(Some(mode)), Some(&(done, left))) = (&self.mode, self.history.last()) else {
+            return Ok(());
+        };
         let smallest = if self.side == Side::Direct { left } else { done.min(left) };
         let bound = self.stepper.bound(0, 0);
         self.tail = mode.fit(&self.stepper, smallest * 1e-20).map(|tail| {
-            let by_phase = |weights: &[(usize, Wide)]| mode.by_phase(weights.iter().copied(), bound);
+            let by_phase =
+                |weights: &[(usize, Wide)]| mode.by_phase(weights.iter().copied(), bound);
             (tail, by_phase(&arrival.last_steps), by_phase(&self.weights))
         });
         Ok(())
@@ -59,7 +70,8 @@ impl Stepping {
     fn remembered(&self, arrival: &Arrival, time: usize) -> Reading {
         let (done, left) = self.history[time];
         let left = Range::around(left, self.stepper.bound(time, self.weights.len()));
-        let done = arrival.at_once + Range::around(done, self.stepper.bound(time, time + arrival.last_steps.len()));
+        let done = arrival.at_once
+            + Range::around(done, self.stepper.bound(time, time + arrival.last_steps.len()));
         Reading { done, left }
     }
 }
@@ -72,7 +84,11 @@ impl Curve for Stepping {
             && self.tail.is_none()
             && !Scalar::is_zero(&left)
         {
-            let arriving = if self.side == Side::Direct { Wide::ZERO } else { self.weighted(&arrival.last_steps) };
+            let arriving = if self.side == Side::Direct {
+                Wide::ZERO
+            } else {
+                self.weighted(&arrival.last_steps)
+            };
             self.stepper.step();
             self.history.push((done + arriving, self.weighted(&self.weights)));
             if self.stepper.steps.is_multiple_of(STEPS_BEFORE_MODE) {
@@ -84,10 +100,13 @@ impl Curve for Stepping {
 
     fn read(&mut self, arrival: &Arrival, time: &UBig) -> Option<Reading> {
         let now = self.stepper.steps;
-        let mut reading = self.remembered(arrival, usize::try_from(time).map_or(now, |time| time.min(now)));
+        let mut reading =
+            self.remembered(arrival, usize::try_from(time).map_or(now, |time| time.min(now)));
         if *time > UBig::from(now) {
             let Reading { done, left } = reading;
-            let weighted = |multiples: Vec<Range>, weights: &[Range]| multiples.into_iter().zip(weights).map(|(a, &b)| a * b).sum::<Range>();
+            let weighted = |multiples: Vec<Range>, weights: &[Range]| {
+                multiples.into_iter().zip(weights).map(|(a, &b)| a * b).sum::<Range>()
+            };
             reading = match &self.tail {
                 Some((tail, last_steps, weights)) => Reading {
                     done: done + weighted(tail.total(&(time - now)), last_steps) + tail.outside,

@@ -29,13 +29,21 @@ pub(super) struct Mode {
 
 impl Mode {
     /// By inverse iteration. `None` if no one mode stands out.
-    pub(super) fn slowest(solver: &dyn Solver<Wide>, side: Side, stepper: &Stepper) -> Result<Option<Self>> {
+    pub(super) fn slowest(
+        solver: &dyn Solver<Wide>,
+        side: Side,
+        stepper: &Stepper,
+    ) -> Result<Option<Self>> {
         let iterations = (2e8 / stepper.cost()).clamp(30.0, MOST_ITERATIONS as f64) as usize;
         let mut guess = vec![Wide::ONE; stepper.vector.len()];
         let mut last_spread = f64::INFINITY;
         for _ in 0..iterations {
             let shape = solver.solve(side, guess.clone())?;
-            let ratios: Vec<_> = guess.iter().zip(&shape.values).map(|(&g, &h)| (!h.is_zero()).then(|| g / h)).collect();
+            let ratios: Vec<_> = guess
+                .iter()
+                .zip(&shape.values)
+                .map(|(&g, &h)| (!h.is_zero()).then(|| g / h))
+                .collect();
             let low = ratios.iter().flatten().copied().fold(Wide::ONE, Wide::min);
             let high = ratios.iter().flatten().copied().fold(low, Wide::max);
             let spread = if low.is_zero() { f64::INFINITY } else { (high / low).to_f64() - 1.0 };
@@ -46,8 +54,13 @@ impl Mode {
             last_spread = spread;
             // A part of a reducible chain that fades faster is left out. If it belongs to the
             // mode after all, the next solve brings it back.
-            let is_slow = |ratio: Option<Wide>| low.is_zero() || ratio.is_some_and(|ratio| ratio <= low * 1.001);
-            let is_converging = ratios.iter().flatten().all(|&ratio| ratio <= low * 1.000_001 || ratio > low * 1.001);
+            let is_slow = |ratio: Option<Wide>| {
+                low.is_zero() || ratio.is_some_and(|ratio| ratio <= low * 1.001)
+            };
+            let is_converging = ratios
+                .iter()
+                .flatten()
+                .all(|&ratio| ratio <= low * 1.000_001 || ratio > low * 1.001);
             let kept = |(h, ratio)| if !is_converging || is_slow(ratio) { h } else { Wide::ZERO };
             guess = shape.values.into_iter().zip(ratios.iter().copied()).map(kept).collect();
         }
@@ -56,7 +69,8 @@ impl Mode {
 
     pub(super) fn new(shape: Solution<Wide>, decay: Range, stepper: &Stepper) -> Self {
         let edges = || {
-            let within = stepper.sources.entries().filter(|&(_, from, _)| !shape.values[from].is_zero());
+            let within =
+                stepper.sources.entries().filter(|&(_, from, _)| !shape.values[from].is_zero());
             within.map(|(to, from, _)| (from, to, ()))
         };
         let (period, phases) = match phases(&Sparse::from_entries(shape.values.len(), (), edges)) {
@@ -67,13 +81,19 @@ impl Mode {
     }
 
     /// For each phase, Σ weight · shape over its states.
-    pub(super) fn by_phase(&self, weights: impl Iterator<Item = (usize, Wide)>, bound: f64) -> Vec<Range> {
+    pub(super) fn by_phase(
+        &self,
+        weights: impl Iterator<Item = (usize, Wide)>,
+        bound: f64,
+    ) -> Vec<Range> {
         let (mut sums, mut terms) = (vec![Wide::ZERO; self.period], 0.0);
         for (state, weight) in weights {
             sums[self.phases[state] as usize] += weight * self.shape.values[state];
             terms += 1.0;
         }
-        sums.into_iter().map(|sum| Range::around(sum, bound + self.shape.bound + terms * UNIT_ROUNDOFF)).collect()
+        sums.into_iter()
+            .map(|sum| Range::around(sum, bound + self.shape.bound + terms * UNIT_ROUNDOFF))
+            .collect()
     }
 
     /// The stepper's future, if its vector has this shape as closely as rounding lets it, and
@@ -81,7 +101,9 @@ impl Mode {
     pub(super) fn fit(&self, stepper: &Stepper, negligible: Wide) -> Option<Tail> {
         let mut factors: Vec<Option<Range>> = vec![None; self.period];
         let mut outside = Wide::ZERO;
-        for ((&value, &shape), &phase) in stepper.vector.iter().zip(&self.shape.values).zip(&self.phases) {
+        for ((&value, &shape), &phase) in
+            stepper.vector.iter().zip(&self.shape.values).zip(&self.phases)
+        {
             if shape.is_zero() {
                 outside += value;
                 continue;
@@ -92,7 +114,8 @@ impl Mode {
         }
         let bound = stepper.bound(stepper.steps, 0) + self.shape.bound;
         let factors = factors.into_iter().map(|range| range.unwrap_or(Range::ZERO));
-        let fits = outside <= negligible && factors.clone().all(|range| range.width() <= range.high * (bound / 8.0 + 1e-15));
+        let fits = outside <= negligible
+            && factors.clone().all(|range| range.width() <= range.high * (bound / 8.0 + 1e-15));
         fits.then(|| Tail {
             factors: factors.map(|range| range.widened(bound)).collect(),
             decay: self.decay,
@@ -124,10 +147,15 @@ impl Tail {
         let series = |first: usize| {
             let steps = Wide::from(&((later + (period - 1 - first)) / period * period));
             let sum = |decay: Wide| lost(decay, steps) / lost(decay, (period as f64).into());
-            self.kept((first as f64).into()) * Range { low: sum(self.decay.high), high: sum(self.decay.low) }.widened(ROUNDING)
+            self.kept((first as f64).into())
+                * Range { low: sum(self.decay.high), high: sum(self.decay.low) }.widened(ROUNDING)
         };
         let series: Vec<Range> = (0..period).map(series).collect();
-        let total = |phase: usize| (0..period).map(|first| self.factors[(phase + period - first) % period] * series[first]).sum();
+        let total = |phase: usize| {
+            (0..period)
+                .map(|first| self.factors[(phase + period - first) % period] * series[first])
+                .sum()
+        };
         (0..period).map(total).collect()
     }
 
@@ -141,7 +169,8 @@ impl Tail {
         };
         let most = exponent(self.decay.high, steps).to_f64() * (1.0 + ROUNDING);
         let least = exponent(self.decay.low, steps).to_f64() * (1.0 - ROUNDING);
-        let low = if most > DEEPEST || self.decay.high >= Wide::ONE { Wide::ZERO } else { power(most) };
+        let low =
+            if most > DEEPEST || self.decay.high >= Wide::ONE { Wide::ZERO } else { power(most) };
         Range { low, high: power(least.min(DEEPEST)) }.widened(ROUNDING)
     }
 }

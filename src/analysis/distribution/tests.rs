@@ -22,7 +22,8 @@ fn reference(question: &Question, time: &str) -> Quantity {
 
 /// What each method reads with plenty of work: forwards, backwards, by squaring.
 fn readings(question: &Question, time: &str) -> [Option<Quantity>; 3] {
-    let Distribution { arrival, curves: (forwards, backwards, squaring), .. } = &mut question.distribution().unwrap();
+    let Distribution { arrival, curves: (forwards, backwards, squaring), .. } =
+        &mut question.distribution().unwrap();
     let curves: [&mut dyn Curve; 3] = [forwards, backwards, squaring];
     curves.map(|curve| {
         curve.advance(arrival, 1e6).unwrap();
@@ -76,7 +77,10 @@ proptest! {
 #[test]
 fn the_tail_keeps_the_phase_of_a_periodic_chain() {
     // A ring of three that is left only from one state, entered through a state that lingers.
-    let chain = chain_of(5, &[(0, 0, "1e-3"), (0, 1, "1"), (1, 2, "1"), (2, 3, "1"), (3, 1, "1"), (3, 4, "1e-6")]);
+    let chain = chain_of(
+        5,
+        &[(0, 0, "1e-3"), (0, 1, "1"), (1, 2, "1"), (2, 3, "1"), (3, 1, "1"), (3, 4, "1e-6")],
+    );
     let question = Question::new(&chain);
     for time in ["1000000", "1000001", "1000002"] {
         let [forwards, ..] = readings(&question, time);
@@ -86,7 +90,10 @@ fn the_tail_keeps_the_phase_of_a_periodic_chain() {
 
 #[test]
 fn wells_of_like_depth_are_told_apart() {
-    let chain = chain_of(4, &[(0, 1, "1"), (0, 2, "1"), (1, 1, "1"), (1, 3, "1e-30"), (2, 2, "1"), (2, 3, "3e-30")]);
+    let chain = chain_of(
+        4,
+        &[(0, 1, "1"), (0, 2, "1"), (1, 1, "1"), (1, 3, "1e-30"), (2, 2, "1"), (2, 3, "3e-30")],
+    );
     let chance = Question::new(&chain).distribution().unwrap().within(&number("1e30")).unwrap();
     let truth = 1.0 - ((-1f64).exp() + (-3f64).exp()) / 2.0;
     assert!((chance.to_f64() / truth - 1.0).abs() < 1e-12 && chance.error_bound() < 1e-10);
@@ -121,7 +128,8 @@ fn a_tiny_chance_after_very_many_steps_keeps_its_digits() {
 #[test]
 fn a_large_closed_chain_settles_into_its_long_run() {
     const SIZE: usize = 256;
-    let edges = (0..SIZE).flat_map(|from| (0..8).map(move |bit| (from, from ^ 1 << bit, Number::ONE)));
+    let edges =
+        (0..SIZE).flat_map(|from| (0..8).map(move |bit| (from, from ^ 1 << bit, Number::ONE)));
     let mut cube = Dice::new(0).shuffled(SIZE, edges.collect());
     cube.exits.clear();
     let chances = Question::new(&cube).after(&number("1e40")).unwrap();

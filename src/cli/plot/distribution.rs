@@ -44,14 +44,18 @@ pub struct Args {
 pub fn run(args: Args, console: &mut Console) -> Outcome {
     let chain = args.model.load()?.into_chain();
     let question = args.question.question(&chain)?;
-    let simulation = args.walks.map(|walks| Simulation::new().walks(walks).seed(args.seed.unwrap_or(0)));
-    let profile = with_progress("solving", |progress| Profile::new(&question, simulation.as_ref(), progress))?;
+    let simulation =
+        args.walks.map(|walks| Simulation::new().walks(walks).seed(args.seed.unwrap_or(0)));
+    let profile = with_progress("solving", |progress| {
+        Profile::new(&question, simulation.as_ref(), progress)
+    })?;
     args.question.warn_of_finished_start(&profile.mean);
-    plot::distribution(&profile, &args.model.subject()).save(&args.output)?;
+    plot::distribution(&profile).save(&args.output)?;
     if let Some(file) = &args.csv {
         write_csv(file, &profile)?;
     }
-    let files: Vec<_> = args.csv.iter().chain([&args.output]).map(|file| file.display().to_string()).collect();
+    let files: Vec<_> =
+        args.csv.iter().chain([&args.output]).map(|file| file.display().to_string()).collect();
     let Profile { mean, median, ninety_nine, .. } = &profile;
     if console.json {
         return console.print_json(&json!({
@@ -64,9 +68,8 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
             "files": files,
         }));
     }
-    let is_sure = profile.reach_probability.to_f64() == 1.0;
     console.print_facts(&[
-        (if is_sure { "Expected steps" } else { "Steps if it arrives" }, mean.to_string()),
+        (if profile.is_sure { "Expected steps" } else { "Steps if it arrives" }, mean.to_string()),
         ("Median", median.to_string()),
         ("99% within", ninety_nine.to_string()),
         ("Wrote", files.join(", ")),
@@ -76,7 +79,9 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
 fn write_csv(file: &Path, profile: &Profile) -> Outcome {
     let header = ["steps", "cumulative", "density", "simulated_density"];
     let row = |bin: &Bin| {
-        let figures = [&bin.last_step, &bin.cumulative, &bin.density].into_iter().chain(&bin.simulated_density);
+        let figures = [&bin.last_step, &bin.cumulative, &bin.density]
+            .into_iter()
+            .chain(&bin.simulated_density);
         figures.map(Quantity::to_string).collect::<Vec<_>>()
     };
     let columns = row(&profile.bins[0]).len();

@@ -44,10 +44,19 @@ impl Object {
             self.figure("within", Some(chance));
         }
         if !quantiles.is_empty() {
-            self.named("quantiles", quantiles.iter().map(|(share, steps)| (share.to_string(), steps)));
+            self.named(
+                "quantiles",
+                quantiles.iter().map(|(share, steps)| (share.to_string(), steps)),
+            );
         }
         if let Some((_, chances)) = after {
-            self.named("after", chances.iter().enumerate().map(|(state, chance)| (chain.name(state).into_owned(), chance)));
+            self.named(
+                "after",
+                chances
+                    .iter()
+                    .enumerate()
+                    .map(|(state, chance)| (chain.name(state).into_owned(), chance)),
+            );
         }
     }
 
@@ -91,7 +100,7 @@ pub(super) fn object(report: &Report) -> Value {
     figures.insert("trap".to_owned(), answer.trap().map(|trap| name(trap.state)).into());
     figures.insert("starts".to_owned(), answer.starts().len().into());
     figures.insert("transient_states".to_owned(), answer.transient_states().into());
-object.finish()
+    object.finish()
 }
 
 fn per_state(Report { chain, answer, .. }: &Report, table: &PerState) -> Vec<Value> {

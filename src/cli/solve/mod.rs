@@ -101,7 +101,9 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     };
     let is_asked = args.all_states || args.output.is_some();
     let mut answer = match solve(is_asked) {
-        Err(error) if error.kind() == ErrorKind::NoTarget && args.tails.is_only_after() && !is_asked => {
+        Err(error)
+            if error.kind() == ErrorKind::NoTarget && args.tails.is_only_after() && !is_asked =>
+        {
             let tails = args.tails.answer(&question)?;
             return match console.json {
                 true => console.print_json(&json::tails_alone(chain, &tails)),
@@ -127,7 +129,10 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     if let Some(file) = &args.output {
         table::write_states(file, chain, &answer)?;
     }
-    let report = Report { chain, answer, tails,
+    let report = Report {
+        chain,
+        answer,
+        tails,
         has_reward: args.reward.is_some(),
         shows_states: args.output.is_none(),
     };

@@ -35,7 +35,9 @@ impl TailArgs {
     }
 
     pub fn answer(&self, question: &Question) -> Outcome<Tails<'_>> {
-        let number = |flag: &str, text: &str| text.parse::<Number>().map_err(|error| Failure::Input(format!("{flag}: {error}")));
+        let number = |flag: &str, text: &str| {
+            text.parse::<Number>().map_err(|error| Failure::Input(format!("{flag}: {error}")))
+        };
         let mut tails = Tails { within: None, quantiles: Vec::new(), after: None };
         with_progress("finding the distribution", |_| -> Outcome {
             if self.within.is_some() || !self.quantiles.is_empty() {
@@ -44,7 +46,9 @@ impl TailArgs {
                     tails.within = Some((text, distribution.within(&number("--within", text)?)?));
                 }
                 for text in &self.quantiles {
-                    tails.quantiles.push((text.trim(), distribution.quantile(&number("--quantiles", text)?)?));
+                    tails
+                        .quantiles
+                        .push((text.trim(), distribution.quantile(&number("--quantiles", text)?)?));
                 }
             }
             if let Some(text) = &self.after {
@@ -55,7 +59,12 @@ impl TailArgs {
         for (share, steps) in &tails.quantiles {
             let doubt = (steps.to_f64() * steps.error_bound()).round();
             if steps.to_f64() < 1e12 && steps.error_bound() > 0.0 {
-                tell("warning", format!("the quantile {share} ties within the rounding error: it is {steps:#} give or take {doubt}"));
+                tell(
+                    "warning",
+                    format!(
+                        "the quantile {share} ties within the rounding error: it is {steps:#} give or take {doubt}"
+                    ),
+                );
             }
         }
         Ok(tails)

@@ -14,9 +14,9 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Outcome {
     print_endings(report, console)?;
     let Report { chain, answer, .. } = report;
     if report.tails.after.is_some() {
- writeln!(console)?;
- print_after(chain, &report.tails, console)?;
-}
+        writeln!(console)?;
+        print_after(chain, &report.tails, console)?;
+    }
     let columns = table::columns(chain, answer);
     if report.shows_states && !columns.is_empty() {
         let headings = columns.iter().map(|(heading, _)| {
