@@ -245,3 +245,18 @@ fn flags_that_do_not_apply_are_refused_and_nothing_is_written() {
             .contains("standard input, line 1")
     );
 }
+
+#[test]
+fn an_exported_corridor_has_the_same_exact_answer() {
+    let folder = Folder::new();
+    for corridor in ["--corridor 3", "--corridor 30 --inlets both,right --rule openrct2"] {
+        let expected = folder.json(&format!("solve {corridor} --exact"));
+        for name in ["a.csv", "a.mtx", "a.tra", "a.drn.gz"] {
+            folder.text(&format!("convert {corridor} -o {name}"));
+            let again = folder.json(&format!("solve {name} --exact"));
+            for key in ["expected_steps", "variance", "transient_states"] {
+                assert_eq!(again[key], expected[key], "{corridor} as {name}");
+            }
+        }
+    }
+}

@@ -267,6 +267,8 @@ fn faults_are_named_with_their_line_and_value() {
 fn whatever_is_skipped_or_assumed_is_said() {
     for (file, words) in [
         (",a,b\na,0.5,0.5", "'b' has a column but no row"),
+        (",a,All\na,1,7", "'All' was skipped"),
+        ("Model 2\n0.5 0.5\n0 1", "line 1"),
         (",b\na,1\nb,1", "'a' has a row but no column"),
         (",a,b\na,0.5,0.5\nb,0,1\n\nChecked,2025", "line 5"),
         ("from,to,p\nwell,ill,1\nill,Well,1", "'Well'"),

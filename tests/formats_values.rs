@@ -82,6 +82,8 @@ fn no_line_of_rewards_is_lost_without_a_word() {
         (NAMED, "r.csv", "state,value\nnew,1\nnew,2\n", ["line 3", "duplicate"]),
         (NAMED, "r.csv", "state,value\nnew,lots\ndone,2\n", ["line 2", "'lots'"]),
         (NAMED, "r.csv", "state,value\nnew,1\ndone,lots\n", ["line 3", "'lots'"]),
+        (NAMED, "r.csv", "state,value\nnew,n/a\ndone,2\n", ["line 2", "'n/a'"]),
+        (NAMED, "r.csv", "state,value\nnew,\ndone,2\n", ["line 2", "no value"]),
         (NAMED, "r.csv", "state,value\nnew,1\ndone\n", ["line 3", "'done'"]),
         (NAMED, "r.csv", "state,value\nnew,1\non ho\n", ["line 3", "'on ho'"]),
         (NAMED, "r.csv", "state,value\nnew,1,5\n", ["line 2", "decimal comma"]),

@@ -162,7 +162,7 @@ fn transitions(section: Section, options: Options, warnings: &mut Vec<Warning>) 
 
 /// Without its heading, only the row sums give a continuous-time model away.
 fn or_rates(error: Error) -> Error {
-    if !error.to_string().contains("counts or weights") {
+    if !error.to_string().contains(" sums to ") {
         return error;
     }
     let rates = "rates would make it a continuous-time model (CTMC), which is not supported";

@@ -112,11 +112,11 @@ impl<'a> Frame<'a> {
     }
 
     /// Refuses a row with more numbers than the table has columns, or whose cells may have slipped.
-    pub(in crate::format) fn check_rows(&self) -> Result<()> {
+    pub(in crate::format) fn check_rows(&self, value_column: usize) -> Result<()> {
         let first = self.body[0];
         let headed = self.headings().last().map(|&(place, _)| place);
         let last = headed.filter(|_| self.header.is_some_and(|header| header.len() > 1));
-        let last = last.unwrap_or(first.last_column());
+        let last = last.unwrap_or(first.last_column().max(value_column));
         for &row in &self.body {
             if self.grid.is_spaced() && row.width() != first.width() {
                 return Err(wrong_width(row, first.width(), self.grid));

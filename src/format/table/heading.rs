@@ -13,8 +13,8 @@ const TO: &str = "to target tgt dst dest destination end next new after successo
                   head nach ziel vers à hacia destino naar";
 const PROBABILITY: &str = "probability probabilities prob proba pr p pij chance percent pct \
                            percentage % wahrscheinlichkeit probabilité probabilidad probabilità kans";
-const AMOUNT: &str = "weight w value val reward rewards cost costs rate share count counts n freq \
-                      frequency x wert gewicht anzahl";
+const AMOUNT: &str = "weight value val reward rewards cost costs rate share count counts freq \
+                      frequency wert gewicht anzahl";
 
 /// A heading's words in lower case: `fromState` and `from_state` have the same two.
 fn words(heading: &str) -> Vec<String> {
@@ -44,7 +44,8 @@ pub(super) fn end(heading: &str) -> Option<End> {
 
 /// How well a heading fits a column of values: 2 for probabilities, 1 for other amounts, else 0.
 pub(super) fn value_rank(heading: &str) -> u8 {
-    if mentions(heading, PROBABILITY) { 2 } else { u8::from(mentions(heading, AMOUNT)) }
+    let is_amount = mentions(heading, AMOUNT) || ["n", "N", "w", "x"].contains(&heading);
+    if mentions(heading, PROBABILITY) { 2 } else { u8::from(is_amount) }
 }
 
 pub(in crate::format) fn is_total(heading: &str) -> bool {

@@ -92,7 +92,9 @@ impl<'a> Labelled<'a> {
         let mut warnings = Vec::new();
         let mut rows = self.rows(&mut warnings)?;
         let mut columns = HashMap::from([(self.label, None)]);
-        columns.extend(self.extra_columns(&mut rows).into_iter().map(|place| (place, None)));
+        columns.extend(
+            self.extra_columns(&mut rows, &mut warnings).into_iter().map(|place| (place, None)),
+        );
 
         // Exact names go first, so that `a` never takes the column of `A`.
         let mut names: Vec<_> = rows.iter().map(|&(_, name)| name).collect();
@@ -176,7 +178,11 @@ impl<'a> Labelled<'a> {
     }
 
     /// The columns of totals, row numbers and remarks. A row of totals goes with its column.
-    fn extra_columns(&self, rows: &mut Vec<(Row<'a>, &'a str)>) -> Vec<usize> {
+    fn extra_columns(
+        &self,
+        rows: &mut Vec<(Row<'a>, &'a str)>,
+        warnings: &mut Vec<Warning>,
+    ) -> Vec<usize> {
         let mut extra = Vec::new();
         let with_rows: HashSet<_> = rows.iter().filter_map(|(_, name)| self.column(name)).collect();
         for &(place, name) in &self.headings {
@@ -189,6 +195,12 @@ impl<'a> Labelled<'a> {
                 let is_index = place == 0
                     && place < self.label
                     && (heading::is_index(name) || heading::are_counting(cells()));
+                if heading::is_total(name) && !self.sums_rows(place, rows) {
+                    let name = quoted(name);
+                    warnings.push(Warning::new(format!(
+                        "column {name} was skipped as totals, though it is not the rows' sums"
+                    )));
+                }
                 extra.extend((heading::is_total(name) || is_remarks || is_index).then_some(place));
             } else if heading::is_total(name) && self.sums_rows(place, rows) {
                 rows.retain(|&(_, label)| self.column(label) != Some(place));

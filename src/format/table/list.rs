@@ -34,13 +34,16 @@ impl<'a> List<'a> {
     /// Finds the two ends by their headings, else as the columns of text, else as the first two.
     pub(super) fn of_edges(frame: &Frame<'a>) -> Result<Self> {
         let columns = frame.columns_past_index(3);
-        let names: Vec<_> = columns.iter().copied().filter(Column::may_be_names).collect();
+        let is_amount = |column: &Column| column.heading.map_or(0, heading::value_rank) > 0;
+        let is_end = |column: &Column| column.heading.and_then(heading::end).is_some();
+        let has_amounts = columns.iter().any(is_amount);
+        let may_be_names =
+            |column: &Column| column.may_be_names() || (has_amounts && is_end(column));
+        let names: Vec<_> = columns.iter().copied().filter(may_be_names).collect();
         let headed = |end| {
             names.iter().copied().find(|column| column.heading.and_then(heading::end) == Some(end))
         };
-        let is_amount = |column: &Column| column.heading.map_or(0, heading::value_rank) > 0;
-        let mut others: Vec<_> = names.clone();
-        others.retain(|column| column.heading.and_then(heading::end).is_none());
+        let mut others: Vec<_> = names.iter().copied().filter(|column| !is_end(column)).collect();
         others.sort_by_key(|column| (!column.is_text(), is_amount(column)));
         let is_state =
             |column: &Column| column.heading.is_some_and(|h| h.to_lowercase().contains("state"));
@@ -139,7 +142,7 @@ impl<'a> List<'a> {
         frame: &Frame<'a>,
         mut take: impl FnMut(Item<'a>) -> Result<()>,
     ) -> Result<()> {
-        frame.check_rows()?;
+        frame.check_rows(self.value.map_or(0, |value| value.place))?;
         let values = frame.body.iter().filter_map(|row| row.get(self.value?.place));
         let spelling = Spelling::of(frame.grid, values);
         let header = frame.header.filter(|&header| self.is_damaged_row(header, frame));
@@ -240,9 +243,10 @@ impl<'a> List<'a> {
     }
 }
 
-/// Whether this is surely a heading, and not a bad value such as `x`.
+/// Whether this is surely a heading, and not a bad value such as `x` or `no value`.
 fn is_value_heading(text: &str) -> bool {
-    heading::value_rank(text) > u8::from(text.len() == 1) || cell::is_number(text)
+    heading::value_rank(text) > u8::from(text.len() == 1 || text.contains(' '))
+        || cell::is_number(text)
 }
 
 /// A misspelt target would become an absorbing state, and no row sum would show it.

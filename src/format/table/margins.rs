@@ -34,7 +34,8 @@ pub(super) fn start<'a>(
         && !(at + 1 < first
             && next.texts().any(|text| heading::value_rank(text) == 2 && text != "%"))
     {
-        let is_units = next.len() == 1 || next.first().1.starts_with(['-', '(', '[']);
+        let is_unit = |text: &str| text.starts_with(['-', '(', '[', '%']);
+        let is_units = next.texts().all(is_unit);
         (header, first) = (Some(at), first.min(at + 1 + usize::from(is_units)));
     }
     if first >= rows.len() {
@@ -82,7 +83,16 @@ fn is_title(rows: &[Row]) -> bool {
     let is_unlike = later().all(|other| other.len() != row.len());
     later().count() > 0
         && match next.has_number() {
-            true => is_unlike && next.is_apart_from(row) && !cell::is_number(row.first().1),
+            true => {
+                // A whole number might name a state, as the text above it then would.
+                let is_square = rows.len() == next.len() + 1 && next.texts().all(cell::is_number);
+                let is_above_square = is_square
+                    && row.len() < 3
+                    && next.len() > 1
+                    && cell::whole_number(next.first().1).is_none();
+                !cell::is_number(row.first().1)
+                    && (is_above_square || (is_unlike && next.is_apart_from(row)))
+            }
             false => {
                 is_unlike || (next.len() > 1 && next.texts().next_back().is_some_and(is_known))
             }
