@@ -38,7 +38,13 @@ impl<'a> Labelled<'a> {
             if let Some(found) = tried.next() {
                 return Some(found);
             }
-            // Past the first row of data there is no header to come.
+            // Past the header of an edge list, or the first row of data, there is none to come.
+            if header.texts().filter_map(heading::end).count() == 2
+                && header.len() == first.len()
+                && header.texts().any(|text| heading::value_rank(text) > 0)
+            {
+                return None;
+            }
             let is_comment = at == 0 && grid.starts_with_comment;
             if header.has_number() && rows[at + 1].has_number() && header.len() > 2 && !is_comment {
                 return None;
@@ -66,12 +72,21 @@ impl<'a> Labelled<'a> {
         let cells = sample.iter().filter(|row| matches(row).is_some()).flat_map(|row| row.cells());
         let values = cells.filter(|&(place, _)| place != label);
         let lead: isize = values.map(|(_, text)| if cell::is_number(text) { 1 } else { -1 }).sum();
-        // A row of numbers needs more to be taken for a header than a row of words does.
+        // A row with numbers may be data, so it needs more to pass for a header than words do.
+        let has_corner_number = corner.iter().any(|(_, text)| cell::is_number(text));
+        let is_distinct = this.exact.len() == this.headings.len();
+        let is_left = |(place, _): &(usize, &str)| *place < label;
+        let is_one_sided = this.headings.iter().all(is_left)
+            || !this
+                .headings
+                .iter()
+                .any(|heading| is_left(heading) && !heading::is_index(heading.1));
+        let is_sole_row = corner.is_empty() && add == take && sample.len() == 1;
         let is_convincing = !header.has_number()
-            || (!corner.iter().any(|(_, text)| cell::is_number(text))
-                && (this.exact.len() == this.headings.len()
-                    || !header.texts().skip(1).all(cell::is_number))
-                && (matched.len() > 1 || (corner.is_empty() && add == take && sample.len() == 1)));
+            || (!has_corner_number
+                && is_one_sided
+                && (is_distinct || !header.texts().skip(1).all(cell::is_number))
+                && (matched.len() > 1 || is_sole_row));
         let most = if header.has_number() { SAMPLE } else { this.headings.len() + 1 };
         let needed = sample.len().min(most);
         (lead > 0 && 2 * matched.len() >= needed && is_convincing).then_some(this)
