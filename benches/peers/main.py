@@ -1,0 +1,205 @@
+"""`main.py SCRATCH [PART...]` measures hedgewalk beside its peers, and prints Markdown tables.
+
+The parts are sparse, iterative, dense, exact, simulation, accuracy and growth. Each time is the
+best of a few runs. Ours is the whole process; a peer's is reading and solving, without start-up.
+"""
+
+import json
+import subprocess
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import scipy.io
+import solvers
+import workloads
+from scipy.sparse import csr_array
+
+HERE = Path(__file__).parent
+HEDGEWALK = HERE.parent.parent / "target/release/hedgewalk"
+SCRATCH = Path(sys.argv[1])
+# Runs a command as the child of a small process, whose size would otherwise count as the child's.
+METER = """import os, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - began, usage.ru_maxrss / 1e6, file=sys.stderr)
+sys.exit(status != 0)"""
+
+
+@dataclass
+class Run:
+    seconds: float
+    gigabytes: float
+    output: str
+
+    @property
+    def json(self) -> dict[str, Any]:
+        return dict(json.loads(self.output))
+
+
+def run(*command: object) -> Run:
+    arguments = [sys.executable, "-S", "-c", METER, *map(str, command)]
+    done = subprocess.run(arguments, capture_output=True, text=True, check=True)
+    seconds, gigabytes = map(float, done.stderr.split()[-2:])
+    return Run(seconds, gigabytes, done.stdout)
+
+
+def best(attempt: Callable[[], Run]) -> Run:
+    """The fastest of up to seven runs, or of as many as fit in ten seconds."""
+    runs = [attempt()]
+    while len(runs) < 7 and sum(each.seconds for each in runs) < 10:
+        runs.append(attempt())
+    return min(runs, key=lambda each: each.seconds)
+
+
+def ours(*arguments: object) -> Run:
+    return best(lambda: run(HEDGEWALK, *arguments, "--json"))
+
+
+def peer(name: str, file: Path) -> Run:
+    def attempt() -> Run:
+        done = run(sys.executable, "-B", HERE / "solvers.py", name, file)
+        seconds, answer = done.output.split()[-2:]
+        return Run(float(seconds), done.gigabytes, answer)
+
+    return best(attempt)
+
+
+def saved(name: str, chain: Callable[[], csr_array]) -> Path:
+    file = SCRATCH / f"{name}.mtx"
+    if not file.exists():
+        scipy.io.mmwrite(file, chain())
+    return file
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def cost(done: Run) -> str:
+    return f"{done.seconds:.3g} s, {done.gigabytes:.2f} GB"
+
+
+def compare(work: str, own: Run, name: str, other: Run) -> None:
+    """One row of the main table. The two answers must agree."""
+    quotient = Fraction(own.json["expected_steps"]) / Fraction(other.output)
+    assert abs(quotient - 1) < 1e-6, f"{work}: {name} gives {other.output}"
+    row(work, cost(own), name, cost(other), f"{other.seconds / own.seconds:.1f}×")
+
+
+def sparse() -> None:
+    files = {
+        "Walk 1000": saved("walk-1000", lambda: workloads.walk(1000)),
+        "Guest 500": saved("guest-500", lambda: workloads.guest(500)),
+    }
+    for work, file in files.items():
+        own = ours("solve", file)
+        for name in ["PARDISO", "SuperLU", "UMFPACK"]:
+            compare(work, own, name, peer(name, file))
+
+
+def iterative() -> None:
+    file = saved("scattered-100000", lambda: workloads.scattered(100_000))
+    runs = {name: peer(name, file) for name in solvers.KRYLOV}
+    fastest = min(runs, key=lambda name: runs[name].seconds)
+    own = ours("solve", file)
+    work = f"Scattered 100,000 (bound {own.json['error_bounds']['expected_steps']:.0e})"
+    compare(work, own, f"SciPy {fastest}", runs[fastest])
+
+
+def dense() -> None:
+    states = 4000
+    weights = np.random.default_rng(1).random((states, states + 1))
+    a = np.eye(states) - (weights / weights.sum(axis=1, keepdims=True))[:, :-1]
+
+    def lapack() -> float:
+        began = time.perf_counter()
+        np.linalg.solve(a, np.ones(states))
+        return time.perf_counter() - began
+
+    theirs = min(lapack() for _ in range(7))
+    command = ["cargo", "bench", "--quiet", "--bench", "dense"]
+    own = float(subprocess.check_output(command, cwd=HERE, text=True).split()[-2])
+    row("Dense 4000, solve only", f"{own:.3g} s", "LAPACK", f"{theirs:.3g} s", f"{theirs / own:.2f}×")
+
+
+def exact() -> None:
+    grids = {"walk 40": workloads.walk(40), "guest 20": workloads.guest(20)}
+    for work, chain in grids.items():
+        # Both sides mean thirds where the file has 0.333..., since rows are rescaled to sum to 1.
+        file = saved(work.replace(" ", "-"), chain.copy)
+        compare(f"Exact, {work}", ours("solve", file, "--exact"), "FLINT", peer("FLINT", file))
+    file = saved("corridor-5000", lambda: workloads.corridor(5000)[0])
+    storm = peer("Storm", HERE / "corridor.prism")
+    compare("Exact, corridor 5000", ours("solve", file, "--exact"), "Storm", storm)
+
+
+def simulation() -> None:
+    subprocess.run(["cc", "-O2", "-o", SCRATCH / "walk", HERE / "walk.c"], check=True)
+    plain = best(lambda: run(SCRATCH / "walk"))
+    own = ours("simulate", "--corridor", 20, "--walks", 500_000, "--method", "direct")
+    rates = own.json["steps"] / own.seconds, int(plain.output) / plain.seconds
+    shown = [f"{rate / 1e6:.0f} M steps/s" for rate in rates]
+    row("Monte Carlo, corridor 20", shown[0], "a C loop", shown[1], f"{rates[0] / rates[1]:.1f}×")
+
+
+def accuracy() -> None:
+    n, shuffles = 200, 20
+    truth = Fraction(81, 4) * Fraction(7, 5) ** n - Fraction(7 * n, 2) - Fraction(77, 4)
+    right = dict.fromkeys(["hedgewalk", "PARDISO", "SuperLU", "UMFPACK", "LAPACK"], 0)
+    for seed in range(shuffles):
+        chain, start = workloads.corridor(n, seed)
+        for name in right:
+            if name == "hedgewalk":
+                file = saved(f"shuffled-{seed}", chain.copy)
+                own = run(HEDGEWALK, "solve", file, "--from", start + 1, "--json")
+                answer = float(own.json["expected_steps"])
+            else:
+                try:
+                    with warnings.catch_warnings(action="ignore"):
+                        answer = solvers.FLOATING[name](solvers.system(chain))[start]
+                except (ArithmeticError, RuntimeError, np.linalg.LinAlgError):
+                    continue  # refusing is honest, but it is no right answer either
+            right[name] += abs(answer / float(truth) - 1) < 1e-6
+    heading(f"Corridor {n}, shuffled", *right)
+    row(f"Right to 6 digits, of {shuffles}", *right.values())
+
+
+def growth() -> None:
+    heading("Work", "Cost", "With ten times the states", "Time grows by")
+    families = [("walk", workloads.walk, 1000, 3162), ("guest", workloads.guest, 158, 500)]
+    for name, make, *sizes in [*families, ("scattered", workloads.scattered, 100_000, 1_000_000)]:
+        small, large = (ours("solve", saved(f"{name}-{n}", lambda n=n, make=make: make(n))) for n in sizes)  # type: ignore[misc]
+        row(f"{name.title()} {sizes[0]:,}", cost(small), cost(large), f"{large.seconds / small.seconds:.1f}×")
+    small, large = (ours("solve", "--corridor", n) for n in [1_000_000, 10_000_000])
+    row("Corridor 1,000,000", cost(small), cost(large), f"{large.seconds / small.seconds:.1f}×")
+
+    heading("Work", "Expected steps", "Cost")
+    deep = saved("deep-500", lambda: workloads.with_deep_well(workloads.guest(500), 1000))
+    for work, file in [("Guest 500", SCRATCH / "guest-500.mtx"), ("The same with a deep well", deep)]:
+        own = ours("solve", file)
+        row(work, own.json["expected_steps"], cost(own))
+
+
+def main(wanted: list[str]) -> None:
+    sys.set_int_max_str_digits(0)
+    heading("Work", "hedgewalk", "Peer", "Peer's cost", "Speed ratio")
+    for part in [sparse, iterative, dense, exact, simulation, accuracy, growth]:
+        if not wanted or part.__name__ in wanted:
+            part()
+
+
+if __name__ == "__main__":
+    main(sys.argv[2:])
