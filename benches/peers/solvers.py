@@ -74,7 +74,7 @@ def by_flint(file: str) -> float:
 def by_storm(file: str) -> str:
     """Reads a PRISM program, since Storm's bindings build exact models from nothing else."""
     program = stormpy.parse_prism_program(file)
-    asked = stormpy.parse_properties_for_prism_program('R=? [F "exit"]', program)
+    asked = stormpy.parse_properties('R=? [F "exit"]', program)
     model = stormpy.build_sparse_exact_model(program, asked)
     result = stormpy.model_checking(model, asked[0], only_initial_states=True)
     return str(result.at(model.initial_states[0]))

@@ -1,5 +1,7 @@
 //! Flags in, text or JSON out. One file a subcommand, and no mathematics.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod console;
 mod failure;
 mod model;

@@ -1,7 +1,5 @@
 //! Walkers for any chain, by Walker's alias method: one look-up and one comparison a step.
 
-use std::hint::select_unpredictable;
-
 use super::{Course, Random, Rng};
 
 /// Walkers side by side, so that the look-ups of one overlap with those of the others.
@@ -19,6 +17,7 @@ pub(super) struct Node {
 
 /// An equal share of a state's chances, split between at most two successors.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Slot {
     /// The first successor's part of the share, out of 2⁶⁴.
     threshold: u64,
@@ -63,50 +62,68 @@ impl Alias {
     }
 
     /// The course's number for a node.
-    pub(super) fn state_of(&self, node: Node) -> usize {
+    pub(super) fn state_of(&self, node: &Node) -> usize {
         self.nodes.partition_point(|other| other.first < node.first)
     }
 
     #[inline]
-    pub(super) fn step(&self, node: Node, random: &mut Random) -> Node {
+    pub(super) fn step(&self, node: &Node, random: &mut Random) -> &Node {
         // The whole part of uniform · slots picks the slot, and the fraction decides within it.
         let scaled = u128::from(random.next_u64()) * u128::from(node.slots);
         let slot = &self.slots[node.first as usize + (scaled >> 64) as usize];
-        let [first, second] = &slot.successors;
-        *select_unpredictable((scaled as u64) < slot.threshold, first, second)
+        &slot.successors[usize::from(scaled as u64 >= slot.threshold)]
     }
 
     /// Walks from each start until it is below `level`, and reports where it stopped after how
     /// many steps. False if that takes more than `budget` steps in a lane.
-    pub(super) fn walk(
-        &self,
-        mut starts: impl Iterator<Item = Node>,
+    pub(super) fn walk<'a>(
+        &'a self,
+        mut starts: impl Iterator<Item = &'a Node>,
         level: u32,
         budget: u64,
         random: &mut Random,
-        mut on_stop: impl FnMut(Node, u64),
+        mut on_stop: impl FnMut(&'a Node, u64),
     ) -> bool {
-        let mut lanes: Vec<(Node, u64)> =
+        // A lane holds a slot's successor rather than a copy, so that a step moves one word.
+        let mut lanes: Vec<(&Node, u64)> =
             starts.by_ref().take(LANES).map(|node| (node, 0)).collect();
-        let mut local = random.clone(); // so that it can stay in registers
         let mut now = 0;
         while !lanes.is_empty() && now <= budget {
-            let mut lane = 0;
-            while let Some((node, since)) = lanes.get_mut(lane) {
-                if node.level >= level {
-                    *node = self.step(*node, &mut local);
-                    lane += 1;
-                    continue;
+            lanes.retain_mut(|(node, since)| {
+                while node.level < level {
+                    on_stop(node, now - *since);
+                    let Some(start) = starts.next() else { return false };
+                    (*node, *since) = (start, now);
                 }
-                on_stop(*node, now - *since);
-                match starts.next() {
-                    Some(start) => (*node, *since) = (start, now),
-                    None => _ = lanes.swap_remove(lane),
-                }
+                true
+            });
+            now += match <&mut [_; LANES]>::try_from(&mut lanes[..]) {
+                Ok(all) => self.until_one_stops(all, level, random),
+                Err(_) => self.until_one_stops(&mut lanes, level, random),
+            };
+        }
+        lanes.is_empty()
+    }
+
+    /// Steps all lanes together, and says how often.
+    #[inline(always)]
+    fn until_one_stops<'a>(
+        &'a self,
+        lanes: &mut [(&'a Node, u64)],
+        level: u32,
+        random: &mut Random,
+    ) -> u64 {
+        const LONGEST: u64 = 1 << 20;
+        let mut local = random.clone(); // so that it can stay in registers
+        let (mut steps, mut lowest) = (0, u32::MAX);
+        while lowest >= level && steps < LONGEST && !lanes.is_empty() {
+            for (node, _) in lanes.iter_mut() {
+                *node = self.step(node, &mut local);
+                lowest = lowest.min(node.level);
             }
-            now += 1;
+            steps += 1;
         }
         *random = local;
-        lanes.is_empty()
+        steps
     }
 }

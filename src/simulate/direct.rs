@@ -122,7 +122,7 @@ fn run<R: Record>(
             }
             Walkers::Alias(table) => {
                 let starts: Vec<_> =
-                    (0..count).map(|_| table.nodes[course.draw_start(random)]).collect();
+                    (0..count).map(|_| &table.nodes[course.draw_start(random)]).collect();
                 table.walk(starts.into_iter(), 1, budget, random, |_, length| tally.add(length))
             }
         };

@@ -1,15 +1,18 @@
 //! The fastest walkers, for chains whose chances are all quarters, as the guest rule's are.
 
-use multiversion::multiversion;
-
 use super::{Course, Random, Rng};
 
-/// Walkers side by side.
+/// Walkers side by side, in groups that fit the registers.
 const LANES: usize = 32;
-/// Steps between two looks at who has arrived: one random word for each walker.
+const GROUP: usize = 8;
+/// Steps between two looks at who has arrived.
 const BURST: usize = 32;
+/// The outcomes of two steps.
+const PAIRS: u32 = 16;
+/// Beyond this many states the table would outgrow the caches.
+const MOST_STATES: usize = 500_000;
 
-/// Four next states for each state, so that a step is one look-up with two random bits.
+/// For each state, where each pair of quarters leads: two steps are one look-up with four random bits.
 ///
 /// After the target come `BURST` more states in a row. How far along them a walker is at the end
 /// of a burst tells when it arrived, so the burst itself counts nothing.
@@ -21,18 +24,21 @@ pub(super) struct Quarters {
 
 impl Quarters {
     pub(super) fn new(course: &Course) -> Option<Self> {
-        let target = course.target();
-        let mut next = Vec::new();
+        let target = Some(course.target()).filter(|&states| states <= MOST_STATES)?;
+        let mut steps = Vec::new();
         for (_, to, chance) in course.moves.entries() {
             let quarters = (4.0 * chance).round();
             if quarters == 0.0 || (4.0 * chance - quarters).abs() > 1e-14 {
                 return None;
             }
-            next.extend(std::iter::repeat_n(4 * to as u32, quarters as usize));
+            steps.extend(std::iter::repeat_n(to, quarters as usize));
         }
-        next.extend((target..=target + BURST).flat_map(|state| [4 * (state + 1) as u32; 4]));
+        let last = target + BURST;
+        steps.extend((target..=last).flat_map(|state| [last.min(state + 1); 4]));
+        let pairs = steps.iter().flat_map(|&between| &steps[4 * between..][..4]);
+        let mut next: Vec<u32> = pairs.map(|&to| PAIRS * to as u32).collect();
         next.resize(next.len().next_power_of_two(), 0);
-        Some(Self { next, target: 4 * target as u32 })
+        Some(Self { next, target: PAIRS * target as u32 })
     }
 
     /// Takes `count` walks to their ends, unless that needs more than `budget` steps.
@@ -53,20 +59,22 @@ impl Quarters {
             for lane in bits_of(arrived) {
                 if let Some(since) = since[lane].take() {
                     on_arrival(
-                        (now - since) * BURST as u64 - u64::from((states[lane] - self.target) / 4),
+                        (now - since) * BURST as u64
+                            - u64::from((states[lane] - self.target) / PAIRS),
                     );
                     unfinished -= 1;
                 }
                 states[lane] = self.target;
                 if unstarted > 0 {
-                    (states[lane], since[lane]) = (4 * course.draw_start(random) as u32, Some(now));
+                    (states[lane], since[lane]) =
+                        (PAIRS * course.draw_start(random) as u32, Some(now));
                     unstarted -= 1;
                 }
             }
             if unfinished == 0 {
                 return true;
             }
-            burst(&self.next, &mut states, &std::array::from_fn(|_| random.next_u64()));
+            burst(&self.next, &mut states, random);
         }
         false
     }
@@ -78,16 +86,25 @@ fn bits_of(mask: u32) -> impl Iterator<Item = usize> {
     masks.take_while(|&mask| mask != 0).map(|mask| mask.trailing_zeros() as usize)
 }
 
-/// `BURST` steps in every lane. Each word gives one step to all of them.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+bmi2", "x86_64+avx2+bmi2"))]
-fn burst(next: &[u32], states: &mut [u32; LANES], words: &[u64; BURST]) {
+/// `BURST` steps in every lane. The look-ups of a group do not wait for one another, which keeps
+/// the processor as busy as its gather instructions would.
+#[inline(never)]
+fn burst(next: &[u32], states: &mut [u32; LANES], random: &mut Random) {
     // Masking with the length proves each look-up to be in bounds.
-    let Some(mask) = next.len().checked_sub(1) else { return };
-    let mut lanes = *states;
-    for word in words {
-        for (lane, state) in lanes.iter_mut().enumerate() {
-            *state = next[(*state + (word >> (2 * lane)) as u32 % 4) as usize & mask];
+    let mask = next.len() - 1;
+    let next = &next[..=mask];
+    let words: [u64; LANES] = std::array::from_fn(|_| random.next_u64());
+    for (group, words) in states.as_chunks_mut::<GROUP>().0.iter_mut().zip(words.chunks(BURST / 4))
+    {
+        let mut lanes = group.map(|state| state as usize);
+        for &word in words {
+            for bits in [word as u32, (word >> 32) as u32] {
+                for (lane, state) in lanes.iter_mut().enumerate() {
+                    *state =
+                        next[(*state + ((bits >> (4 * lane)) % PAIRS) as usize) & mask] as usize;
+                }
+            }
         }
+        *group = lanes.map(|state| state as u32);
     }
-    *states = lanes;
 }

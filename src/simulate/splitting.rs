@@ -109,10 +109,10 @@ fn most_visited(course: &Course, seed: u64) -> usize {
     let table = Alias::new(course, |state| u32::from(state != course.target()));
     let random = &mut stream(seed, HOME_STREAM);
     let mut visits = vec![0u32; course.target() + 1];
-    let mut node = table.nodes[course.target()];
+    let mut node = &table.nodes[course.target()];
     for step in 0..PILOT_STEPS {
         node = match node.level {
-            0 => table.nodes[course.draw_start(random)],
+            0 => &table.nodes[course.draw_start(random)],
             _ => table.step(node, random),
         };
         visits[table.state_of(node)] += u32::from(step >= PILOT_STEPS / 2);
@@ -129,9 +129,9 @@ impl Stages<'_> {
             let (mut steps, mut survivors) = (0, Vec::new());
             let lane_budget = budget.saturating_sub(repeat.steps) / 8;
             let is_finished =
-                self.table.walk(starts.into_iter(), level, lane_budget, random, |node, length| {
+                self.table.walk(starts.iter(), level, lane_budget, random, |node, length| {
                     steps += length;
-                    survivors.extend(Some(node).filter(|&node| node != self.home));
+                    survivors.extend(Some(*node).filter(|&node| node != self.home));
                 });
             repeat.steps += if is_finished { steps } else { steps.max(lane_budget) };
             repeat.is_over_budget |= !is_finished;
@@ -148,7 +148,7 @@ impl Stages<'_> {
         let approach = (steps, 1.0 - share(&arrived));
 
         let mut starts: Vec<Node> =
-            (0..walkers).map(|_| self.table.step(self.home, random)).collect();
+            (0..walkers).map(|_| *self.table.step(&self.home, random)).collect();
         let (mut length, mut chance, mut chances) = (1.0, Wide::ONE, Vec::new());
         for level in (1..=self.distance).rev() {
             let (steps, survivors) = stage(starts, level, random);

@@ -6,10 +6,11 @@
 use std::sync::OnceLock;
 
 use super::certificate::Approximate;
+use super::fronts::Entry;
 use super::solver::Side;
 use super::system::{Matrix, System};
 use crate::chain::Sparse;
-use crate::number::{Scalar, Wide};
+use crate::number::Wide;
 
 /// Whether a block is large and sparse, yet a few steps reach much of it: the mark of a graph
 /// without small separators.
@@ -63,32 +64,31 @@ impl Iterative {
             self.sweep(moves, |_| 0.0, image);
             image.iter_mut().zip(x).for_each(|(image, x)| *image = x - *image);
         };
-        let add = |x: &mut [f64], factor: f64, y: &[f64]| {
-            x.iter_mut().zip(y).for_each(|(x, y)| *x += factor * y);
-        };
+        let add = f64::add_multiple;
         let zeros = vec![0.0; r.len()];
         let (mut x, mut v, mut t) = (zeros.clone(), zeros.clone(), zeros);
         let (shadow, mut p) = (r.clone(), r.clone());
-        let mut rho = f64::dot(&r, &r);
+        let mut rho = f64::inner(&r, &r);
         let goal = rho * tolerance * tolerance;
+        // A breakdown gives NaN, which is not greater than anything.
         let is_done =
-            |r: &[f64]| Some(f64::dot(r, r)).is_none_or(|norm| norm <= goal || norm.is_nan());
+            |r: &[f64]| f64::inner(r, r).partial_cmp(&goal).is_none_or(|order| order.is_le());
         for _ in 0..self.most_iterations {
             if is_done(&r) {
                 break;
             }
             apply(&p, &mut v);
-            let alpha = rho / f64::dot(&shadow, &v);
+            let alpha = rho / f64::inner(&shadow, &v);
             add(&mut x, alpha, &p);
             add(&mut r, -alpha, &v);
             if is_done(&r) {
                 break;
             }
             apply(&r, &mut t);
-            let omega = f64::dot(&t, &r) / f64::dot(&t, &t);
+            let omega = f64::inner(&t, &r) / f64::inner(&t, &t);
             add(&mut x, omega, &r);
             add(&mut r, -omega, &t);
-            let next_rho = f64::dot(&shadow, &r);
+            let next_rho = f64::inner(&shadow, &r);
             let beta = next_rho / rho * alpha / omega;
             for ((p, r), v) in p.iter_mut().zip(&r).zip(&v) {
                 *p = r + beta * (*p - omega * v);

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod certificate;
+mod choice;
 mod exact;
 mod floating;
 mod fronts;

@@ -6,14 +6,13 @@
 
 use std::borrow::Cow;
 
+use super::choice::{choose, inward_degrees};
 use super::solver::{Factors, Side};
 use super::system::Matrix;
 use crate::chain::Sparse;
 use crate::error::{Error, Result};
 use crate::number::Scalar;
 
-/// A state is cheap if removing it adds at most this many more entries than it takes away.
-const CHEAP: i64 = 2;
 /// A round copies the whole matrix, which pays only if it removes one state in this many.
 const WORTHWHILE: usize = 16;
 
@@ -54,24 +53,9 @@ impl<T: Scalar> Rounds<T> {
         let mut matrix = Cow::Borrowed(matrix);
         let mut work = 0.0;
         while !states.is_empty() {
-            let mut inward = vec![0u32; states.len()];
-            (0..states.len())
-                .flat_map(|i| matrix.moves.columns(i))
-                .for_each(|&j| inward[j as usize] += 1);
+            let inward = inward_degrees(&matrix.moves);
             let degrees = |k: usize| (inward[k] as usize, matrix.moves.columns(k).len());
-            let growth = |k| {
-                let (inward, outward) = degrees(k);
-                (inward * outward) as i64 - (inward + outward) as i64
-            };
-            let allowed = match rest {
-                Rest::Other(_) => CHEAP,
-                Rest::Rounds { .. } => (0..states.len())
-                    .map(growth)
-                    .min()
-                    .map_or(0, |least| least + least / 4)
-                    .max(CHEAP),
-            };
-            let chosen = independent(&matrix.moves, |k| growth(k) <= allowed);
+            let chosen = choose(&matrix.moves, &inward, matches!(rest, Rest::Other(_)));
             if let Rest::Other(factor) = rest
                 && chosen.len() * WORTHWHILE < states.len()
             {
@@ -182,30 +166,6 @@ pub(super) fn pass<T: Scalar>(x: &mut [T], from: u32, weight: &T, to: u32) {
         let part = weight.times(&x[from as usize]);
         x[to as usize].increase(&part);
     }
-}
-
-/// Eligible states, no two of them neighbours.
-fn independent<T>(moves: &Sparse<T>, eligible: impl Fn(usize) -> bool) -> Vec<u32> {
-    #[derive(Clone, Copy, PartialEq)]
-    enum Mark {
-        Free,
-        Blocked,
-        Chosen,
-    }
-    let mut marks = vec![Mark::Free; moves.row_count()];
-    let mut chosen = Vec::new();
-    for k in 0..moves.row_count() {
-        let successors = moves.columns(k).iter().map(|&j| j as usize);
-        if marks[k] == Mark::Free
-            && eligible(k)
-            && successors.clone().all(|j| marks[j] != Mark::Chosen)
-        {
-            successors.for_each(|j| marks[j] = Mark::Blocked);
-            marks[k] = Mark::Chosen;
-            chosen.push(k as u32);
-        }
-    }
-    chosen
 }
 
 /// Removes the `chosen` states from the matrix, and from the original numbers in `states`.

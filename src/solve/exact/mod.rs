@@ -21,8 +21,6 @@ const MOST_STATES: usize = 1_000_000;
 const MOST_BITS: f64 = 1e6;
 /// The most word operations, a few minutes' worth, that a solve is expected to take.
 const MOST_WORK: f64 = 1e11;
-/// A chain is thin if removing a state never updates more entries than this.
-const THIN: usize = 48;
 
 pub(super) fn admit(states: usize) -> Result<()> {
     if states > MOST_STATES {
@@ -40,10 +38,15 @@ pub(super) fn solver(system: &System<Fraction>) -> Result<Box<dyn Solver<Fractio
     }
     let thin = Box::new(Thin::new(system, whole.bits));
     match Lifting::new(system, whole) {
-        Ok(lifting) if lifting.widest_step() > THIN => Ok(Box::new(lifting)),
+        Ok(lifting) if !is_thin(system.size(), lifting.widest_step()) => Ok(Box::new(lifting)),
         Err(error) if error.kind() == ErrorKind::Limit => Err(too_much_work()),
         _ => Ok(thin), // also where the prime divides a pivot
     }
+}
+
+/// Fractions pay for each entry of the widest step with long numbers, and lifting for each state.
+fn is_thin(states: usize, widest_step: usize) -> bool {
+    widest_step as f64 <= ((states as f64).powf(2.0 / 3.0) / 8.0).max(9.0)
 }
 
 fn past_limit(size: &str, limit: &str) -> Error {

@@ -2,17 +2,18 @@
 //!
 //! Distances from a few far-apart states, and their differences, serve as coordinates. Cutting a
 //! part at a value of one coordinate needs no further search, so each level of the dissection is
-//! a pass over an array. On mesh-like graphs this matches a multilevel partitioner at a small
-//! part of its cost; on others it can be poor, and the caller compares.
+//! a pass over an array. On mesh-like graphs this finds good separators at a small part of a
+//! multilevel partitioner's cost. On others it can be poor, and the caller compares.
 
 use rayon::prelude::*;
 
+use super::plan::Fronts;
 use crate::chain::Sparse;
 use crate::chain::graph::{UNREACHED, distances};
 
 const AXES: usize = 4;
-/// A part this small is not cut further.
-const LEAF: usize = 8;
+/// A part this small is one front.
+const LEAF: usize = 24;
 /// A part this large is worth a task of its own.
 const PARALLEL: usize = 4096;
 
@@ -24,22 +25,42 @@ struct Vertex {
     reach: [u8; AXES],
 }
 
-/// The states in elimination order: two halves, each ordered likewise, then what separates them.
-pub(super) fn order(graph: &Sparse<()>) -> Vec<u32> {
+/// Two halves, each dissected likewise, and then the front of the states that separate them.
+pub(super) fn fronts(graph: &Sparse<()>) -> Fronts {
     let coordinates = coordinates(graph);
     let vertex = |state: usize| {
         let at = coordinates[state];
-        let mut reach = [0; AXES];
+        let mut highest = at;
         for &neighbour in graph.columns(state) {
-            for axis in 0..AXES {
-                reach[axis] = reach[axis].max(coordinates[neighbour as usize][axis] - at[axis]);
-            }
+            highest = std::array::from_fn(|axis| {
+                highest[axis].max(coordinates[neighbour as usize][axis])
+            });
         }
-        Vertex { state: state as u32, at, reach: reach.map(|reach| reach as u8) }
+        Vertex {
+            state: state as u32,
+            at,
+            reach: std::array::from_fn(|axis| (highest[axis] - at[axis]) as u8),
+        }
     };
     let mut vertices: Vec<Vertex> = (0..graph.row_count()).into_par_iter().map(vertex).collect();
-    dissect(&mut vertices, &mut Vec::new());
-    vertices.iter().map(|vertex| vertex.state).collect()
+    let mut shape = Vec::new();
+    dissect(&mut vertices, &mut shape, &mut Vec::new());
+
+    let mut fronts = Fronts {
+        order: vertices.iter().map(|vertex| vertex.state).collect(),
+        sizes: vec![],
+        parents: vec![],
+    };
+    let mut orphans: Vec<usize> = Vec::new();
+    for (front, (size, children)) in shape.into_iter().enumerate() {
+        orphans
+            .drain(orphans.len() - children..)
+            .for_each(|child| fronts.parents[child] = Some(front));
+        orphans.push(front);
+        fronts.sizes.push(size);
+        fronts.parents.push(None);
+    }
+    fronts
 }
 
 /// On a square grid the landmarks are three corners, and the axes are its diagonals and sides.
@@ -49,11 +70,15 @@ fn coordinates(graph: &Sparse<()>) -> Vec<[i32; AXES]> {
         let candidates = (0..distances.len()).filter(|&s| distances[s] != UNREACHED && among(s));
         candidates.max_by_key(|&state| distances[state]).unwrap_or(0)
     };
+    // A search from anywhere ends at a first landmark. The level that halves the states, seen
+    // from there, is a curve across the graph, and the third landmark is at one end of it.
     let first = from(farthest(&from(0), &|_| true));
-    let end = farthest(&first, &|_| true);
-    let is_midway = |state: usize| first[state] == first[end] / 2;
-    let midway = (0..first.len()).find(|&state| is_midway(state)).unwrap_or(0);
-    let (second, third) = rayon::join(|| from(end), || from(farthest(&from(midway), &is_midway)));
+    let across = || {
+        let middle = *first.clone().select_nth_unstable(first.len() / 2).1;
+        let on_curve = first.iter().position(|&distance| distance == middle).unwrap_or(0);
+        from(farthest(&from(on_curve), &|state| first[state] == middle))
+    };
+    let (third, second) = rayon::join(across, || from(farthest(&first, &|_| true)));
     let at = |state: usize| {
         let [a, b, c] = [&first, &second, &third].map(|distances| distances[state] as i32);
         [a, c, a - c, b - c]
@@ -61,46 +86,52 @@ fn coordinates(graph: &Sparse<()>) -> Vec<[i32; AXES]> {
     (0..first.len()).into_par_iter().map(at).collect()
 }
 
-fn dissect(part: &mut [Vertex], counts: &mut Vec<[u32; 2]>) {
-    if part.len() <= LEAF {
-        return;
-    }
-    let Some((axis, level)) = best_cut(part, counts) else { return };
-    let is_above = |vertex: &Vertex| vertex.at[axis] > level;
-    let is_below = |vertex: &Vertex| vertex.at[axis] + i32::from(vertex.reach[axis]) <= level;
-    let (below, rest) = partition(part, is_below);
-    let (above, separator) = partition(rest, is_above);
+/// Orders the part, and appends each of its fronts' size and number of children to `shape`.
+fn dissect(part: &mut [Vertex], shape: &mut Vec<(usize, usize)>, counts: &mut Vec<[u32; 2]>) {
+    let Some((axis, level)) = (part.len() > LEAF).then(|| best_cut(part, counts)).flatten() else {
+        return shape.push((part.len(), 0));
+    };
+    let (below, rest) =
+        partition(part, |vertex| vertex.at[axis] + i32::from(vertex.reach[axis]) <= level);
+    let (above, separator) = partition(rest, |vertex| vertex.at[axis] > level);
     // In the order of their places, a separator's states that one front needs lie side by side.
     separator.sort_unstable_by_key(|vertex| (vertex.at[axis ^ 1], vertex.state));
     if below.len().min(above.len()) >= PARALLEL {
-        rayon::join(|| dissect(below, counts), || dissect(above, &mut Vec::new()));
+        let mut other = Vec::new();
+        rayon::join(
+            || dissect(below, shape, counts),
+            || dissect(above, &mut other, &mut Vec::new()),
+        );
+        shape.extend(other);
     } else {
-        dissect(below, counts);
-        dissect(above, counts);
+        dissect(below, shape, counts);
+        dissect(above, shape, counts);
     }
+    shape.push((separator.len(), 2));
 }
 
 /// The axis and the level whose separator is smallest for the balance that it gives.
 fn best_cut(part: &[Vertex], counts: &mut Vec<[u32; 2]>) -> Option<(usize, i32)> {
     let (mut lowest, mut highest) = ([i32::MAX; AXES], [i32::MIN; AXES]);
     for vertex in part {
-        for axis in 0..AXES {
-            lowest[axis] = lowest[axis].min(vertex.at[axis]);
-            highest[axis] = highest[axis].max(vertex.at[axis]);
-        }
+        lowest = std::array::from_fn(|axis| lowest[axis].min(vertex.at[axis]));
+        highest = std::array::from_fn(|axis| highest[axis].max(vertex.at[axis]));
     }
-    let mut best = (f64::INFINITY, None);
-    for axis in 0..AXES {
-        // At each level, the vertices that stop being above it, and that start to be below it.
-        counts.clear();
-        counts.resize((highest[axis] - lowest[axis]) as usize + 3, [0, 0]);
-        for vertex in part {
-            let level = (vertex.at[axis] - lowest[axis]) as usize;
+    // For each axis and level, the vertices that stop being above it, and that start to be below.
+    let levels = (0..AXES).map(|axis| (highest[axis] - lowest[axis]) as usize + 3).max()?;
+    counts.clear();
+    counts.resize(AXES * levels, [0, 0]);
+    for vertex in part {
+        for axis in 0..AXES {
+            let level = axis * levels + (vertex.at[axis] - lowest[axis]) as usize;
             counts[level][0] += 1;
             counts[level + usize::from(vertex.reach[axis])][1] += 1;
         }
+    }
+    let mut best = (f64::INFINITY, None);
+    for (axis, counts) in counts.chunks(levels).enumerate() {
         let (mut above, mut below) = (part.len() as u32, 0);
-        for (level, [leaving, arriving]) in (lowest[axis]..).zip(&*counts) {
+        for (level, [leaving, arriving]) in (lowest[axis]..).zip(counts) {
             (above, below) = (above - leaving, below + arriving);
             // A cut that takes off less than an eighth would let the recursion run deep.
             if above.min(below) as usize * 8 >= part.len() {
@@ -120,11 +151,13 @@ fn partition(
     part: &mut [Vertex],
     test: impl Fn(&Vertex) -> bool,
 ) -> (&mut [Vertex], &mut [Vertex]) {
-    let mut passed = 0;
-    for index in 0..part.len() {
-        let passes = test(&part[index]);
-        part.swap(passed, index);
-        passed += usize::from(passes);
+    let (mut low, mut high) = (0, part.len());
+    loop {
+        low += part[low..high].iter().take_while(|vertex| test(vertex)).count();
+        high -= part[low..high].iter().rev().take_while(|vertex| !test(vertex)).count();
+        if low == high {
+            return part.split_at_mut(low);
+        }
+        part.swap(low, high - 1);
     }
-    part.split_at_mut(passed)
 }

@@ -1,18 +1,19 @@
 //! The elimination tree of an order, and the size of each column of the factor.
 
+use super::plan::Fronts;
 use super::positions;
 use crate::chain::Sparse;
 
 /// The parent of a root.
-pub(super) const NONE: u32 = u32::MAX;
+const NONE: u32 = u32::MAX;
 
 /// Nodes are positions in `order`, which is a postorder: a subtree is a range that ends in its root.
 pub(super) struct EliminationTree {
-    pub(super) order: Vec<u32>,
+    order: Vec<u32>,
     /// The first later state that a state is joined to at its elimination.
-    pub(super) parents: Vec<u32>,
+    parents: Vec<u32>,
     /// The number of later states that it is joined to then.
-    pub(super) degrees: Vec<u32>,
+    degrees: Vec<u32>,
 }
 
 impl EliminationTree {
@@ -35,9 +36,46 @@ impl EliminationTree {
         self.degrees.iter().map(|&degree| 2.0 * f64::from(degree).powi(2)).sum()
     }
 
-    /// The entries of both factors.
-    pub(super) fn entries(&self) -> f64 {
-        self.degrees.iter().map(|&degree| 2.0 * f64::from(degree) + 1.0).sum()
+    /// Merges each node into its parent's front where that adds few zeros.
+    pub(super) fn fronts(&self) -> Fronts {
+        /// The entries whose arithmetic costs as much as setting up one more front.
+        const OVERHEAD: f64 = 64.0;
+        /// The share of a front's entries that may be zeros which merging brought in.
+        const SLACK: f64 = 0.03;
+        let size = self.order.len();
+        let mut groups = vec![(1.0, 0.0); size]; // the pivots and zeros of the front that a node tops
+        let mut is_top = vec![true; size];
+        for (node, &parent) in
+            self.parents.iter().enumerate().filter(|(_, parent)| **parent != NONE)
+        {
+            let parent = parent as usize;
+            let ((pivots, zeros), (parent_pivots, parent_zeros)) = (groups[node], groups[parent]);
+            let border = f64::from(self.degrees[parent]);
+            let added = pivots * (parent_pivots + border - f64::from(self.degrees[node]));
+            let merged = (pivots + parent_pivots, zeros + parent_zeros + added);
+            if added == 0.0 || merged.1 <= OVERHEAD + SLACK * merged.0 * (merged.0 / 2.0 + border) {
+                groups[parent] = merged;
+                is_top[node] = false;
+            }
+        }
+        let mut next = is_top.iter().filter(|&&is_top| is_top).count();
+        let (mut front_of, mut parents) = (vec![0; size], vec![None; next]);
+        for node in (0..size).rev() {
+            let above = front_of.get(self.parents[node] as usize).copied();
+            if is_top[node] {
+                next -= 1;
+                parents[next] = above;
+            }
+            front_of[node] = above.filter(|_| !is_top[node]).unwrap_or(next);
+        }
+        let members =
+            || front_of.iter().zip(&self.order).map(|(&front, &state)| (front, state as usize, ()));
+        let members = Sparse::from_entries(parents.len(), (), members);
+        Fronts {
+            order: members.entries().map(|(_, state, _)| state as u32).collect(),
+            sizes: (0..parents.len()).map(|front| members.span(front).len()).collect(),
+            parents,
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod plan;
 pub(super) use plan::Plan;
 
 use self::elimination_tree::EliminationTree;
+use self::plan::Fronts;
 use crate::chain::Sparse;
 use crate::error::{Error, Result};
 
@@ -19,51 +20,56 @@ const LARGE: usize = 10_000;
 /// cannot win back its cost against a factorisation of fewer.
 const ORDERING_FLOPS: f64 = 1e4;
 
-pub(super) fn plan<T: Sync>(
-    moves: &Sparse<T>,
-    admit: impl Fn(f64, f64) -> Result<()>,
-) -> Result<Plan> {
-    let size = moves.row_count() as f64;
-    if moves.row_count() <= SMALL || moves.entry_count() as f64 >= DENSE * size * size {
-        admit(2.0 / 3.0 * size.powi(3), size * size)?;
-        return Ok(Plan::dense(moves.row_count()));
-    }
-    let graph = undirected(moves);
-    let dissected = (moves.row_count() >= LARGE)
-        .then(|| EliminationTree::new(&graph, dissection::order(&graph)));
-    let tree = match dissected {
-        Some(tree) if tree.flops() <= ORDERING_FLOPS * graph.entry_count() as f64 => tree,
-        other => {
-            let tree = EliminationTree::new(&graph, minimum_degree(&graph)?);
-            other.filter(|other| other.flops() < tree.flops()).unwrap_or(tree)
+/// The plan for a matrix. It fails if that would take more than `most_flops`.
+pub(super) fn plan<T: Sync>(moves: &Sparse<T>, most_flops: f64) -> Result<Plan> {
+    let too_much = || Error::limit("the elimination is past its limit of work");
+    let size = moves.row_count();
+    let plan = if size <= SMALL || moves.entry_count() as f64 >= DENSE * (size as f64).powi(2) {
+        Plan::dense(size)
+    } else {
+        let reversed = moves.reversed();
+        let graph = undirected(moves, &reversed);
+        let plan = |fronts| Plan::new(fronts, moves, &reversed);
+        match (size >= LARGE).then(|| plan(dissection::fronts(&graph))) {
+            Some(plan) if plan.flops() <= ORDERING_FLOPS * graph.entry_count() as f64 => plan,
+            dissected => {
+                let tree = EliminationTree::new(&graph, minimum_degree(&graph)?);
+                // The tree's count is of the symmetric pattern, so it can be a few times too high.
+                let by_degree = (tree.flops() <= 8.0 * most_flops).then(|| plan(tree.fronts()));
+                let plans = dissected.into_iter().chain(by_degree);
+                plans.min_by(|a, b| a.flops().total_cmp(&b.flops())).ok_or_else(too_much)?
+            }
         }
     };
-    admit(tree.flops(), tree.entries())?;
-    Ok(Plan::new(&graph, &tree))
+    if plan.flops() > most_flops { Err(too_much()) } else { Ok(plan) }
 }
 
-/// The pattern of A + Aᵀ, with sorted rows.
-fn undirected<T: Sync>(moves: &Sparse<T>) -> Sparse<()> {
-    let reversed = moves.reversed();
-    let mut graph = Sparse::with_capacity(moves.row_count(), 2 * moves.entry_count());
-    let mut neighbours = Vec::new();
-    for state in 0..moves.row_count() {
-        neighbours.extend(moves.columns(state).iter().chain(reversed.columns(state)));
-        neighbours.sort_unstable();
-        neighbours.dedup();
-        neighbours.drain(..).for_each(|neighbour: u32| graph.push(neighbour as usize, ()));
-        graph.end_row();
-    }
-    graph
+/// The pattern of A + Aᵀ.
+fn undirected<T: Sync>(moves: &Sparse<T>, reversed: &Sparse<()>) -> Sparse<()> {
+    let neighbours = |state: usize| {
+        let predecessors = reversed.columns(state); // ascending
+        let others =
+            moves.columns(state).iter().filter(|to| predecessors.binary_search(to).is_err());
+        predecessors.iter().chain(others)
+    };
+    let fill = |state: usize, columns: &mut [u32], _: &mut [()]| {
+        columns
+            .iter_mut()
+            .zip(neighbours(state))
+            .for_each(|(column, &neighbour)| *column = neighbour);
+    };
+    Sparse::from_rows(moves.row_count(), ((), ()), |state| neighbours(state).count(), fill).0
 }
 
 /// Approximate minimum degree (Amestoy, Davis and Duff, 1996).
 fn minimum_degree(graph: &Sparse<()>) -> Result<Vec<u32>> {
-    let states = graph.row_count();
-    let ends = (0..states).map(|state| graph.span(state).end as i32);
-    let offsets: Vec<i32> = std::iter::once(0).chain(ends).collect();
-    let neighbours: Vec<i32> = graph.entries().map(|(_, neighbour, _)| neighbour as i32).collect();
-    let pattern = feral_amd::CscPattern::new(states, &offsets, &neighbours);
+    let (mut offsets, mut neighbours) = (vec![0], Vec::with_capacity(graph.entry_count()));
+    for state in 0..graph.row_count() {
+        neighbours.extend(graph.columns(state).iter().map(|&neighbour| neighbour as i32));
+        neighbours[graph.span(state)].sort_unstable();
+        offsets.push(neighbours.len() as i32);
+    }
+    let pattern = feral_amd::CscPattern::new(graph.row_count(), &offsets, &neighbours);
     let order = pattern.and_then(|pattern| feral_amd::amd_order(&pattern).ok());
     let order =
         order.ok_or_else(|| Error::limit("the chain is past the size limit of the ordering"))?;

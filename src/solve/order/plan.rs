@@ -1,24 +1,31 @@
-//! Grouping the states of an elimination tree into fronts.
+//! The fronts of an elimination: their pivots, and the later states that those touch.
 
 use std::ops::Range;
 
-use super::elimination_tree::{EliminationTree, NONE};
 use super::positions;
 use crate::chain::Sparse;
 
-/// The entries whose arithmetic costs as much as setting up one more front.
-const OVERHEAD: f64 = 64.0;
-/// The share of a front's entries that may be zeros which merging brought in.
-const SLACK: f64 = 0.03;
+/// An order of the states, cut into fronts that come after their children. Two states are joined
+/// only if one's front is an ancestor of the other's, or the same.
+pub(super) struct Fronts {
+    pub(super) order: Vec<u32>,
+    pub(super) sizes: Vec<usize>,
+    pub(super) parents: Vec<Option<usize>>,
+}
 
-/// The fronts, children before parents. States are numbered by their position in `order`.
+/// The same, with each front's borders. States are numbered by their position in `order`.
+///
+/// Sources and targets are kept apart, since in a directed graph they differ. For a guest, a
+/// region is entered by some states and left by others, which quarters the work.
 pub(in crate::solve) struct Plan {
     pub(in crate::solve) order: Vec<u32>,
     pub(in crate::solve) positions: Vec<u32>,
     /// Front f eliminates the positions `starts[f]..starts[f + 1]`.
     starts: Vec<usize>,
-    /// The later positions that each front updates, ascending.
-    pub(in crate::solve) borders: Sparse<()>,
+    /// The later positions that lead into each front's subtree, ascending.
+    pub(in crate::solve) sources: Sparse<()>,
+    /// The later positions that each front's subtree leads to, ascending.
+    pub(in crate::solve) targets: Sparse<()>,
     pub(in crate::solve) children: Sparse<()>,
 }
 
@@ -26,47 +33,48 @@ impl Plan {
     /// All states in one front.
     pub(super) fn dense(states: usize) -> Self {
         let order: Vec<u32> = (0..states as u32).collect();
-        let none = || Sparse::from_parts(vec![0, 0], vec![], vec![]);
+        let [sources, targets, children] =
+            [(); 3].map(|()| Sparse::from_parts(vec![0, 0], vec![], vec![]));
         Self {
             positions: order.clone(),
             order,
             starts: vec![0, states],
-            borders: none(),
-            children: none(),
+            sources,
+            targets,
+            children,
         }
     }
 
-    pub(super) fn new(graph: &Sparse<()>, tree: &EliminationTree) -> Self {
-        let (front_of, parents) = merge(tree);
-        let members = || {
-            front_of.iter().zip(&tree.order).map(|(&f, &state)| (f as usize, state as usize, ()))
-        };
-        let members = Sparse::from_entries(parents.len(), (), members);
-        let order: Vec<u32> = members.entries().map(|(_, state, _)| state as u32).collect();
-        let ends = (0..parents.len()).map(|front| members.span(front).end);
+    pub(super) fn new<T: Sync>(fronts: Fronts, moves: &Sparse<T>, reversed: &Sparse<()>) -> Self {
+        let Fronts { order, sizes, parents } = fronts;
+        let ends = sizes.iter().scan(0, |end, size| {
+            *end += size;
+            Some(*end)
+        });
         let links = || {
-            let with_parent = parents.iter().enumerate().filter(|(_, parent)| **parent != NONE);
-            with_parent.map(|(child, &parent)| (parent as usize, child, ()))
+            parents.iter().enumerate().filter_map(|(child, parent)| Some(((*parent)?, child, ())))
         };
         let mut plan = Self {
             positions: positions(&order),
             order,
             starts: std::iter::once(0).chain(ends).collect(),
-            borders: Sparse::default(),
+            sources: Sparse::default(),
+            targets: Sparse::default(),
             children: Sparse::from_entries(parents.len(), (), links),
         };
-        plan.find_borders(graph);
+        (plan.sources, plan.targets) =
+            rayon::join(|| plan.borders(reversed), || plan.borders(moves));
         plan
     }
 
     /// A front's border is what its states and its children's borders touch beyond it.
-    fn find_borders(&mut self, graph: &Sparse<()>) {
-        let mut seen_by = vec![NONE; self.order.len()];
+    fn borders<T>(&self, graph: &Sparse<T>) -> Sparse<()> {
+        let mut borders = Sparse::default();
+        let mut seen_by = vec![u32::MAX; self.order.len()];
         let mut border = Vec::new();
         for front in 0..self.front_count() {
             let pivots = self.pivots(front);
-            let inherited =
-                self.children.row(front).flat_map(|(child, _)| self.borders.columns(child));
+            let inherited = self.children.row(front).flat_map(|(child, _)| borders.columns(child));
             let own =
                 self.order[pivots.clone()].iter().flat_map(|&state| graph.columns(state as usize));
             inherited.chain(own.map(|&state| &self.positions[state as usize])).for_each(
@@ -78,10 +86,11 @@ impl Plan {
                     }
                 },
             );
-            border.sort_unstable();
-            border.drain(..).for_each(|position| self.borders.push(position as usize, ()));
-            self.borders.end_row();
+            border.sort(); // quick on the sorted runs that the children give
+            border.drain(..).for_each(|position| borders.push(position as usize, ()));
+            borders.end_row();
         }
+        borders
     }
 
     pub(in crate::solve) fn front_count(&self) -> usize {
@@ -92,6 +101,20 @@ impl Plan {
         self.starts[front]..self.starts[front + 1]
     }
 
+    /// A front's numbers of pivots, sources and targets.
+    pub(in crate::solve) fn shape(&self, front: usize) -> [usize; 3] {
+        [self.pivots(front).len(), self.sources.span(front).len(), self.targets.span(front).len()]
+    }
+
+    /// The multiplications and additions of the factorisation.
+    pub(super) fn flops(&self) -> f64 {
+        let of_front = |front| {
+            let [pivots, sources, targets] = self.shape(front).map(|count| count as f64);
+            pivots * (2.0 * sources * targets + pivots * (sources + targets + pivots / 1.5))
+        };
+        (0..self.front_count()).map(of_front).sum()
+    }
+
     /// Runs of fronts in waves. The runs of one wave are independent of each other.
     pub(in crate::solve) fn waves(&self) -> Vec<Vec<Range<usize>>> {
         const RUNS: f64 = 64.0;
@@ -99,7 +122,7 @@ impl Plan {
         let mut subtrees: Vec<(usize, f64)> = Vec::with_capacity(self.front_count());
         for front in 0..self.front_count() {
             let pivots = self.pivots(front).len() as f64;
-            let size = pivots + self.borders.columns(front).len() as f64;
+            let size = pivots + self.targets.columns(front).len() as f64;
             let children = self.children.row(front).map(|(child, _)| subtrees[child]);
             let own = (front, size * size * (pivots + 32.0));
             subtrees.push(children.fold(own, |all, child| (all.0.min(child.0), all.1 + child.1)));
@@ -123,35 +146,4 @@ impl Plan {
         }
         waves
     }
-}
-
-/// Merges each node into its parent's front where that adds few zeros. Returns each node's front
-/// and each front's parent, with the fronts in postorder.
-fn merge(tree: &EliminationTree) -> (Vec<u32>, Vec<u32>) {
-    let size = tree.order.len();
-    let mut groups = vec![(1.0, 0.0); size]; // the pivots and zeros of the front that a node tops
-    let mut is_top = vec![true; size];
-    for (node, &parent) in tree.parents.iter().enumerate().filter(|(_, parent)| **parent != NONE) {
-        let parent = parent as usize;
-        let ((pivots, zeros), (parent_pivots, parent_zeros)) = (groups[node], groups[parent]);
-        let border = f64::from(tree.degrees[parent]);
-        let added = pivots * (parent_pivots + border - f64::from(tree.degrees[node]));
-        let merged = (pivots + parent_pivots, zeros + parent_zeros + added);
-        if added == 0.0 || merged.1 <= OVERHEAD + SLACK * merged.0 * (merged.0 / 2.0 + border) {
-            groups[parent] = merged;
-            is_top[node] = false;
-        }
-    }
-    let count = is_top.iter().filter(|&&is_top| is_top).count();
-    let (mut front_of, mut parents) = (vec![0; size], vec![NONE; count]);
-    let mut next = count as u32;
-    for node in (0..size).rev() {
-        let above = front_of.get(tree.parents[node] as usize).copied().unwrap_or(NONE);
-        front_of[node] = above;
-        if is_top[node] {
-            next -= 1;
-            (front_of[node], parents[next as usize]) = (next, above);
-        }
-    }
-    (front_of, parents)
 }

@@ -1,0 +1,99 @@
+//! One front's part in solving with the factors.
+
+use std::ops::Range;
+
+use super::entry::Entry;
+use crate::number::Wide;
+use crate::solve::order::Plan;
+use crate::solve::solver::Side;
+
+/// The two passes of a substitution: up the tree of fronts, then down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Half {
+    Gather,
+    Recover,
+}
+
+pub(super) struct Part<'a> {
+    side: Side,
+    half: Half,
+    shape: [usize; 3],
+    pivots: Range<usize>,
+    /// The later states that gathering adds to, or that recovering reads.
+    border: &'a [u32],
+}
+
+impl<'a> Part<'a> {
+    pub(super) fn new(plan: &'a Plan, front: usize, side: Side, half: Half) -> Self {
+        let uses_lower = (side == Side::Direct) == (half == Half::Gather);
+        let border = if uses_lower { &plan.sources } else { &plan.targets }.columns(front);
+        Self { side, half, shape: plan.shape(front), pivots: plan.pivots(front), border }
+    }
+
+    /// Does it on `x`, in the factors' own kind of float. False, with `x` untouched, if the range
+    /// of that might have done harm.
+    pub(super) fn apply<T: Entry>(
+        &self,
+        factors: &[T],
+        x: &mut [Wide],
+        local: &mut Vec<T>,
+    ) -> bool {
+        let Self { half, pivots, border, .. } = self;
+        let read = if *half == Half::Recover { *border } else { &[] };
+        let inputs = x[pivots.clone()].iter().chain(read.iter().map(|&i| &x[i as usize]));
+        let Some(exponent) = inputs.clone().filter_map(|x| x.exponent()).max() else { return true };
+        // Doubles reach 2²⁰⁰ unscaled, which spares the usual case the scaling's multiplications.
+        let exponent = if exponent.abs() < 200 { 0 } else { exponent };
+        let (down, up) = (Wide::two_to(-exponent), Wide::two_to(exponent));
+        local.clear();
+        let narrowed = |&x: &Wide| {
+            T::narrowed(if exponent == 0 { x } else { x * down }).map(|x| local.push(x))
+        };
+        if inputs.map(narrowed).any(|pushed| pushed.is_none()) {
+            return false;
+        }
+        local.resize(pivots.len() + border.len(), T::zero());
+        self.substitute(factors, local);
+        if !T::are_safe_factors(local) {
+            return false;
+        }
+        let restored =
+            |value: &T| if exponent == 0 { value.widened() } else { value.widened() * up };
+        let (own, passed) = local.split_at(pivots.len());
+        x[pivots.clone()].iter_mut().zip(own).for_each(|(x, value)| *x = restored(value));
+        if *half == Half::Gather {
+            border.iter().zip(passed).for_each(|(&i, value)| x[i as usize] += restored(value));
+        }
+        true
+    }
+
+    /// `x` holds the pivots' values and then the border's.
+    fn substitute<T: Entry>(&self, factors: &[T], x: &mut [T]) {
+        let [pivots, sources, targets] = self.shape;
+        let width = pivots + targets + 1;
+        let (rows, columns) = factors.split_at(pivots * width);
+        for step in 0..pivots {
+            let k = if self.half == Half::Gather { step } else { pivots - 1 - step };
+            let (row, column) =
+                (&rows[k * width..][..width - 1], &columns[k * sources..][..sources]);
+            let (lower, pivot, upper) = (&row[..k], &row[k], &row[k + 1..]);
+            let (before, rest) = x.split_at_mut(k);
+            let (own, after) = rest.split_first_mut().expect("a pivot is in its front");
+            let border = pivots - k - 1..;
+            match (self.side, self.half) {
+                (Side::Direct, Half::Gather) => {
+                    own.increase(&T::inner(lower, before));
+                    *own = own.over(pivot);
+                    T::add_multiple(&mut after[border], *own, column);
+                }
+                (Side::Direct, Half::Recover) => own.increase(&T::inner(upper, after)),
+                (Side::Transposed, Half::Gather) => T::add_multiple(after, *own, upper),
+                (Side::Transposed, Half::Recover) => {
+                    own.increase(&T::inner(column, &after[border]));
+                    *own = own.over(pivot);
+                    T::add_multiple(before, *own, lower);
+                }
+            }
+        }
+    }
+}
