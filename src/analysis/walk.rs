@@ -152,7 +152,7 @@ impl<'a> Walk<'a> {
 
 impl<T: Solvable> Transient<T> {
     pub(super) fn new(chain: &Chain, states: Vec<u32>, block_ends: Vec<usize>) -> Result<Self> {
-        T::admit(states.len())?;
+        T::admit(chain, &states)?;
         let mut places = vec![OUTSIDE; chain.state_count()];
         states.iter().zip(0..).for_each(|(&state, place)| places[state as usize] = place);
         Ok(Self { system: System::new(chain, &states, &places, block_ends), states, places })

@@ -12,6 +12,7 @@ mod design;
 mod formula;
 mod game;
 mod plot;
+mod shell;
 mod simulate;
 mod solve;
 mod stationary;
@@ -19,7 +20,7 @@ mod sweep;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use console::Console;
 use failure::{Failure, Outcome};
@@ -27,6 +28,12 @@ use failure::{Failure, Outcome};
 /// How long until a random walk gets out? Exact answers for mazes and Markov chains.
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  hedgewalk sweep
+  hedgewalk solve --corridor 200
+  hedgewalk solve maze.txt --quantiles 0.5,0.99
+
+Exit status: 0 done, 1 bad input or a limit, 2 usage, 3 simulation and solver disagree.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -52,6 +59,8 @@ enum Command {
     Convert(convert::Args),
     Design(design::Args),
     Game(game::Args),
+    Completions(shell::Completions),
+    Man(shell::Man),
 }
 
 pub fn main() -> ExitCode {
@@ -79,6 +88,8 @@ fn run(cli: Cli) -> Outcome {
         Command::Design(args) => design::run(args, console),
         Command::Convert(args) => convert::run(args, console),
         Command::Game(args) => game::run(args, console),
+        Command::Completions(args) => shell::completions(args, Cli::command(), console),
+        Command::Man(_) => shell::man(Cli::command(), console),
     };
     let flushed = console.flush();
     outcome.and(flushed)

@@ -33,11 +33,12 @@ impl Axis {
         Self { title: title.to_owned(), range: (0.0, high), ticks: ticks.collect() }
     }
 
-    /// For coordinates that are decimal logarithms, from 0 to `high`.
-    pub(super) fn logarithmic(title: &str, high: f64) -> Self {
-        let mut axis = Self::linear(title, high, 1.0);
-        axis.ticks.iter_mut().for_each(|(value, label)| *label = Label::PowerOfTen(*value as i64));
-        axis
+    /// For coordinates that are decimal logarithms. `low` is a whole number.
+    pub(super) fn logarithmic(title: &str, low: f64, high: f64) -> Self {
+        let Self { title, ticks, .. } = Self::linear(title, high - low, 1.0);
+        let ticks =
+            ticks.iter().map(|(above, _)| (low + above, Label::PowerOfTen((low + above) as i64)));
+        Self { title, range: (low, high), ticks: ticks.collect() }
     }
 
     fn share(&self, value: f64) -> f64 {
@@ -94,6 +95,15 @@ impl Frame {
         canvas.line(&[(left, top), (left, bottom), (right, bottom)], INK, 1.0);
         canvas.text(((left + right) / 2.0, bottom + 40.0), TITLE, &self.across.title);
         canvas.upright_text((22.0, (top + bottom) / 2.0), TITLE, &self.up.title);
+    }
+
+    /// A mark at the middle of three heights, on a bar between the other two.
+    pub(super) fn error_bar(&self, canvas: &mut Canvas, x: f64, heights: [f64; 3], mark: Mark) {
+        let [(x, low), middle, (_, high)] = heights.map(|y| self.place((x, y)));
+        let bar =
+            [(x - 2.5, low), (x + 2.5, low), (x, low), (x, high), (x - 2.5, high), (x + 2.5, high)];
+        canvas.line(&bar, GREY, 0.8);
+        mark.draw(canvas, &[middle]);
     }
 
     pub(super) fn curve(

@@ -2,7 +2,7 @@
 
 use super::Picture;
 use super::canvas::{Anchor, Canvas, Font, GREY, Point};
-use super::chart::{Axis, BLUE, Frame, Label, Mark, VERMILION, heading, legend};
+use super::chart::{Axis, BLUE, Frame, Mark, VERMILION, heading, legend};
 use crate::number::{Quantity, Wide};
 use crate::study::{Bin, Profile};
 
@@ -66,14 +66,14 @@ pub fn distribution(profile: &Profile) -> Picture {
     });
     upper.curve(&mut canvas, corners, line);
 
-    mark_times(&mut canvas, profile, &time, [&upper, &lower]);
     if !simulated.is_empty() {
         legend(
             &mut canvas,
-            (LEFT + WIDTH - 200.0, lower.corner.1 + 4.0),
+            (LEFT + WIDTH - 240.0, lower.corner.1 + 4.0),
             &[(line, "Solved"), (Mark::Bar, "Simulated")],
         );
     }
+    mark_times(&mut canvas, profile, &time, [&upper, &lower]);
     canvas.finish()
 }
 
@@ -104,7 +104,7 @@ fn mark_times(canvas: &mut Canvas, profile: &Profile, time: &TimeScale, frames: 
             }
         }
         let font = Font { colour: GREY, ..Font::new(12.0, Anchor::Start) };
-        match x + font.width_of(&text) < LEFT + WIDTH + 20.0 {
+        match x + font.width_of(&text) < LEFT + WIDTH + 10.0 {
             true => canvas.text((x + 5.0, y), font, &text),
             false => canvas.text((x - 5.0, y), Font { anchor: Anchor::End, ..font }, &text),
         }
@@ -160,23 +160,13 @@ impl TimeScale {
     }
 
     fn axis(&self, has_title: bool) -> Axis {
-        let mut axis = match &self.unit {
-            Some((_, note)) => Axis::linear(
-                &format!("Steps{note}"),
-                self.range.1,
-                if note.is_empty() { 1.0 } else { 0.0 },
-            ),
-            None => {
-                let mut axis = Axis::linear("Steps", self.range.1 - self.range.0, 1.0);
-                for (value, label) in &mut axis.ticks {
-                    *value += self.range.0;
-                    *label = Label::PowerOfTen(*value as i64);
-                }
-                Axis { range: self.range, ..axis }
+        let title = |note: &str| if has_title { format!("Steps{note}") } else { String::new() };
+        match &self.unit {
+            Some((_, note)) => {
+                Axis::linear(&title(note), self.range.1, if note.is_empty() { 1.0 } else { 0.0 })
             }
-        };
-        axis.title.retain(|_| has_title);
-        axis
+            None => Axis::logarithmic(&title(""), self.range.0, self.range.1),
+        }
     }
 
     /// Each bin's left and right ends and its height, which on a logarithmic axis is per decade.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::Picture;
-use super::canvas::{Canvas, INK};
+use super::canvas::Canvas;
 use super::chart::{Axis, BLUE, Frame, GREEN, Label, Mark, PURPLE, VERMILION, heading, legend};
 use crate::error::{Error, Result};
 use crate::file::Batch;
@@ -15,8 +15,21 @@ use crate::study::{Sampling, Sweep, SweepPoint};
 /// Beyond this length the short corridors and the contrasting curves would vanish on plain axes.
 const LONGEST_PLAIN: usize = 500;
 const TITLE: &str = "How long a guest takes to cross the corridor";
+const LEFT: f64 = 92.0;
+
+type Curve = (Mark, &'static str, fn(&SweepPoint) -> &Quantity);
+const CURVES: [Curve; 3] = [
+    (Mark::Line(BLUE, "none"), "Left inlets, original rule", |point| &point.expected_steps),
+    (Mark::Line(GREEN, "7 4"), "Either side, OpenRCT2 rule", |point| &point.openrct2),
+    (Mark::Line(PURPLE, "2 3"), "Right inlets, original rule", |point| &point.right_inlets),
+];
+const METHODS: [(Sampling, Mark, &str); 2] = [
+    (Sampling::Direct, Mark::Dot(VERMILION), "Simulated by direct walks"),
+    (Sampling::Splitting, Mark::Diamond(VERMILION), "Simulated by splitting"),
+];
 
 /// Expected steps against length: the solved curves, and the simulated points with error bars.
+/// On that scale the bars are tiny, so a second frame shows them as deviations from the curve.
 pub fn sweep(sweep: &Sweep) -> Picture {
     let points = sweep.points();
     let last = points.last().expect("a sweep has a point");
@@ -24,79 +37,105 @@ pub fn sweep(sweep: &Sweep) -> Picture {
     let across = |n: usize| if is_long { (n as f64).log10() } else { n as f64 };
     let up =
         |steps: &Quantity| if is_long { steps.log10().max(0.0).log10() } else { steps.log10() };
-    let frame = frame(is_long, across(last.n), up(&last.expected_steps));
+    let percent = |steps: &Quantity, point: &SweepPoint| {
+        100.0 * (steps.over(&point.expected_steps).to_f64() - 1.0)
+    };
+    let simulated: Vec<_> = points.iter().filter_map(Simulated::new).collect();
+    let deviations = simulated
+        .iter()
+        .flat_map(|each| each.steps.iter().map(|steps| percent(steps, each.point).abs()));
+    let [upper, lower] =
+        frames(is_long, across(last.n), up(&last.expected_steps), deviations.fold(1.0, f64::max));
 
-    let mut canvas = Canvas::new(760.0, 520.0, TITLE);
+    let mut canvas = Canvas::new(760.0, 620.0, TITLE);
     heading(
         &mut canvas,
-        frame.corner.0,
+        LEFT,
         TITLE,
         "Lines are solved. Points are simulated, with 95% intervals as error bars.",
     );
-    frame.draw(&mut canvas);
+    upper.draw(&mut canvas);
+    lower.draw(&mut canvas);
     let mut key = Vec::new();
-    type Series = (Mark, &'static str, fn(&SweepPoint) -> &Quantity);
-    let curves: [Series; 3] = [
-        (Mark::Line(BLUE, "none"), "Left inlets, original rule", |point| &point.expected_steps),
-        (Mark::Line(GREEN, "7 4"), "Either side, OpenRCT2 rule", |point| &point.openrct2),
-        (Mark::Line(PURPLE, "2 3"), "Right inlets, original rule", |point| &point.right_inlets),
-    ];
-    for (mark, name, steps) in curves {
-        frame.curve(
+    for (mark, name, steps) in CURVES {
+        upper.curve(
             &mut canvas,
             points.iter().map(|point| (across(point.n), up(steps(point)))),
             mark,
         );
         key.push((mark, name));
     }
-    let methods = [
-        (Sampling::Direct, Mark::Dot(VERMILION), "Simulated by direct walks"),
-        (Sampling::Splitting, Mark::Diamond(VERMILION), "Simulated by splitting"),
-    ];
-    for (sampling, mark, name) in methods {
-        let mut means = Vec::new();
-        for point in points {
-            let estimate = point.estimate.as_ref().filter(|estimate| estimate.sampling == sampling);
-            let Some((mean, (low, high))) =
-                estimate.and_then(|e| e.mean.as_ref().zip(e.interval()))
-            else {
-                continue;
-            };
-            let [(x, low), (_, high)] =
-                [low, high].map(|end| frame.place((across(point.n), up(&end))));
-            let bar = [
-                (x - 4.2, low),
-                (x + 4.2, low),
-                (x, low),
-                (x, high),
-                (x - 4.2, high),
-                (x + 4.2, high),
-            ];
-            canvas.line(&bar, INK, 0.6);
-            means.push((across(point.n), up(mean)));
+    lower.curve(&mut canvas, [0.0, across(last.n)].into_iter().map(|x| (x, 0.0)), CURVES[0].0);
+    for (sampling, mark, name) in METHODS {
+        let own = simulated.iter().filter(|each| each.sampling == sampling);
+        for Simulated { point, steps, .. } in own.clone() {
+            upper.error_bar(&mut canvas, across(point.n), steps.each_ref().map(up), mark);
+            lower.error_bar(
+                &mut canvas,
+                across(point.n),
+                steps.each_ref().map(|steps| percent(steps, point)),
+                mark,
+            );
         }
-        key.extend((!means.is_empty()).then_some((mark, name)));
-        frame.curve(&mut canvas, means.into_iter(), mark);
+        key.extend((own.count() > 0).then_some((mark, name)));
     }
-    legend(&mut canvas, (frame.corner.0 + 14.0, frame.corner.1 + 8.0), &key);
+    legend(&mut canvas, (LEFT + 14.0, upper.corner.1 + 8.0), &key);
     canvas.finish()
 }
 
+struct Simulated<'a> {
+    point: &'a SweepPoint,
+    sampling: Sampling,
+    /// The interval's low end, the mean, and its high end.
+    steps: [Quantity; 3],
+}
+
+impl<'a> Simulated<'a> {
+    fn new(point: &'a SweepPoint) -> Option<Self> {
+        let estimate = point.estimate.as_ref()?;
+        let (low, high) = estimate.interval()?;
+        Some(Self {
+            point,
+            sampling: estimate.sampling,
+            steps: [low, estimate.mean.clone()?, high],
+        })
+    }
+}
+
 /// Axes that reach these coordinates. A long sweep has the logarithm of both.
-fn frame(is_long: bool, widest: f64, highest: f64) -> Frame {
-    let (across, up) = if is_long {
+fn frames(is_long: bool, widest: f64, highest: f64, largest_deviation: f64) -> [Frame; 2] {
+    let across = |title| match is_long {
+        true => Axis::logarithmic(title, 0.0, widest * 1.02),
+        false => Axis::linear(title, widest * 1.02 + 0.2, 1.0),
+    };
+    let steps = if is_long {
         let ticks = (0..=highest as u32)
             .map(|power| (f64::from(power), Label::PowerOfTen(10i64.pow(power))));
-        let title = "Expected steps (the exponent on a logarithmic scale)".to_owned();
-        let up = Axis { title, range: (-0.45, highest + 0.15), ticks: ticks.collect() };
-        (Axis::logarithmic("Inlets, n", widest * 1.02), up)
+        let title = "Expected steps (exponent on a log scale)".to_owned();
+        Axis { title, range: (-0.45, highest + 0.15), ticks: ticks.collect() }
     } else {
-        (
-            Axis::linear("Inlets, n", widest * 1.02 + 0.2, 1.0),
-            Axis::logarithmic("Expected steps", (highest * 1.03).max(1.0)),
-        )
+        Axis::logarithmic("Expected steps", 0.0, (highest * 1.03).max(1.0))
     };
-    Frame { corner: (92.0, 68.0), size: (644.0, 394.0), across, up }
+    let tick = if largest_deviation < 5.0 {
+        largest_deviation.floor()
+    } else {
+        5.0 * (largest_deviation / 5.0).floor()
+    };
+    let ticks = [(-tick, format!("−{tick}%")), (0.0, "0".to_owned()), (tick, format!("+{tick}%"))];
+    let deviation = Axis {
+        title: "Simulated vs solved".to_owned(),
+        range: (-1.1 * largest_deviation, 1.1 * largest_deviation),
+        ticks: ticks.map(|(value, text)| (value, Label::Text(text))).into(),
+    };
+    [
+        Frame { corner: (LEFT, 68.0), size: (644.0, 340.0), across: across(""), up: steps },
+        Frame {
+            corner: (LEFT, 446.0),
+            size: (644.0, 116.0),
+            across: across("Inlets, n"),
+            up: deviation,
+        },
+    ]
 }
 
 /// Writes `expected-steps.csv`, `.png` and `.svg` into a folder, and returns their paths. Earlier

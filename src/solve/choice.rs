@@ -2,12 +2,12 @@
 
 use crate::chain::Sparse;
 
-/// A state is cheap if removing it updates at most this many entries.
-const CHEAP: usize = 8;
+/// A state is cheap if removing it adds at most this many more entries than it takes away.
+pub(super) const CHEAP: i32 = 1;
 /// A round looks at the best state in this many.
 const SHARE: usize = 8;
 /// Rows up to this long are searched for the entries that a removal would find already there.
-const SHORT: usize = 8;
+const SHORT: usize = 5;
 
 pub(super) fn inward_degrees<T>(moves: &Sparse<T>) -> Vec<u32> {
     let mut inward = vec![0; moves.row_count()];
@@ -15,34 +15,32 @@ pub(super) fn inward_degrees<T>(moves: &Sparse<T>) -> Vec<u32> {
     inward
 }
 
-/// States whose removal adds the fewest entries, no two of them neighbours.
-pub(super) fn choose<T>(moves: &Sparse<T>, inward: &[u32], only_cheap: bool) -> Vec<u32> {
-    let states = 0..moves.row_count();
-    let updates = |k: usize| inward[k] as usize * moves.columns(k).len();
-    let is_allowed = |k: usize| !only_cheap || updates(k) <= CHEAP;
-    if states.clone().filter(|&k| is_allowed(k)).count() < states.len() / (2 * SHARE) {
-        return Vec::new();
-    }
-    // The entries added less those taken away. Without the ones that are there already, a thin
-    // chain would be given ever longer reaches until no state of it is cheap.
-    let growth = |k: usize| {
-        (updates(k) as i64 - i64::from(inward[k]) - moves.columns(k).len() as i64).min(1 << 30)
-            as i32
-    };
-    let mut growths: Vec<i32> = states.clone().map(growth).collect();
-    for i in states.clone().filter(|&i| moves.columns(i).len() <= SHORT) {
+/// The entries that removing a state adds, if none is there already, less those it takes away.
+fn growth<T>(moves: &Sparse<T>, inward: &[u32], state: usize) -> i32 {
+    let (inward, outward) = (i64::from(inward[state]), moves.span(state).len() as i64);
+    (inward * outward - inward - outward).min(1 << 30) as i32
+}
+
+/// A quick count that leaves out some cheap states, but none in a thin chain.
+pub(super) fn plainly_cheap<T>(moves: &Sparse<T>, inward: &[u32]) -> usize {
+    (0..moves.row_count()).filter(|&state| growth(moves, inward, state) <= CHEAP).count()
+}
+
+/// States whose removal adds the fewest entries and at most `most`, no two of them neighbours.
+pub(super) fn choose<T: Sync>(moves: &Sparse<T>, inward: &[u32], most: i32) -> Vec<u32> {
+    let mut growths: Vec<i32> = (0..moves.row_count()).map(|k| growth(moves, inward, k)).collect();
+    // Blind to the entries that are there already, the choice would give a thin chain ever
+    // longer reaches, until no state of it is cheap.
+    for i in (0..moves.row_count()).filter(|&i| moves.span(i).len() <= SHORT) {
         let row = moves.columns(i);
-        for k in row.iter().map(|&k| k as usize).filter(|&k| updates(k) <= CHEAP) {
+        for k in row.iter().map(|&k| k as usize).filter(|&k| moves.span(k).len() <= SHORT) {
             growths[k] -=
                 moves.columns(k).iter().filter(|&&j| j as usize == i || row.contains(&j)).count()
                     as i32;
         }
     }
-    let mut ranked: Vec<i32> =
-        states.clone().filter(|&k| is_allowed(k)).map(|k| growths[k]).collect();
-    let Some(last) = ranked.len().checked_sub(1) else { return Vec::new() };
-    let most = *ranked.select_nth_unstable(last.min(states.len() / SHARE)).1;
-    independent(moves, |k| growths[k] <= most && is_allowed(k))
+    let most = most.min(*growths.clone().select_nth_unstable(growths.len() / SHARE).1);
+    independent(moves, |k| growths[k] <= most)
 }
 
 /// Eligible states, no two of them neighbours.

@@ -19,6 +19,7 @@ pub(crate) use fronts::add_product;
 pub(crate) use solver::{Side, Solution, Solver};
 pub(crate) use system::{OUTSIDE, System};
 
+use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Real, Wide};
 
@@ -36,8 +37,8 @@ pub enum Method {
 
 /// A kind of number in which systems can be solved.
 pub(crate) trait Solvable: Real {
-    /// Refuses a system of this many states, before it is built, if it is certainly too large.
-    fn admit(_states: usize) -> Result<()> {
+    /// Refuses the system of these states, before it is built, if it is certainly too large.
+    fn admit(_chain: &Chain, _states: &[u32]) -> Result<()> {
         Ok(())
     }
 
@@ -63,8 +64,8 @@ impl Solvable for Wide {
 }
 
 impl Solvable for Fraction {
-    fn admit(states: usize) -> Result<()> {
-        exact::admit(states)
+    fn admit(chain: &Chain, states: &[u32]) -> Result<()> {
+        exact::admit(chain, states)
     }
 
     fn with_solver<R>(

@@ -6,7 +6,7 @@
 
 use std::borrow::Cow;
 
-use super::choice::{choose, inward_degrees};
+use super::choice::{CHEAP, choose, inward_degrees, plainly_cheap};
 use super::solver::{Factors, Side};
 use super::system::Matrix;
 use crate::chain::Sparse;
@@ -48,14 +48,22 @@ pub(super) struct Rounds<T> {
 impl<T: Scalar> Rounds<T> {
     pub(super) fn new(matrix: &Matrix<T>, rest: &Rest<T>) -> Result<Self> {
         let mut factors =
-            Self { rounds: vec![], rest: None, roundings: 0.0, widest_step: 0, entries: 0 };
+            Self { rounds: Vec::new(), rest: None, roundings: 0.0, widest_step: 0, entries: 0 };
         let mut states: Vec<u32> = (0..matrix.size() as u32).collect();
         let mut matrix = Cow::Borrowed(matrix);
         let mut work = 0.0;
         while !states.is_empty() {
             let inward = inward_degrees(&matrix.moves);
             let degrees = |k: usize| (inward[k] as usize, matrix.moves.columns(k).len());
-            let chosen = choose(&matrix.moves, &inward, matches!(rest, Rest::Other(_)));
+            let is_pointless = || {
+                factors.rounds.is_empty()
+                    && plainly_cheap(&matrix.moves, &inward) * WORTHWHILE < states.len()
+            };
+            let chosen = match rest {
+                Rest::Other(_) if is_pointless() => Vec::new(),
+                Rest::Other(_) => choose(&matrix.moves, &inward, CHEAP),
+                Rest::Rounds { .. } => choose(&matrix.moves, &inward, i32::MAX),
+            };
             if let Rest::Other(factor) = rest
                 && chosen.len() * WORTHWHILE < states.len()
             {

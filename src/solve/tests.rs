@@ -6,12 +6,14 @@ use super::blocks::Blocks;
 use super::certificate::Certified;
 use super::exact::{Lifting, Thin, WholeNumbers};
 use super::floating::Elimination;
+use super::fronts::Fronts;
 use super::iterative::{Iterative, is_well_connected};
 use super::rounds::Rest;
 use super::solver::Factors;
+use super::system::Matrix;
 use super::*;
-use crate::chain::Chain;
 use crate::chain::graph::Components;
+use crate::maze::{Corridor, Rule};
 use crate::number::{Scalar, relative_bound};
 use crate::testing::{Dice, assert_within_bound, seeded};
 
@@ -192,4 +194,25 @@ fn iteration_matches_elimination() {
 fn only_graphs_without_small_separators_count_as_well_connected() {
     assert!(is_well_connected(&system(&Dice::new(5).chain(6000, 3, 0))));
     assert!(!is_well_connected(&system(&Dice::new(5).grid(80, 0))));
+}
+
+#[test]
+fn rounds_take_nearly_all_of_a_corridor_apart() {
+    for inlets in ["left", "right", "both", "left,none,both,right"] {
+        let corridor =
+            Corridor::with_inlets(500, inlets.parse().unwrap()).unwrap().chain(Rule::Rct2);
+        let edges =
+            corridor.weights.entries().map(|(i, j, weight)| (i, j, weight.clone())).collect();
+        for chain in [Dice::new(6).shuffled(corridor.state_count(), edges), corridor] {
+            let rest = |matrix: &Matrix<Wide>| -> Result<Box<dyn Factors<Wide>>> {
+                assert!(
+                    matrix.size() < chain.state_count() / 20,
+                    "{inlets}: {} states are left",
+                    matrix.size()
+                );
+                Ok(Box::new(Fronts::new(matrix, f64::INFINITY)?))
+            };
+            Blocks::new(&system(&chain), &Rest::Other(&rest)).unwrap();
+        }
+    }
 }

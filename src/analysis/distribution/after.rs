@@ -15,7 +15,7 @@ use crate::chain::graph::{UNREACHED, distances};
 use crate::chain::{Chain, Names, Sparse};
 use crate::error::Result;
 use crate::number::{Fraction, Long, Number, Quantity, Real, UNIT_ROUNDOFF, Wide};
-use crate::solve::{Side, Solution};
+use crate::solve::{Side, Solution, Solvable};
 
 /// The most single steps, which keeps their rounding near 1e-8.
 const MOST_STEPS: f64 = 5e6;
@@ -72,6 +72,7 @@ impl Reachable {
 
     /// Numerators and their denominator.
     pub(super) fn exactly(&self, time: &UBig, most_work: f64) -> Result<(Vec<UBig>, UBig)> {
+        Fraction::admit(&self.chain, &(0..self.states.len() as u32).collect::<Vec<_>>())?;
         let (moves, start) = self.moves_and_start();
         exact::after(&moves, &start, time, most_work)
     }

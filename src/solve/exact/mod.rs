@@ -13,20 +13,29 @@ pub(super) use thin::Thin;
 
 use super::solver::Solver;
 use super::system::{Matrix, System};
+use crate::chain::Chain;
+use crate::chain::builder::check_bulk;
 use crate::error::{Error, ErrorKind, Result};
 use crate::number::{Fraction, common_denominator, grouped};
 
 const MOST_STATES: usize = 1_000_000;
+const MOST_TRANSITIONS: usize = 3_000_000;
 /// The most bits that the determinant may have, as [`determinant_bits`] estimates them.
 const MOST_BITS: f64 = 1e6;
 /// The most word operations, a few minutes' worth, that a solve is expected to take.
 const MOST_WORK: f64 = 1e11;
 
-pub(super) fn admit(states: usize) -> Result<()> {
-    if states > MOST_STATES {
-        return Err(past_limit(&format!("{} states", grouped(states)), &grouped(MOST_STATES)));
+pub(super) fn admit(chain: &Chain, states: &[u32]) -> Result<()> {
+    let weights = || states.iter().flat_map(|&state| chain.weights.values(state as usize));
+    for (count, most, what) in [
+        (states.len(), MOST_STATES, "states"),
+        (weights().count(), MOST_TRANSITIONS, "transitions"),
+    ] {
+        if count > most {
+            return Err(past_limit(&format!("{} {what}", grouped(count)), &grouped(most)));
+        }
     }
-    Ok(())
+    check_bulk(weights())
 }
 
 pub(super) fn solver(system: &System<Fraction>) -> Result<Box<dyn Solver<Fraction> + '_>> {

@@ -12,6 +12,8 @@ use crate::chain::Sparse;
 use crate::chain::graph::{UNREACHED, distances};
 
 const AXES: usize = 4;
+/// Coordinates count half steps. Neighbours differ by at most 4, and smoothing moves each by 4.
+const MOST_REACH: usize = 12;
 /// A part this small is one front.
 const LEAF: usize = 24;
 /// A part this large is worth a task of its own.
@@ -21,7 +23,7 @@ const PARALLEL: usize = 4096;
 struct Vertex {
     state: u32,
     at: [i32; AXES],
-    /// How far the highest neighbour lies above it on each axis: 0, 1 or 2.
+    /// How far the highest neighbour lies above it on each axis.
     reach: [u8; AXES],
 }
 
@@ -80,10 +82,22 @@ fn coordinates(graph: &Sparse<()>) -> Vec<[i32; AXES]> {
     };
     let (third, second) = rayon::join(across, || from(farthest(&first, &|_| true)));
     let at = |state: usize| {
-        let [a, b, c] = [&first, &second, &third].map(|distances| distances[state] as i32);
+        let [a, b, c] =
+            [&first, &second, &third].map(|distances| 2 * (distances[state] % UNREACHED) as i32);
         [a, c, a - c, b - c]
     };
-    (0..first.len()).into_par_iter().map(at).collect()
+    // States of one place can differ by a step or two, as a guest's headings do. That would
+    // thicken every separator, so each state takes the mean of itself and its neighbours.
+    let smoothed = |state: usize| {
+        let neighbours = graph.columns(state);
+        let (own, mut sum) = (at(state), [0i64; AXES]);
+        for other in neighbours.iter().map(|&neighbour| at(neighbour as usize)) {
+            sum = std::array::from_fn(|axis| sum[axis] + i64::from(other[axis] - own[axis]));
+        }
+        let share = 1.0 / (neighbours.len() + 1) as f32;
+        std::array::from_fn(|axis| own[axis] + (sum[axis] as f32 * share + 8.5) as i32 - 8)
+    };
+    (0..first.len()).into_par_iter().map(smoothed).collect()
 }
 
 /// Orders the part, and appends each of its fronts' size and number of children to `shape`.
@@ -118,7 +132,8 @@ fn best_cut(part: &[Vertex], counts: &mut Vec<[u32; 2]>) -> Option<(usize, i32)>
         highest = std::array::from_fn(|axis| highest[axis].max(vertex.at[axis]));
     }
     // For each axis and level, the vertices that stop being above it, and that start to be below.
-    let levels = (0..AXES).map(|axis| (highest[axis] - lowest[axis]) as usize + 3).max()?;
+    let levels =
+        (0..AXES).map(|axis| (highest[axis] - lowest[axis]) as usize + MOST_REACH + 1).max()?;
     counts.clear();
     counts.resize(AXES * levels, [0, 0]);
     for vertex in part {

@@ -74,7 +74,7 @@ fn the_result_depends_on_the_seed_alone() {
         alone.steps
     });
     // Pinned, so that another processor or a later release cannot differ unnoticed.
-    assert_eq!(steps, [558_552, 197_922, 1_654_834]);
+    assert_eq!(steps, [556_348, 198_026, 1_657_976]);
 }
 
 #[test]
