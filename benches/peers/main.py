@@ -12,14 +12,16 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import scipy.io
+from scipy.sparse import csr_array
+
 import solvers
 import workloads
-from scipy.sparse import csr_array
 
 HERE = Path(__file__).parent
 HEDGEWALK = HERE.parent.parent / "target/release/hedgewalk"
@@ -27,12 +29,12 @@ SCRATCH = Path(sys.argv[1])
 # Runs a command as the child of a small process, whose size would otherwise count as the child's.
 METER = """import os, sys, time
 began = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
 print(time.perf_counter() - began, usage.ru_maxrss / 1e6, file=sys.stderr)
 sys.exit(status != 0)"""
 
 
-@dataclass
+@dataclass(order=True)
 class Run:
     seconds: float
     gigabytes: float
@@ -55,16 +57,16 @@ def best(attempt: Callable[[], Run]) -> Run:
     runs = [attempt()]
     while len(runs) < 7 and sum(each.seconds for each in runs) < 10:
         runs.append(attempt())
-    return min(runs, key=lambda each: each.seconds)
+    return min(runs)
 
 
 def ours(*arguments: object) -> Run:
     return best(lambda: run(HEDGEWALK, *arguments, "--json"))
 
 
-def peer(name: str, file: Path) -> Run:
+def peer(name: str, file: Path, *environment: str) -> Run:
     def attempt() -> Run:
-        done = run(sys.executable, "-B", HERE / "solvers.py", name, file)
+        done = run("env", *environment, sys.executable, "-B", HERE / "solvers.py", name, file)
         seconds, answer = done.output.split()[-2:]
         return Run(float(seconds), done.gigabytes, answer)
 
@@ -112,8 +114,12 @@ def sparse() -> None:
 
 def iterative() -> None:
     file = saved("scattered-100000", lambda: workloads.scattered(100_000))
-    runs = {name: peer(name, file) for name in solvers.KRYLOV}
-    fastest = min(runs, key=lambda name: runs[name].seconds)
+    # Threads in the BLAS can slow these methods down, so each is also tried without.
+    settings = [[], ["OPENBLAS_NUM_THREADS=1"]]
+    runs = {
+        name: min(peer(name, file, *setting) for setting in settings) for name in solvers.KRYLOV
+    }
+    fastest = min(runs, key=lambda name: runs[name])
     own = ours("solve", file)
     work = f"Scattered 100,000 (bound {own.json['error_bounds']['expected_steps']:.0e})"
     compare(work, own, f"SciPy {fastest}", runs[fastest])
@@ -132,7 +138,13 @@ def dense() -> None:
     theirs = min(lapack() for _ in range(7))
     command = ["cargo", "bench", "--quiet", "--bench", "dense"]
     own = float(subprocess.check_output(command, cwd=HERE, text=True).split()[-2])
-    row("Dense 4000, solve only", f"{own:.3g} s", "LAPACK", f"{theirs:.3g} s", f"{theirs / own:.2f}×")
+    row(
+        "Dense 4000, solve only",
+        f"{own:.3g} s",
+        "LAPACK",
+        f"{theirs:.3g} s",
+        f"{theirs / own:.2f}×",
+    )
 
 
 def exact() -> None:
@@ -142,7 +154,9 @@ def exact() -> None:
         file = saved(work.replace(" ", "-"), chain.copy)
         compare(f"Exact, {work}", ours("solve", file, "--exact"), "FLINT", peer("FLINT", file))
     file = saved("corridor-5000", lambda: workloads.corridor(5000)[0])
-    storm = peer("Storm", HERE / "corridor.prism")
+    twin = file.with_suffix(".drn")
+    twin.write_text(workloads.as_drn(workloads.corridor(5000)[0]))
+    storm = peer("Storm", twin)
     compare("Exact, corridor 5000", ours("solve", file, "--exact"), "Storm", storm)
 
 
@@ -177,18 +191,29 @@ def accuracy() -> None:
     row(f"Right to 6 digits, of {shuffles}", *right.values())
 
 
+def growth_row(work: str, small: Run, large: Run) -> None:
+    row(work, cost(small), cost(large), f"{large.seconds / small.seconds:.1f}×")
+
+
 def growth() -> None:
     heading("Work", "Cost", "With ten times the states", "Time grows by")
-    families = [("walk", workloads.walk, 1000, 3162), ("guest", workloads.guest, 158, 500)]
-    for name, make, *sizes in [*families, ("scattered", workloads.scattered, 100_000, 1_000_000)]:
-        small, large = (ours("solve", saved(f"{name}-{n}", lambda n=n, make=make: make(n))) for n in sizes)  # type: ignore[misc]
-        row(f"{name.title()} {sizes[0]:,}", cost(small), cost(large), f"{large.seconds / small.seconds:.1f}×")
+    families: list[tuple[str, Callable[[int], csr_array], list[int]]] = [
+        ("walk", workloads.walk, [1000, 3162]),
+        ("guest", workloads.guest, [158, 500]),
+        ("scattered", workloads.scattered, [100_000, 1_000_000]),
+    ]
+    for name, make, sizes in families:
+        small, large = (ours("solve", saved(f"{name}-{n}", partial(make, n))) for n in sizes)
+        growth_row(f"{name.title()} {sizes[0]:,}", small, large)
     small, large = (ours("solve", "--corridor", n) for n in [1_000_000, 10_000_000])
-    row("Corridor 1,000,000", cost(small), cost(large), f"{large.seconds / small.seconds:.1f}×")
+    growth_row("Corridor 1,000,000", small, large)
 
     heading("Work", "Expected steps", "Cost")
     deep = saved("deep-500", lambda: workloads.with_deep_well(workloads.guest(500), 1000))
-    for work, file in [("Guest 500", SCRATCH / "guest-500.mtx"), ("The same with a deep well", deep)]:
+    for work, file in [
+        ("Guest 500", SCRATCH / "guest-500.mtx"),
+        ("The same with a deep well", deep),
+    ]:
         own = ours("solve", file)
         row(work, own.json["expected_steps"], cost(own))
 

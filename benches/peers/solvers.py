@@ -7,15 +7,14 @@ from fractions import Fraction
 from functools import partial
 
 import flint
-import kvxopt
+import kvxopt.base
 import kvxopt.umfpack
 import numpy as np
 import pypardiso
 import scipy.io
-import scipy.sparse.linalg as linalg
 import stormpy
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csr_array, eye_array, linalg
 
 Times = NDArray[np.float64]
 
@@ -37,9 +36,9 @@ def superlu(a: csr_array) -> Times:
 
 def umfpack(a: csr_array) -> Times:
     entries = a.tocoo()
-    times = kvxopt.matrix(np.ones(a.shape[0]))
+    times = kvxopt.base.matrix(1.0, (a.shape[0], 1))
     rows, columns = entries.row.astype(int), entries.col.astype(int)
-    kvxopt.umfpack.linsolve(kvxopt.spmatrix(entries.data, rows, columns), times)
+    kvxopt.umfpack.linsolve(kvxopt.base.spmatrix(entries.data, rows, columns), times)
     return np.asarray(times).ravel()
 
 
@@ -72,11 +71,9 @@ def by_flint(file: str) -> float:
 
 
 def by_storm(file: str) -> str:
-    """Reads a PRISM program, since Storm's bindings build exact models from nothing else."""
-    program = stormpy.parse_prism_program(file)
-    asked = stormpy.parse_properties('R=? [F "exit"]', program)
-    model = stormpy.build_sparse_exact_model(program, asked)
-    result = stormpy.model_checking(model, asked[0], only_initial_states=True)
+    model = stormpy.build_model_from_drn[stormpy.Rational](file)
+    asked = stormpy.parse_properties('R=? [F "exit"]')[0]
+    result = stormpy.model_checking(model, asked, only_initial_states=True)
     return str(result.at(model.initial_states[0]))
 
 

@@ -83,3 +83,16 @@ def corridor(n: int, seed: int | None = None) -> tuple[csr_array, int]:
         np.random.default_rng(seed).shuffle(place)
     place.append(4 * n + 1)
     return matrix([(place[i], place[j], p) for i, j, p in edges], 4 * n + 2), place[0]
+
+
+def as_drn(chain: csr_array) -> str:
+    """The chain in Storm's own format, with a reward of 1 for each step."""
+    states = chain.shape[0]
+    lines = ["@type: DTMC", "@parameters", "", "@reward_models", "steps"]
+    lines += ["@nr_states", str(states), "@nr_choices", str(states), "@model"]
+    for state in range(states):
+        label = {0: " init", states - 1: " exit"}.get(state, "")
+        lines += [f"state {state} [1]{label}", "\taction 0 [0]"]
+        entries = range(chain.indptr[state], chain.indptr[state + 1])
+        lines += [f"\t\t{chain.indices[entry]} : {chain.data[entry]}" for entry in entries]
+    return "\n".join(lines) + "\n"

@@ -16,4 +16,3 @@ pub(crate) use scalar::{
 };
 pub(crate) use wide::Wide;
 pub use written::Number;
-pub(crate) use written::Written;

@@ -7,7 +7,6 @@ mod plan;
 pub(super) use plan::Plan;
 
 use self::elimination_tree::EliminationTree;
-use self::plan::Fronts;
 use crate::chain::Sparse;
 use crate::error::{Error, Result};
 
