@@ -16,12 +16,14 @@ use crate::number::Scalar;
 /// A round copies the whole matrix, which pays only if it removes one state in this many.
 const WORTHWHILE: usize = 16;
 
+type Factorise<'a, T> = dyn Fn(&Matrix<T>) -> Result<Box<dyn Factors<T>>> + Sync + 'a;
+
 /// How to factor what is left once the cheap states are gone.
 pub(super) enum Rest<'a, T> {
     /// By more rounds, the cheapest states first, up to this many multiplications.
     Rounds { most_work: f64 },
     /// By another method.
-    Other(&'a (dyn Fn(&Matrix<T>) -> Result<Box<dyn Factors<T>>> + Sync)),
+    Other(&'a Factorise<'a, T>),
 }
 
 /// The states removed in one round. States are numbered as in the original matrix.

@@ -83,6 +83,15 @@ impl<T: Real> System<T> {
     }
 }
 
+impl<T: Scalar> System<T> {
+    /// The system of A + `leak` · I.
+    pub(crate) fn with_leak(&self, leak: T) -> Self {
+        let mut matrix = self.matrix.clone();
+        matrix.exits.iter_mut().for_each(|exit| exit.increase(&leak));
+        self.with_matrix(matrix)
+    }
+}
+
 impl<T> System<T> {
     pub(crate) fn size(&self) -> usize {
         self.matrix.exits.len()

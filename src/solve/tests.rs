@@ -92,7 +92,7 @@ fn assert_agree<T: Real>(
 }
 
 fn lifting(system: &System<Fraction>) -> Lifting {
-    Lifting::new(system, WholeNumbers::new(system)).unwrap()
+    Lifting::new(system, WholeNumbers::new(system), f64::INFINITY).unwrap()
 }
 
 proptest! {

@@ -1,16 +1,18 @@
 //! The distribution of the time that a walk takes.
 //!
-//! No one method suits every chain, so three take turns with growing budgets until one can vouch
-//! for the figure: stepping forwards, stepping backwards, and squaring the matrix.
+//! No one method suits every chain, so four take turns with growing budgets until one can vouch
+//! for the figure: stepping forwards, stepping backwards, squaring the matrix, and long strides.
 
 mod after;
 mod arrival;
 mod exact;
 mod quantile;
 mod range;
+mod resolvent;
 mod squaring;
 mod stepper;
 mod stepping;
+mod striding;
 mod tail;
 #[cfg(test)]
 mod tests;
@@ -27,6 +29,7 @@ use self::quantile::{Bracket, Goal};
 use self::range::Range;
 use self::squaring::Squaring;
 use self::stepping::Stepping;
+use self::striding::Striding;
 use super::{Question, Walk};
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Number, Quantity, Wide};
@@ -52,7 +55,8 @@ const LOOSEST: f64 = 1e-4;
 pub struct Distribution<'a> {
     question: Question<'a>,
     arrival: Arrival<'a>,
-    curves: (Stepping, Stepping, Squaring),
+    /// Each method, with the bound at which its figure is taken without waiting for another's.
+    curves: [(Box<dyn Curve + Send + Sync>, f64); 4],
     /// What each method may have spent so far.
     budget: f64,
 }
@@ -60,11 +64,13 @@ pub struct Distribution<'a> {
 impl<'a> Distribution<'a> {
     pub(super) fn new(question: &Question<'a>) -> Result<Self> {
         let arrival = Arrival::new(Walk::new(question)?, |fate| fate.can_hit)?;
-        let curves = (
-            Stepping::new(&arrival, Side::Transposed),
-            Stepping::new(&arrival, Side::Direct),
-            Squaring::default(),
-        );
+        let tight = 1e-8f64.max(1e-13 * arrival.moves.entry_count() as f64);
+        let curves: [(Box<dyn Curve + Send + Sync>, f64); 4] = [
+            (Box::new(Stepping::new(&arrival, Side::Transposed)), tight),
+            (Box::new(Stepping::new(&arrival, Side::Direct)), tight),
+            (Box::new(Squaring::default()), 1e-6),
+            (Box::new(Striding::default()), 1e-5),
+        ];
         Ok(Self { question: question.clone(), arrival, curves, budget: 1e5 })
     }
 
@@ -132,17 +138,12 @@ impl<'a> Distribution<'a> {
         &mut self,
         attempt: impl Fn(&Arrival, &mut dyn Curve) -> Option<(f64, R)>,
     ) -> Result<R> {
-        let size = self.arrival.moves.entry_count() as f64;
-        let good = 1e-8f64.max(1e-13 * size);
         let mut best: Option<(f64, R)> = None;
         loop {
-            let (forwards, backwards, squaring) = &mut self.curves;
-            let curves: [(&mut dyn Curve, f64); 3] =
-                [(forwards, good), (backwards, good), (squaring, 1e-6)];
-            for (curve, good) in curves {
+            for (curve, good) in &mut self.curves {
                 curve.advance(&self.arrival, self.budget)?;
-                match attempt(&self.arrival, curve) {
-                    Some((bound, figure)) if bound <= good => return Ok(figure),
+                match attempt(&self.arrival, &mut **curve) {
+                    Some((bound, figure)) if bound <= *good => return Ok(figure),
                     Some(found) if best.as_ref().is_none_or(|best| found.0 < best.0) => {
                         best = Some(found)
                     }

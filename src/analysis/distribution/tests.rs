@@ -15,18 +15,17 @@ fn chain_of(states: usize, edges: &[(usize, usize, &str)]) -> Chain {
     Dice::new(0).shuffled(states, edges.iter().map(|&(i, j, p)| (i, j, number(p))).collect())
 }
 
-/// P(T ≤ time) by squaring in long floats, which shares nothing with the three methods.
+/// P(T ≤ time) by squaring in long floats, which shares nothing with the four methods.
 fn reference(question: &Question, time: &str) -> Quantity {
     question.after(&number(time)).unwrap()[question.chain.exits[0]].clone()
 }
 
-/// What each method reads with plenty of work: forwards, backwards, by squaring.
-fn readings(question: &Question, time: &str) -> [Option<Quantity>; 3] {
-    let Distribution { arrival, curves: (forwards, backwards, squaring), .. } =
-        &mut question.distribution().unwrap();
-    let curves: [&mut dyn Curve; 3] = [forwards, backwards, squaring];
-    curves.map(|curve| {
-        curve.advance(arrival, 1e6).unwrap();
+/// What each method reads with plenty of work: forwards, backwards, by squaring, by strides.
+fn readings(question: &Question, time: &str) -> [Option<Quantity>; 4] {
+    let Distribution { arrival, curves, .. } = &mut question.distribution().unwrap();
+    let mut budgets = [1e6, 1e6, 1e6, 3.02e8].into_iter();
+    curves.each_mut().map(|(curve, _)| {
+        curve.advance(arrival, budgets.next().unwrap()).unwrap();
         Some(curve.read(arrival, &whole_steps(&number(time)).unwrap())?.done.to_quantity())
     })
 }
@@ -135,4 +134,40 @@ fn a_large_closed_chain_settles_into_its_long_run() {
     let chances = Question::new(&cube).after(&number("1e40")).unwrap();
     assert!((chances[cube.initial[0].0].to_f64() * 128.0 - 1.0).abs() < 1e-12);
     assert_eq!(chances.iter().filter(|chance| chance.is_zero()).count(), SIZE / 2);
+}
+
+#[test]
+fn strides_match_single_steps_on_grids_and_on_chains_without_parity() {
+    let dice = &mut Dice::new(8);
+    for chain in [dice.grid(12, 0), dice.grid(7, 2), dice.chain(100, 1, 0)] {
+        let Distribution { arrival, curves: [(steps, _), _, _, (strides, _)], .. } =
+            &mut Question::new(&chain).distribution().unwrap();
+        steps.advance(arrival, 3e7).unwrap();
+        strides.advance(arrival, 3.2e8).unwrap();
+        for time in [0u32, 511, 512, 513, 700, 1001, 4000, 9999, 30_000].map(UBig::from) {
+            let [truth, reading] =
+                [&mut *steps, &mut *strides].map(|curve| curve.read(arrival, &time).unwrap().left);
+            assert!(
+                reading.low <= truth.high && truth.low <= reading.high,
+                "at {time}: {reading:?} is not {truth:?}"
+            );
+            assert!(
+                (reading.middle() - truth.middle()).abs().to_f64() < 1e-7
+                    && reading.width().to_f64() < 1e-6
+            );
+        }
+    }
+}
+
+#[test]
+fn strides_cross_the_powers_of_ten_between_two_wells() {
+    let chain = chain_of(
+        4,
+        &[(0, 1, "1"), (0, 2, "1"), (1, 1, "1"), (1, 3, "1e-5"), (2, 2, "1"), (2, 3, "1e-300")],
+    );
+    let question = Question::new(&chain);
+    for time in ["1e5", "1e150", "2e300"] {
+        let [.., strides] = readings(&question, time);
+        assert_within_bound(&strides.unwrap(), &reference(&question, time), 1e-6);
+    }
 }

@@ -6,7 +6,7 @@ use dashu_int::{IBig, UBig};
 use rayon::prelude::*;
 
 use super::modular::{PRIME, Residue};
-use super::{MOST_WORK, WholeNumbers, afford};
+use super::{WholeNumbers, afford};
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Quantity, common_denominator};
 use crate::solve::blocks::Blocks;
@@ -39,7 +39,11 @@ impl Vector {
 }
 
 impl Lifting {
-    pub(in crate::solve) fn new(system: &System<Fraction>, whole: WholeNumbers) -> Result<Self> {
+    pub(in crate::solve) fn new(
+        system: &System<Fraction>,
+        whole: WholeNumbers,
+        most_work: f64,
+    ) -> Result<Self> {
         let residues = system.with_matrix(Matrix {
             moves: whole.matrix.moves.map(Residue::of_natural),
             exits: whole.matrix.exits.iter().map(Residue::of_natural).collect(),
@@ -47,7 +51,7 @@ impl Lifting {
         if whole.diagonal.iter().any(|entry| Residue::of_natural(entry).0 == 0) {
             return Err(Error::unverified("the prime divides a pivot"));
         }
-        let factors = Blocks::new(&residues, &Rest::Rounds { most_work: MOST_WORK / 20.0 })?;
+        let factors = Blocks::new(&residues, &Rest::Rounds { most_work })?;
         Ok(Self { whole, factors })
     }
 

@@ -45,11 +45,19 @@ pub(super) fn solver(system: &System<Fraction>) -> Result<Box<dyn Solver<Fractio
         let size = format!("numbers of up to {} digits", digits(whole.bits));
         return Err(past_limit(&size, &digits(MOST_BITS)));
     }
+    let (states, words) = (system.size() as f64, whole.bits / 64.0);
     let thin = Box::new(Thin::new(system, whole.bits));
-    match Lifting::new(system, whole) {
+    // Eliminating modulo the prime shows whether the chain is thin. If lifting is out of the
+    // question, that is all it is for, and it need not go on once the chain has filled in.
+    let can_lift = afford(2.0 * states * words * words).is_ok();
+    let most_work =
+        if can_lift { MOST_WORK / 20.0 } else { 100.0 * system.matrix.moves.entry_count() as f64 };
+    match Lifting::new(system, whole, most_work) {
         Ok(lifting) if !is_thin(system.size(), lifting.widest_step()) => Ok(Box::new(lifting)),
+        Ok(lifting) => afford(3.0 * (lifting.widest_step() as f64).powf(1.5) * words * words)
+            .map(|()| thin as _),
         Err(error) if error.kind() == ErrorKind::Limit => Err(too_much_work()),
-        _ => Ok(thin), // also where the prime divides a pivot
+        Err(_) => Ok(thin), // the prime divides a pivot
     }
 }
 

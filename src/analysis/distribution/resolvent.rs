@@ -1,0 +1,77 @@
+//! The parts that a stride is made of: R = (I + τA)⁻¹, and the discrete Laguerre polynomials.
+
+use crate::error::Result;
+use crate::number::{UNIT_ROUNDOFF, Wide};
+use crate::solve::{Side, Solver};
+
+/// R for strides of 2 to the `scale`, applied to vectors of either sign.
+pub(super) struct Resolvent<'a> {
+    solver: &'a dyn Solver<Wide>,
+    sides: &'a [Vec<usize>],
+    pub(super) scale: usize,
+    /// 1/τ, for single or double steps.
+    pub(super) rate: Wide,
+    /// The factor on a solution that is cut down to the side it came from.
+    gain: Wide,
+    /// R 1, which lets a vector be lifted until no entry is negative.
+    of_ones: Vec<f64>,
+    bound: f64,
+}
+
+impl<'a> Resolvent<'a> {
+    pub(super) fn new(
+        solver: &'a dyn Solver<Wide>,
+        sides: &'a [Vec<usize>],
+        scale: usize,
+        slack: f64,
+    ) -> Result<Self> {
+        let leak = Wide::two_to(-(scale as i64));
+        let (rate, gain) = match sides.len() {
+            1 => (leak, leak),
+            _ => (leak * (leak + 2.0.into()), leak * (leak + 2.0.into()) / (leak + Wide::ONE)),
+        };
+        let mut resolvent =
+            Self { solver, sides, scale, rate, gain, of_ones: Vec::new(), bound: slack };
+        (resolvent.of_ones, resolvent.bound) =
+            resolvent.of_lifted(&vec![0.0; sides.iter().map(Vec::len).sum()], 1.0)?;
+        resolvent.bound += slack;
+        Ok(resolvent)
+    }
+
+    /// R (`vector` + `lift`), with its relative error.
+    fn of_lifted(&self, vector: &[f64], lift: f64) -> Result<(Vec<f64>, f64)> {
+        let (mut image, mut bound) = (vec![0.0; vector.len()], 0.0f64);
+        for side in self.sides {
+            let mut b = vec![Wide::ZERO; vector.len()];
+            side.iter().for_each(|&state| b[state] = (vector[state] + lift).into());
+            let solution = self.solver.solve(Side::Direct, b)?;
+            side.iter()
+                .for_each(|&state| image[state] = (solution.values[state] * self.gain).to_f64());
+            bound = bound.max(solution.bound + 16.0 * UNIT_ROUNDOFF);
+        }
+        Ok((image, bound))
+    }
+
+    /// R `vector`, with its error as a share of the vector's largest entry.
+    pub(super) fn apply(&self, vector: &[f64]) -> Result<(Vec<f64>, f64)> {
+        let lift = norm(vector);
+        let (mut image, bound) = self.of_lifted(vector, lift)?;
+        image.iter_mut().zip(&self.of_ones).for_each(|(image, one)| *image -= lift * one);
+        Ok((image, 3.0 * bound.max(self.bound) + 2.0 * self.bound))
+    }
+}
+
+pub(super) fn norm(vector: &[f64]) -> f64 {
+    vector.iter().fold(0.0, |norm, value| norm.max(value.abs()))
+}
+
+/// bⱼ(k) for j below `count`, where `reach` is k/τ and `rate` is 1/τ.
+pub(super) fn laguerre(count: usize, reach: f64, rate: f64) -> impl Iterator<Item = f64> {
+    (0..count).map(move |j| {
+        let terms = (0..j).scan(1.0, |term, l| {
+            *term *= (j - l) as f64 * (l as f64 * rate - reach) / ((l + 1) * (l + 1)) as f64;
+            Some(*term)
+        });
+        1.0 + terms.sum::<f64>()
+    })
+}

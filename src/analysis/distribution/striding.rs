@@ -1,0 +1,226 @@
+//! The distribution by strides of many steps, for a large chain that is slow to forget its start.
+//!
+//! With A = I − P, the matrix R = (I + τA)⁻¹ costs one sparse solve. Starting from u₀ = v, let
+//! wⱼ = R uⱼ and uⱼ₊₁ = uⱼ − wⱼ. Then Pᵏ v ≈ Σ bⱼ(k) wⱼ, where bⱼ(k) = Σₗ C(j, l) C(k, l) (−1/τ)ˡ is a
+//! discrete Laguerre polynomial. Putting that into s(k + 1) = P s(k) leaves only the last u and the
+//! solves' errors, and P never enlarges an error, so each stride's error is bounded as it is taken.
+//! The u's fall quickly once v is smooth on the scale τ, so strides grow with the time.
+
+use dashu_int::UBig;
+
+use super::arrival::{Arrival, Curve, Reading};
+use super::range::Range;
+use super::resolvent::{Resolvent, laguerre, norm};
+use crate::chain::graph::phases;
+use crate::error::Result;
+use crate::number::{UNIT_ROUNDOFF, Wide, relative_bound};
+use crate::solve::{Method, Side, Solvable};
+
+/// Single steps that smooth the vector first, and the first stride as a power of two.
+const WARM_UP: usize = 512;
+const FIRST_SCALE: usize = 5;
+/// The most terms in a stride, and the error that cutting them off may add.
+const MOST_TERMS: usize = 40;
+const TOLERANCE: f64 = 1e-9;
+/// When no state's chance of arriving later is above this, there is no more to follow.
+const OVER: f64 = 1e-12;
+/// The other methods are more precise, so they get this much work to themselves.
+const HEAD_START: f64 = 3e8;
+
+#[derive(Default)]
+pub(super) struct Striding {
+    course: Option<Course>,
+    /// P(t < T < ∞) during the warm-up.
+    early: Vec<Range>,
+    strides: Vec<Stride>,
+    /// The next stride is 2 to this power, which is `leap` more than the last one's.
+    scale: usize,
+    leap: usize,
+    work: f64,
+    is_stuck: bool,
+}
+
+/// Where the striding has got to.
+#[derive(Clone)]
+struct Course {
+    time: UBig,
+    /// Each state's chance of arriving after that time, and the most that any is off by.
+    vector: Vec<f64>,
+    error: f64,
+    /// Two sets of states that the walk alternates between, or one of them all. With two, a
+    /// stride is made of double steps, under which each set is a chain of its own.
+    sides: Vec<Vec<usize>>,
+    /// Where the walk starts, and with two sides where it is one step later.
+    starts: Vec<Vec<f64>>,
+}
+
+struct Stride {
+    from: UBig,
+    /// 1/τ, for single or double steps.
+    rate: Wide,
+    /// For each of the course's starts, its product with every wⱼ.
+    weights: Vec<Vec<f64>>,
+    error: f64,
+}
+
+impl Curve for Striding {
+    fn advance(&mut self, arrival: &Arrival, budget: f64) -> Result<()> {
+        // A solve and a factorisation are counted as so many single steps.
+        const SOLVE: f64 = 3.0;
+        const FACTORISATION: f64 = 30.0;
+        let step = (arrival.moves.entry_count() + arrival.start.len() + 100) as f64;
+        while self.work < budget - HEAD_START && !self.is_stuck && !self.is_over() {
+            let Some(course) = &self.course else {
+                self.warm_up(arrival);
+                self.work += WARM_UP as f64 * step;
+                continue;
+            };
+            let system = arrival.transient.system.with_leak(Wide::two_to(-(self.scale as i64)));
+            // The leak is not part of a row's total, so the total's rounding counts in every row.
+            let slack =
+                relative_bound(2.0 * (system.entry_roundings() + 1.0) * system.size() as f64);
+            let (course, strides, solves) =
+                Wide::with_solver(&system, Method::Elimination, |solver| {
+                    course.clone().stride_on(&Resolvent::new(
+                        solver,
+                        &course.sides,
+                        self.scale,
+                        slack,
+                    )?)
+                })?;
+            self.work += (FACTORISATION + SOLVE * solves as f64) * step;
+            self.choose_scale(strides.last().map(|stride| stride.weights[0].len()));
+            self.course = Some(course);
+            self.strides.extend(strides);
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, arrival: &Arrival, time: &UBig) -> Option<Reading> {
+        let course = self.course.as_ref()?;
+        let left = match usize::try_from(time).ok().and_then(|time| self.early.get(time)) {
+            Some(&left) => left,
+            None if *time >= course.time => {
+                Range::up_to(self.is_over().then_some(course.error + OVER)?.into())
+            }
+            None => {
+                let stride =
+                    &self.strides[self.strides.partition_point(|stride| stride.from <= *time) - 1];
+                let (steps, sides) = (time - &stride.from, stride.weights.len());
+                let weights = &stride.weights[&steps % sides];
+                let reach = (Wide::from(&(steps / sides)) * stride.rate).to_f64();
+                let values = laguerre(weights.len(), reach, stride.rate.to_f64());
+                let value: f64 =
+                    weights.iter().zip(values).map(|(weight, value)| weight * value).sum();
+                Range {
+                    low: (value - stride.error).max(0.0).into(),
+                    high: (value + stride.error).max(0.0).into(),
+                }
+            }
+        };
+        Some(Reading { done: arrival.ever.minus(left), left })
+    }
+}
+
+impl Striding {
+    fn warm_up(&mut self, arrival: &Arrival) {
+        let doubles =
+            |vector: &[Wide]| vector.iter().map(|value| value.to_f64()).collect::<Vec<_>>();
+        let (mut backwards, mut forwards) =
+            (arrival.stepper(Side::Direct), arrival.stepper(Side::Transposed));
+        let size = arrival.start.len();
+        for time in 0..WARM_UP {
+            let left = arrival.start.iter().zip(&backwards.vector).map(|(&a, &b)| a * b).sum();
+            self.early.push(Range::around(left, backwards.bound(time, size)));
+            backwards.step();
+        }
+        forwards.step();
+        let (period, phases) = phases(&arrival.moves);
+        let count = 2 - period % 2;
+        let side =
+            |side| (0..size).filter(|&state| phases[state] as usize % count == side).collect();
+        self.course = Some(Course {
+            time: WARM_UP.into(),
+            vector: doubles(&backwards.vector),
+            error: backwards.bound(WARM_UP, 0) + forwards.bound(1, size),
+            sides: (0..count).map(side).collect(),
+            starts: [&arrival.start, &forwards.vector][..count]
+                .iter()
+                .map(|start| doubles(start))
+                .collect(),
+        });
+        self.scale = FIRST_SCALE;
+    }
+
+    fn is_over(&self) -> bool {
+        self.course.as_ref().is_some_and(|course| norm(&course.vector) <= OVER)
+    }
+
+    /// From the terms that the last stride took, or `None` if it failed.
+    fn choose_scale(&mut self, terms: Option<usize>) {
+        match terms {
+            // Between two wells nothing happens for many powers of ten.
+            Some(..=3) => self.leap = (2 * self.leap).max(2),
+            Some(terms) => self.leap = usize::from(terms <= MOST_TERMS * 2 / 3),
+            None => {
+                self.scale -= self.leap.max(1);
+                self.leap /= 2;
+                self.is_stuck = self.scale < 2;
+            }
+        }
+        self.scale += self.leap;
+    }
+}
+
+impl Course {
+    /// Takes strides of one length for as long as they suit. Also counts the solves.
+    fn stride_on(mut self, resolvent: &Resolvent) -> Result<(Self, Vec<Stride>, usize)> {
+        const MOST_STRIDES: usize = 4;
+        let (mut strides, mut solves) = (Vec::new(), 0);
+        while strides.len() < MOST_STRIDES {
+            let stride = self.stride(resolvent)?;
+            let terms = stride.as_ref().map_or(MOST_TERMS, |stride| stride.weights[0].len());
+            solves += (terms + 1) * self.sides.len();
+            let is_last = stride.is_none() || terms <= MOST_TERMS / 2;
+            strides.extend(stride);
+            if is_last {
+                break;
+            }
+        }
+        Ok((self, strides, solves))
+    }
+
+    /// `None`, with nothing changed, if the vector is too rough for so long a stride.
+    fn stride(&mut self, resolvent: &Resolvent) -> Result<Option<Stride>> {
+        let length = UBig::ONE << resolvent.scale;
+        let (steps, rate) = (Wide::from(&(&length / self.sides.len())), resolvent.rate);
+        let reach = (steps * rate).to_f64();
+        // With the signs dropped, the polynomials bound themselves and their total variation.
+        let ceilings = laguerre(MOST_TERMS, -reach, 0.0);
+        let (mut rest, mut next) = (self.vector.clone(), vec![0.0; self.vector.len()]);
+        let mut weights = vec![Vec::new(); self.starts.len()];
+        let (mut error, mut spread) = (self.error, 1.0);
+        for (term, (value, ceiling)) in
+            laguerre(MOST_TERMS, reach, rate.to_f64()).zip(ceilings).enumerate()
+        {
+            let (size, (part, bound)) = (norm(&rest), resolvent.apply(&rest)?);
+            for (weights, start) in weights.iter_mut().zip(&self.starts) {
+                weights.push(start.iter().zip(&part).map(|(a, b)| a * b).sum());
+            }
+            for ((rest, next), part) in rest.iter_mut().zip(&mut next).zip(part) {
+                (*rest, *next) = (*rest - part, *next + value * part);
+            }
+            spread += reach * ceiling;
+            let rounding = (8 * (term + MOST_TERMS) + rest.len()) as f64 * UNIT_ROUNDOFF;
+            error += size
+                * (ceiling * (bound * (reach + 3.0) + rounding) + 2.0 * UNIT_ROUNDOFF * spread);
+            if norm(&rest) * spread <= TOLERANCE {
+                (self.vector, self.error) = (next, error + norm(&rest) * spread);
+                let from = self.time.clone();
+                self.time += length;
+                return Ok(Some(Stride { from, rate, weights, error: self.error }));
+            }
+        }
+        Ok(None)
+    }
+}
