@@ -88,7 +88,7 @@ proptest! {
         let file = written(&chain, format);
         let again = Reader::new().read_from(&file[..]);
         prop_assert!(again.is_ok(), "{again:?} for {}", String::from_utf8_lossy(&file));
-        let again = again.unwrap().0.into_chain();
+        let again = again.unwrap().0.into_chain().unwrap();
         // An edge list numbers the states as it meets them, so compare by name.
         let sorted = |chain| {
             let text = String::from_utf8(written(chain, Format::Edges)).unwrap();
@@ -118,7 +118,7 @@ proptest! {
         workbook.add_worksheet().write_row_matrix(0, 0, [[0.25, 0.75], [0.0, 1.0]]).unwrap();
         let file = damaged(workbook.save_to_buffer().unwrap(), &damage);
         if let Ok((model, _)) = Reader::new().read_from(&file[..]) {
-            prop_assert_eq!(written(&model.into_chain(), Format::Matrix), b",1,2\n1,0.25,0.75\n2,0,1\n");
+            prop_assert_eq!(written(&model.into_chain().unwrap(), Format::Matrix), b",1,2\n1,0.25,0.75\n2,0,1\n");
         }
     }
 }
@@ -136,7 +136,7 @@ proptest! {
         let reader = Reader::new().transpose(option == 0).normalize(option == 1).substochastic(option == 2);
         match format.into_iter().fold(reader, Reader::format).read_from(&damaged(file, &damage)[..]) {
             Ok((model, _)) => {
-                let drn = written(&model.into_chain(), Format::Drn);
+                let drn = written(&model.into_chain().unwrap(), Format::Drn);
                 prop_assert!(Reader::new().read_from(&drn[..]).is_ok_and(|(_, said)| said.is_empty()));
             }
             Err(error) => prop_assert!(error.to_string().chars().count() < 400, "{error}"),

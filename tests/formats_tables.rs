@@ -11,7 +11,7 @@ const NUMBERED: &str = ",1,2,3\n1,0.25,0.5,0.25\n2,0.5,0,0.5\n3,0,0,1\n";
 fn read(reader: &Reader, file: impl AsRef<[u8]>) -> Result<(String, String)> {
     let (model, warnings) = reader.read_from(file.as_ref())?;
     let mut matrix = Vec::new();
-    write_chain_to(&mut matrix, &model.into_chain(), Format::Matrix)?;
+    write_chain_to(&mut matrix, &model.into_chain().unwrap(), Format::Matrix)?;
     let warnings: Vec<_> = warnings.iter().map(ToString::to_string).collect();
     Ok((String::from_utf8(matrix).unwrap(), warnings.join("\n")))
 }
@@ -173,7 +173,7 @@ fn states_may_have_names_that_look_like_something_else() {
     ] {
         let [a, b, c] = names.split(',').collect::<Vec<_>>()[..] else { unreachable!() };
         let file = format!(",{names}\n{a},0,1,0\n{b},0.5,0,0.5\n{c},0,0,1\n");
-        let chain = Reader::new().read_from(file.as_bytes()).unwrap().0.into_chain();
+        let chain = Reader::new().read_from(file.as_bytes()).unwrap().0.into_chain().unwrap();
         assert_eq!([0, 1, 2].map(|state| chain.name(state)), [a, b, c]);
         assert_eq!(chain.transition_count(), 4, "{names}");
     }

@@ -10,7 +10,7 @@ const FROM_ONE: &str = "0 1 0\n0.5 0 0.5\n0 0 1";
 const FROM_ZERO: &str = "3 4\n0 1 1\n1 0 0.5\n1 2 0.5\n2 2 1\n\n# Labels\n0=\"open\"\n0: 0\n1: 0";
 
 fn read<T>(read: fn(&Path, &Chain) -> Result<T>, model: &str, name: &str, file: &str) -> Result<T> {
-    let chain = Reader::new().read_from(model.as_bytes()).unwrap().0.into_chain();
+    let chain = Reader::new().read_from(model.as_bytes()).unwrap().0.into_chain().unwrap();
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), file).unwrap();
     read(&folder.path().join(name), &chain)

@@ -5,6 +5,7 @@ mod distribution;
 mod figures;
 mod fundamental;
 mod hitting;
+mod lump;
 mod question;
 mod stationary;
 #[cfg(test)]
@@ -16,6 +17,7 @@ pub use answer::{Answer, Ending, PerState};
 pub use distribution::Distribution;
 pub use figures::Figures;
 pub use fundamental::Fundamental;
+pub(crate) use lump::sum;
 pub use question::Question;
 pub use stationary::{ClosedClass, LongRun};
 pub(crate) use walk::Walk;

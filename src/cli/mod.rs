@@ -6,6 +6,7 @@ mod console;
 mod failure;
 mod model;
 mod question;
+mod time;
 
 mod convert;
 mod design;

@@ -1,10 +1,10 @@
-//! MODEL: the flags that say which chain a command is about.
+//! MODEL: the flags that say which chain or maze a command is about.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hedgewalk::format::{Format, Reader};
-use hedgewalk::maze::{Corridor, Inlets, Rule};
+use hedgewalk::format::{self, Format, Reader};
+use hedgewalk::maze::{Corridor, Guest, Inlets, Maze, Route, Rule};
 use hedgewalk::{Chain, Warning};
 
 use super::{Failure, Outcome, console};
@@ -12,11 +12,13 @@ use super::{Failure, Outcome, console};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelArgs {
-    /// A chain: a table (CSV, .xlsx), Matrix Market, PRISM, Storm or DRN; - for standard input
+    /// A maze (a drawing, .td4, .td6, .td7) or a chain (CSV, .xlsx, Matrix Market, PRISM, Storm,
+    /// DRN); - for standard input
     #[arg(required_unless_present = "corridor", conflicts_with = "corridor")]
     file: Option<PathBuf>,
 
-    /// The file's format, where its content does not tell: matrix, edges, mtx, prism, storm, drn
+    /// The file's format, where its content does not tell: matrix, edges, mtx, prism, storm, drn,
+    /// maze, td6
     #[arg(long)]
     format: Option<Format>,
 
@@ -52,6 +54,7 @@ pub struct ModelArgs {
 /// What the flags describe.
 pub enum Model {
     Corridor(Corridor, Rule),
+    Maze(Maze, Rule),
     Chain(Chain),
 }
 
@@ -63,15 +66,41 @@ impl ModelArgs {
         }
     }
 
-    fn corridor(&self) -> Outcome<Model> {
-        let for_files = [
-            ("--format", self.format.is_some()),
+    /// The guest of a maze that these flags named. Says which openings it uses.
+    pub fn guest(&self, maze: &Maze, rule: Rule, route: &Route) -> Outcome<Guest> {
+        let guest = Guest::new(maze, rule, route).map_err(|error| match &self.file {
+            Some(file) => error.in_file(shown_name(file)),
+            None => error,
+        })?;
+        tell_all(guest.note());
+        Ok(guest)
+    }
+
+    /// The chain of a model that these flags named, with its own start and target.
+    pub fn chain(&self, model: Model) -> Outcome<Chain> {
+        Ok(match model {
+            Model::Corridor(corridor, rule) => corridor.chain(rule),
+            Model::Maze(maze, rule) => self.guest(&maze, rule, &Route::new())?.into_chain(),
+            Model::Chain(chain) => chain,
+        })
+    }
+
+    pub fn refuse_rule(&self, applies_to: &str) -> Outcome {
+        refuse(&[("--rule", self.rule.is_some())], applies_to)
+    }
+
+    fn for_chains(&self) -> [(&str, bool); 4] {
+        [
             ("--sheet", self.sheet.is_some()),
             ("--transpose", self.transpose),
             ("--normalize", self.normalize),
             ("--substochastic", self.substochastic),
-        ];
-        refuse(&for_files, "a file, not to a corridor")?;
+        ]
+    }
+
+    fn corridor(&self) -> Outcome<Model> {
+        refuse(&[("--format", self.format.is_some())], "a file, not to a corridor")?;
+        refuse(&self.for_chains(), "a chain's file, not to a corridor")?;
         let n = length("--corridor", self.corridor.as_deref().unwrap_or_default())?;
         let corridor = Corridor::with_inlets(n, inlets(self.inlets.as_deref())?)?;
         Ok(Model::Corridor(corridor, self.rule.unwrap_or_default()))
@@ -90,22 +119,48 @@ impl ModelArgs {
             reader = reader.sheet(sheet);
         }
         let (model, warnings) = console::with_progress("reading", |_| match file.to_str() {
-            Some("-") => reader.read_from(io::stdin()).map_err(|e| e.in_file("standard input")),
+            Some("-") => reader.read_from(io::stdin()).map_err(|e| e.in_file(shown_name(file))),
             _ => reader.read(file),
         })?;
-        refuse(&[("--rule", self.rule.is_some())], "a maze or a corridor, not to a chain")?;
+        let model = if let format::Model::Maze(maze) = model {
+            refuse(&self.for_chains(), "a chain's file, not to a maze")?;
+            Model::Maze(maze, self.rule.unwrap_or_default())
+        } else {
+            self.refuse_rule("a maze or a corridor, not to a chain")?;
+            Model::Chain(model.into_chain()?)
+        };
         tell_all(&warnings);
-        Ok(Model::Chain(model.into_chain()))
+        Ok(model)
     }
 }
 
 impl Model {
-    pub fn into_chain(self) -> Chain {
+    /// The maze, which `purpose` cannot do without.
+    pub fn into_maze(self, purpose: &str) -> Outcome<(Maze, Rule)> {
         match self {
-            Self::Corridor(corridor, rule) => corridor.chain(rule),
-            Self::Chain(chain) => chain,
+            Self::Corridor(corridor, rule) => Ok((corridor.maze()?, rule)),
+            Self::Maze(maze, rule) => Ok((maze, rule)),
+            Self::Chain(_) => Err(Failure::Input(format!(
+                "{purpose} needs a maze, but this is a chain; give a drawing, a design or --corridor"
+            ))),
         }
     }
+
+    pub fn mirrored(self) -> Outcome<Self> {
+        match self {
+            Self::Corridor(corridor, rule) => Ok(Self::Corridor(corridor.mirrored(), rule)),
+            Self::Maze(maze, rule) => Ok(Self::Maze(maze.mirrored(), rule)),
+            Self::Chain(_) => Err(only_for_mazes("--mirror")),
+        }
+    }
+}
+
+fn shown_name(file: &Path) -> &Path {
+    if file == Path::new("-") { Path::new("standard input") } else { file }
+}
+
+pub fn only_for_mazes(flag: &str) -> Failure {
+    Failure::Usage(format!("{flag} applies to a maze or a corridor, not to a chain"))
 }
 
 /// Fails if one of these flags was given, since it would have no effect.
@@ -116,7 +171,7 @@ fn refuse(flags: &[(&str, bool)], applies_to: &str) -> Outcome {
     }
 }
 
-pub fn tell_all(warnings: &[Warning]) {
+pub fn tell_all<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
     for warning in warnings {
         console::tell(if warning.is_note() { "note" } else { "warning" }, warning);
     }

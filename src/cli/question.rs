@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use hedgewalk::{Chain, Quantity, Question, format};
+use hedgewalk::maze::{Guest, Place, Route};
+use hedgewalk::{Answer, Chain, Quantity, Question, format};
 
+use super::model::{Model, ModelArgs};
 use super::{Outcome, console};
 
 #[derive(clap::Args)]
@@ -26,17 +28,69 @@ pub struct QuestionArgs {
     pub avoid: Vec<String>,
 }
 
+/// Who walks. A guest's chain is built for its route, so it has the start and the target in it.
+pub enum Walker {
+    Chain(Chain),
+    Guest(Guest),
+}
+
+impl Walker {
+    pub fn chain(&self) -> &Chain {
+        match self {
+            Self::Chain(chain) => chain,
+            Self::Guest(guest) => guest.chain(),
+        }
+    }
+
+    pub fn guest(&self) -> Option<&Guest> {
+        match self {
+            Self::Chain(_) => None,
+            Self::Guest(guest) => Some(guest),
+        }
+    }
+
+    /// An answer in its user's terms: for a maze, cell by cell.
+    pub fn retold(&self, answer: Answer) -> Answer {
+        match self {
+            Self::Chain(_) => answer,
+            Self::Guest(guest) => guest.by_cell(answer),
+        }
+    }
+}
+
 impl QuestionArgs {
-    pub fn question<'a>(&self, chain: &'a Chain) -> Outcome<Question<'a>> {
+    pub fn walker(&self, flags: &ModelArgs, model: Model) -> Outcome<Walker> {
+        Ok(match model {
+            Model::Maze(maze, rule) => Walker::Guest(flags.guest(&maze, rule, &self.route()?)?),
+            model => Walker::Chain(flags.chain(model)?),
+        })
+    }
+
+    pub fn route(&self) -> Outcome<Route> {
+        let places = |texts: &[String]| -> Outcome<Vec<Place>> {
+            Ok(texts.iter().map(|text| Place::list(text)).collect::<Result<Vec<_>, _>>()?.concat())
+        };
+        Ok(Route::new().from(places(&self.from)?).to(places(&self.to)?).avoid(places(&self.avoid)?))
+    }
+
+    pub fn question<'a>(&self, walker: &'a Walker) -> Outcome<Question<'a>> {
+        let question = match walker {
+            Walker::Chain(chain) => self.among_states(chain)?,
+            Walker::Guest(guest) => Question::new(guest.chain()),
+        };
+        Ok(match &self.starts {
+            Some(file) => question.from_mix(format::read_starts(file, walker.chain())?),
+            None => question,
+        })
+    }
+
+    fn among_states<'a>(&self, chain: &'a Chain) -> Outcome<Question<'a>> {
         let states = |texts: &[String]| -> Outcome<Vec<usize>> {
             Ok(texts.iter().map(|text| chain.select(text)).collect::<Result<Vec<_>, _>>()?.concat())
         };
         let mut question = Question::new(chain).avoid(states(&self.avoid)?);
         if !self.from.is_empty() {
             question = question.from(states(&self.from)?);
-        }
-        if let Some(file) = &self.starts {
-            question = question.from_mix(format::read_starts(file, chain)?);
         }
         if !self.to.is_empty() {
             question = question.to(states(&self.to)?);

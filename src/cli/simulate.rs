@@ -48,8 +48,8 @@ enum Method {
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
-    let chain = args.model.load()?.into_chain();
-    let question = args.question.question(&chain)?;
+    let walker = args.question.walker(&args.model, args.model.load()?)?;
+    let question = args.question.question(&walker)?;
     let mut simulation = match args.method {
         Method::Auto => Simulation::new(),
         Method::Direct => Simulation::new().sampling(Sampling::Direct),

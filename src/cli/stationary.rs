@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
-    let chain = args.model.load()?.into_chain();
+    let chain = args.model.chain(args.model.load()?)?;
     let find = if args.exact { LongRun::exact } else { LongRun::new };
     let long_run = with_progress("solving", |_| find(&chain))?;
     let classes = long_run.classes();

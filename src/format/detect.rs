@@ -1,7 +1,7 @@
 //! Telling a file's format from its content.
 
 use super::text::{integer, integers, lines};
-use super::{Format, matrix_market};
+use super::{Format, matrix_market, maze};
 use crate::error::{Error, Result};
 
 /// Refuses by name the binary files that people may take for supported ones.
@@ -43,6 +43,8 @@ pub(super) fn format(text: &str, extension: &str) -> Format {
         Format::Prism
     } else if first.starts_with("digraph") && text.trim_end().ends_with('}') {
         Format::Dot
+    } else if maze::is_drawing(text) {
+        Format::Drawing
     } else {
         match extension {
             _ if first.contains([',', ';']) => Format::Table,

@@ -27,10 +27,18 @@ pub enum Format {
     Drn,
     /// `dot`: a Graphviz drawing. Written only.
     Dot,
+    /// `maze`: a maze drawn as text, in blocks or with thin walls.
+    Drawing,
+    /// `td4`: a maze's design from the first RollerCoaster Tycoon. Read only.
+    Td4,
+    /// `td6`: a maze's design from RollerCoaster Tycoon 2.
+    Td6,
+    /// `td7`: a maze's design from OpenRCT2.
+    Td7,
 }
 
 /// Each format's name, and then what else it goes by.
-const NAMES: [(Format, &[&str]); 8] = [
+const NAMES: [(Format, &[&str]); 12] = [
     (Format::Table, &["table", "csv", "tsv", "xlsx"]),
     (Format::Matrix, &["matrix"]),
     (Format::Edges, &["edges", "edge-list", "edgelist"]),
@@ -39,12 +47,21 @@ const NAMES: [(Format, &[&str]); 8] = [
     (Format::Storm, &["storm"]),
     (Format::Drn, &["drn"]),
     (Format::Dot, &["dot", "gv"]),
+    (Format::Drawing, &["maze", "txt", "drawing"]),
+    (Format::Td4, &["td4"]),
+    (Format::Td6, &["td6"]),
+    (Format::Td7, &["td7"]),
 ];
 
 impl Format {
     /// The format that a path's extension stands for, looking past a final `.gz`.
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
         source::extension(path.as_ref()).parse().ok()
+    }
+
+    /// Whether the format holds a maze rather than a chain.
+    pub fn is_for_mazes(self) -> bool {
+        matches!(self, Self::Drawing | Self::Td4 | Self::Td6 | Self::Td7)
     }
 }
 

@@ -3,10 +3,11 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::{Format, csv, detect, drn, matrix_market, source, table, text, tra, xlsx};
+use super::{Format, csv, detect, drn, matrix_market, maze, source, table, text, tra, xlsx};
 use crate::chain::Chain;
 use crate::chain::builder::{Options, Warning};
 use crate::error::{Error, Result};
+use crate::maze::{Guest, Maze, Route, Rule};
 
 /// What a file describes.
 #[derive(Clone, Debug)]
@@ -14,27 +15,37 @@ use crate::error::{Error, Result};
 pub enum Model {
     /// A Markov chain, with whatever labels, initial states and rewards came with it.
     Chain(Chain),
+    /// A maze, from a drawing or a design.
+    Maze(Maze),
 }
 
 impl Model {
-    /// The Markov chain that the model stands for.
-    pub fn into_chain(self) -> Chain {
+    /// The Markov chain that the model stands for. A maze's is that of a [`Guest`] who follows
+    /// the original rule from the entrance to the exit.
+    ///
+    /// # Errors
+    /// If a maze has no entrance or no exit.
+    pub fn into_chain(self) -> Result<Chain> {
         match self {
-            Self::Chain(chain) => chain,
+            Self::Chain(chain) => Ok(chain),
+            Self::Maze(maze) => {
+                Guest::new(&maze, Rule::default(), &Route::new()).map(Guest::into_chain)
+            }
         }
     }
 }
 
 /// Reads a model in any [`Format`], gzipped or not.
 ///
-/// Rows are checked as by a [`ChainBuilder`](crate::ChainBuilder), whose options it shares.
+/// Rows are checked as by a [`ChainBuilder`](crate::ChainBuilder), whose options it shares. They
+/// have no effect on a maze.
 ///
 /// ```
 /// use hedgewalk::format::Reader;
 ///
 /// let counts = "from;to;count\nwell;well;18\nwell;ill;2\n";
 /// let (model, warnings) = Reader::new().normalize(true).read_from(counts.as_bytes())?;
-/// assert_eq!(model.into_chain().name(1), "ill");
+/// assert_eq!(model.into_chain()?.name(1), "ill");
 /// assert!(warnings.is_empty());
 /// # Ok::<(), hedgewalk::Error>(())
 /// ```
@@ -106,24 +117,27 @@ impl Reader {
 
     fn parse(&self, bytes: Vec<u8>, path: Option<&Path>) -> Result<(Model, Vec<Warning>)> {
         let mut warnings = Vec::new();
-        let chain = self.chain(bytes, path, &mut warnings)?;
-        Ok((Model::Chain(chain), warnings))
+        let model = self.model(bytes, path, &mut warnings)?;
+        Ok((model, warnings))
     }
 
-    fn chain(
+    fn model(
         &self,
         bytes: Vec<u8>,
         path: Option<&Path>,
         warnings: &mut Vec<Warning>,
-    ) -> Result<Chain> {
+    ) -> Result<Model> {
         let Self { format, ref sheet, options } = *self;
+        let extension = path.map(source::extension).unwrap_or_default();
         detect::refuse_foreign(&bytes)?;
+        maze::refuse_park(&bytes, &extension)?;
         if bytes.starts_with(source::ZIP) {
             return match format.unwrap_or(Format::Table) {
                 layout @ (Format::Table | Format::Matrix | Format::Edges) => {
                     xlsx::read(&bytes, sheet.as_deref(), warnings, |grid, warnings| {
                         table::chain(grid, layout, options, warnings)
                     })
+                    .map(Model::Chain)
                 }
                 other => Err(Error::invalid(format!("this is a workbook; drop --format {other}"))),
             };
@@ -131,16 +145,26 @@ impl Reader {
         if sheet.is_some() {
             return Err(Error::invalid("--sheet applies only to an .xlsx workbook; leave it out"));
         }
+        let is_named_design = matches!(format, Some(Format::Td4 | Format::Td6 | Format::Td7));
+        if is_named_design || maze::is_design(&bytes, &extension) {
+            return match format.filter(|format| !format.is_for_mazes()) {
+                None => maze::read_design(&bytes, warnings).map(Model::Maze),
+                Some(other) => {
+                    Err(Error::invalid(format!("this is a track design; drop --format {other}")))
+                }
+            };
+        }
         // These are the largest files, and need no decoding.
         if matches!(format, None | Some(Format::MatrixMarket)) && matrix_market::is_plain(&bytes) {
-            return matrix_market::read(&bytes, options, warnings);
+            return matrix_market::read(&bytes, options, warnings).map(Model::Chain);
         }
         let text = text::decode(bytes)?;
         if text.trim_start().is_empty() {
-            return Err(Error::invalid("it is empty; give a matrix or a list of transitions"));
+            return Err(Error::invalid(
+                "it is empty; give a maze, a matrix or a list of transitions",
+            ));
         }
-        let extension = path.map(source::extension).unwrap_or_default();
-        match format.unwrap_or_else(|| detect::format(&text, &extension)) {
+        let chain = match format.unwrap_or_else(|| detect::format(&text, &extension)) {
             layout @ (Format::Table | Format::Matrix | Format::Edges) => {
                 table::chain(&csv::grid(&text)?, layout, options, warnings)
             }
@@ -150,6 +174,10 @@ impl Reader {
             Format::Dot => Err(Error::invalid(
                 "Graphviz DOT is written but not read; give the table that it was drawn from",
             )),
-        }
+            Format::Drawing | Format::Td4 | Format::Td6 | Format::Td7 => {
+                return maze::read_drawing(&text, warnings).map(Model::Maze);
+            }
+        };
+        chain.map(Model::Chain)
     }
 }

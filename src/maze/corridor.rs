@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Direction, Rule};
+use super::{Direction, Gate, Maze, Rule};
 use crate::chain::{Chain, Names, Sparse};
 use crate::error::{Error, Result, quoted};
 use crate::number::{Number, grouped};
@@ -152,6 +152,36 @@ impl Corridor {
         chain.initial.push((0, Number::ONE));
         chain.exits.push(exit);
         chain
+    }
+
+    /// The corridor with left and right swapped.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        let swapped = self.inlets.0.iter().map(|&sides| match sides {
+            [Direction::Left] => &[Direction::Right],
+            [Direction::Right] => &[Direction::Left],
+            _ => sides,
+        });
+        Self::with_inlets(self.repeats, Inlets(swapped.collect())).expect("it is no longer")
+    }
+
+    /// The corridor laid out as a maze, running upwards.
+    ///
+    /// # Errors
+    /// If it is past the limit of 9,000,000 cells for the box around a maze.
+    pub fn maze(&self) -> Result<Maze> {
+        let has = |side| usize::from(self.inlets.0.iter().any(|sides| sides.contains(&side)));
+        let length = self.repeats * self.inlets.0.len();
+        let mut maze = Maze::empty(length + 2, has(Direction::Left) + 1 + has(Direction::Right))?;
+        let columns = maze.columns();
+        let cell = |k: usize| (length + 1 - k) * columns + has(Direction::Left);
+        (0..=length).for_each(|k| maze.join(cell(k), Direction::Up));
+        for (k, sides) in (1..=length).zip(self.inlets.0.iter().cycle()) {
+            sides.iter().for_each(|&side| maze.join(cell(k), side));
+        }
+        maze.entrances.push(Gate::Cell(cell(0)));
+        maze.exits.push(Gate::Cell(cell(length + 1)));
+        Ok(maze)
     }
 
     /// The steps from one state of a repeat: the next state, counted from the repeat's first, and

@@ -25,6 +25,23 @@ impl Direction {
     pub(crate) const fn opposite(self) -> Self {
         self.turned(2)
     }
+
+    /// With left and right swapped.
+    pub(crate) const fn mirrored(self) -> Self {
+        Self::Up.turned(4 - self as usize)
+    }
+
+    /// The row and column one cell this way from `at`.
+    pub(crate) const fn from(self, at: (isize, isize)) -> (isize, isize) {
+        let (down, across) = [(-1, 0), (0, 1), (1, 0), (0, -1)][self as usize];
+        (at.0 + down, at.1 + across)
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["up", "right", "down", "left"][*self as usize])
+    }
 }
 
 /// How a guest picks among the ways on. Under both rules it turns back only at a dead end.
@@ -63,6 +80,31 @@ impl Rule {
             }
             Self::OpenRct2 => valid.map(|way| if way { Self::PARTS / count(valid) } else { 0 }),
         }
+    }
+
+    /// The odds of each direction for the guest's next real step, where only some open ways
+    /// `lead` anywhere. They are all 0 if it never takes one.
+    ///
+    /// A guest who picks any other way, such as the entrance, turns a quarter clockwise and picks
+    /// again. Four turns bring it back to where it began, so the odds over those four are final.
+    pub(crate) fn odds(
+        self,
+        open: [bool; 4],
+        leads: [bool; 4],
+        heading: Option<Direction>,
+    ) -> [u32; 4] {
+        let (mut odds, mut still_here) = ([0; 4], Self::PARTS.pow(4));
+        for turns in 0..4 {
+            let chances = self.chances(open, heading.map(|heading| heading.turned(turns)));
+            let part = std::mem::take(&mut still_here) / Self::PARTS;
+            for way in 0..4 {
+                *if leads[way] { &mut odds[way] } else { &mut still_here } += part * chances[way];
+            }
+            if still_here == 0 {
+                break;
+            }
+        }
+        odds
     }
 }
 

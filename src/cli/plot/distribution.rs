@@ -42,8 +42,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
-    let chain = args.model.load()?.into_chain();
-    let question = args.question.question(&chain)?;
+    let walker = args.question.walker(&args.model, args.model.load()?)?;
+    let question = args.question.question(&walker)?;
     let simulation =
         args.walks.map(|walks| Simulation::new().walks(walks).seed(args.seed.unwrap_or(0)));
     let profile = with_progress("solving", |progress| {

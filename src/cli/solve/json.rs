@@ -1,9 +1,10 @@
 //! The answer of `solve` as JSON.
 
+use hedgewalk::maze::Clock;
 use hedgewalk::{Chain, PerState, Quantity};
 use serde_json::{Map, Value, json};
 
-use super::{Report, Tails};
+use super::{Comparison, Report, Tails};
 use crate::cli::console::{bound, quantity};
 
 /// A JSON object of figures, with the loosest error bound under each key.
@@ -52,12 +53,24 @@ impl Object {
         if let Some((_, chances)) = after {
             self.named(
                 "after",
-                chances
-                    .iter()
-                    .enumerate()
-                    .map(|(state, chance)| (chain.name(state).into_owned(), chance)),
+                chances.iter().map(|(state, chance)| (chain.name(*state).into_owned(), chance)),
             );
         }
+    }
+
+    /// The times are estimates, so they have no error bound.
+    fn maze(&mut self, comparison: &Comparison, clock: Clock, steps: &Quantity) {
+        self.figure("other_rule_expected_steps", comparison.other_steps.as_ref());
+        let stay = clock.stay(steps);
+        let facts = [
+            ("rule", comparison.rule.to_string().into()),
+            ("other_rule", comparison.other_rule.to_string().into()),
+            ("shortest_path", comparison.shortest_path.into()),
+            ("energy", clock.energy().into()),
+            ("estimated_seconds", quantity(&stay.seconds())),
+            ("estimated_game_years", quantity(&stay.game_years())),
+        ];
+        self.figures.extend(facts.map(|(key, value)| (key.to_owned(), value)));
     }
 
     fn finish(mut self) -> Value {
@@ -95,6 +108,9 @@ pub(super) fn object(report: &Report) -> Value {
         let columns = columns.into_iter().chain(table.endings.iter().flatten());
         let loosest = columns.map(|column| column.error_bound()).fold(0.0, f64::max);
         object.put("per_state", per_state(report, table), loosest);
+    }
+    if let Some((comparison, clock)) = report.comparison.as_ref().zip(report.clock) {
+        object.maze(comparison, clock, answer.expected_steps());
     }
     let figures = &mut object.figures;
     figures.insert("trap".to_owned(), answer.trap().map(|trap| name(trap.state)).into());

@@ -1,19 +1,22 @@
 //! `hedgewalk solve`.
 
 mod json;
+mod maze;
 mod table;
 mod tails;
 mod text;
 
 use std::path::{Path, PathBuf};
 
-use hedgewalk::{Answer, Chain, ErrorKind, format};
+use hedgewalk::maze::Clock;
+use hedgewalk::{Answer, Chain, ErrorKind, Question, Reward, format};
 
+use self::maze::Comparison;
 use self::tails::{TailArgs, Tails};
 use super::console::with_progress;
-use super::model::{Model, ModelArgs};
-use super::question::QuestionArgs;
-use super::{Console, Outcome};
+use super::model::{Model, ModelArgs, only_for_mazes};
+use super::question::{QuestionArgs, Walker};
+use super::{Console, Failure, Outcome};
 
 /// A file's chain of up to this many states shows them all unasked.
 const SMALL: usize = 12;
@@ -22,6 +25,7 @@ const SMALL: usize = 12;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hedgewalk solve --corridor 200
+  hedgewalk solve maze.td6 --within 10min
   hedgewalk solve loans.csv --to Paid --exact
   hedgewalk solve --corridor 20 --within 1000 --quantiles 0.5,0.99")]
 pub struct Args {
@@ -49,6 +53,11 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     fundamental: Option<PathBuf>,
 
+    /// The guest's energy, from 32 to 128, for a maze's times [default: a new guest's, which falls
+    /// from 96 to 32]
+    #[arg(long, value_name = "E", allow_negative_numbers = true)]
+    energy: Option<String>,
+
     #[command(flatten)]
     tails: TailArgs,
 
@@ -72,39 +81,65 @@ struct Report<'a> {
     chain: &'a Chain,
     answer: Answer,
     tails: Tails<'a>,
+    /// For a maze or a corridor.
+    clock: Option<Clock>,
+    /// For a maze.
+    comparison: Option<Comparison>,
     has_reward: bool,
     shows_states: bool,
+}
+
+impl Args {
+    /// The walk, and the arithmetic to solve it in.
+    fn question<'a>(&self, walker: &'a Walker) -> Outcome<Question<'a>> {
+        let mut question = self.question.question(walker)?;
+        if let Method::Inverse = self.method {
+            question = question.method(hedgewalk::Method::Inverse);
+        }
+        Ok(if self.exact { question.exact() } else { question })
+    }
+
+    fn clock(&self, model: &Model) -> Outcome<Option<Clock>> {
+        let Some(energy) = &self.energy else {
+            return Ok((!matches!(model, Model::Chain(_))).then(Clock::default));
+        };
+        match (model, energy.parse()) {
+            (Model::Chain(_), _) => Err(only_for_mazes("--energy")),
+            (_, Ok(energy)) => Ok(Some(Clock::with_energy(energy)?)),
+            _ => Err(Failure::Input(format!("no guest has energy {energy}; use 32 to 128"))),
+        }
+    }
+}
+
+fn reward(name: &str, walker: &Walker) -> Outcome<Reward> {
+    let reward = match walker.chain().reward(name) {
+        Err(_) if Path::new(name).exists() || name.contains(['.', '/']) => {
+            format::read_reward(name, walker.chain())?
+        }
+        named => named?.clone(),
+    };
+    Ok(walker.guest().map(|guest| guest.any_heading(&reward)).unwrap_or(reward))
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
     let model = args.model.load()?;
     let is_small = matches!(&model, Model::Chain(chain) if chain.state_count() <= SMALL);
-    let chain = &model.into_chain();
-    let mut question = args.question.question(chain)?;
-    if let Method::Inverse = args.method {
-        question = question.method(hedgewalk::Method::Inverse);
-    }
-    if args.exact {
-        question = question.exact();
-    }
-    if let Some(reward) = &args.reward {
-        question = question.reward(match chain.reward(reward) {
-            Err(_) if Path::new(reward).exists() || reward.contains(['.', '/']) => {
-                format::read_reward(reward, chain)?
-            }
-            named => named?.clone(),
-        });
+    let clock = args.clock(&model)?;
+    let walker = &args.question.walker(&args.model, model)?;
+    let (chain, mut question) = (walker.chain(), args.question(walker)?);
+    if let Some(name) = &args.reward {
+        question = question.reward(reward(name, walker)?);
     }
     let solve = |with_states: bool| {
         let question = if with_states { question.clone().all_states() } else { question.clone() };
-        with_progress("solving", |_| question.solve())
+        with_progress("solving", |_| question.solve()).map(|answer| walker.retold(answer))
     };
     let is_asked = args.all_states || args.output.is_some();
     let mut answer = match solve(is_asked) {
         Err(error)
             if error.kind() == ErrorKind::NoTarget && args.tails.is_only_after() && !is_asked =>
         {
-            let tails = args.tails.answer(&question)?;
+            let tails = args.tails.answer(&question, walker, clock)?;
             return match console.json {
                 true => console.print_json(&json::tails_alone(chain, &tails)),
                 false => text::print_after(chain, &tails, console),
@@ -112,7 +147,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
         }
         answer => answer?,
     };
-    let tails = args.tails.answer(&question)?;
+    let tails = args.tails.answer(&question, walker, clock)?;
     let is_finished = args.question.warn_of_finished_start(answer.expected_steps());
     if !is_asked && (is_small || is_finished) {
         // A table that nobody asked for must not cost them the answer.
@@ -131,8 +166,13 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     }
     let report = Report {
         chain,
+        comparison: walker
+            .guest()
+            .map(|guest| Comparison::new(&args, guest, &answer))
+            .transpose()?,
         answer,
         tails,
+        clock,
         has_reward: args.reward.is_some(),
         shows_states: args.output.is_none(),
     };

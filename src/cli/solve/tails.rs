@@ -1,14 +1,17 @@
 //! The flags of `solve` that ask about the distribution.
 
-use hedgewalk::{Figures, Number, Quantity, Question};
+use hedgewalk::maze::Clock;
+use hedgewalk::{Number, Quantity, Question};
 
 use crate::cli::console::{tell, with_progress};
-use crate::cli::{Failure, Outcome};
+use crate::cli::model::only_for_mazes;
+use crate::cli::question::Walker;
+use crate::cli::{Failure, Outcome, time};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Distribution")]
 pub struct TailArgs {
-    /// Also the chance of arriving within T steps
+    /// Also the chance of arriving within T steps, or for a maze a time: 90s, 10min, 1h, 2d, 3y
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
     within: Option<String>,
 
@@ -21,11 +24,12 @@ pub struct TailArgs {
     after: Option<String>,
 }
 
-/// Each figure with the text that asked for it.
+/// Each figure with what asked for it, in words.
 pub struct Tails<'a> {
-    pub within: Option<(&'a str, Quantity)>,
+    pub within: Option<(String, Quantity)>,
     pub quantiles: Vec<(&'a str, Quantity)>,
-    pub after: Option<(&'a str, Figures)>,
+    /// The chance of each state, or of each cell of a maze.
+    pub after: Option<(String, Vec<(usize, Quantity)>)>,
 }
 
 impl TailArgs {
@@ -34,16 +38,30 @@ impl TailArgs {
         self.after.is_some() && self.within.is_none() && self.quantiles.is_empty()
     }
 
-    pub fn answer(&self, question: &Question) -> Outcome<Tails<'_>> {
+    pub fn answer(
+        &self,
+        question: &Question,
+        walker: &Walker,
+        clock: Option<Clock>,
+    ) -> Outcome<Tails<'_>> {
         let number = |flag: &str, text: &str| {
             text.parse::<Number>().map_err(|error| Failure::Input(format!("{flag}: {error}")))
+        };
+        let steps = |flag: &str, text: &str| match clock.unwrap_or_default().steps_in(text)? {
+            Some(_) if clock.is_none() => Err(only_for_mazes(&format!("a time after {flag}"))),
+            Some(steps) => Ok((time::in_steps(text, &steps), steps)),
+            None if clock.is_some() && text.ends_with(char::is_alphabetic) => Err(Failure::Input(
+                format!("{flag} {text} is no time; give steps, or a time in s, min, h, d or y"),
+            )),
+            None => Ok((format!("{text} steps"), number(flag, text)?)),
         };
         let mut tails = Tails { within: None, quantiles: Vec::new(), after: None };
         with_progress("finding the distribution", |_| -> Outcome {
             if self.within.is_some() || !self.quantiles.is_empty() {
                 let mut distribution = question.distribution()?;
                 if let Some(text) = &self.within {
-                    tails.within = Some((text, distribution.within(&number("--within", text)?)?));
+                    let (words, steps) = steps("--within", text)?;
+                    tails.within = Some((words, distribution.within(&steps)?));
                 }
                 for text in &self.quantiles {
                     tails
@@ -52,7 +70,13 @@ impl TailArgs {
                 }
             }
             if let Some(text) = &self.after {
-                tails.after = Some((text, question.after(&number("--after", text)?)?));
+                let (words, steps) = steps("--after", text)?;
+                let chances = question.after(&steps)?;
+                let chances = match walker.guest() {
+                    Some(guest) => guest.summed_by_cell(&chances),
+                    None => chances.iter().cloned().enumerate().collect(),
+                };
+                tails.after = Some((words, chances));
             }
             Ok(())
         })?;

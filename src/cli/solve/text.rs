@@ -4,7 +4,7 @@ use hedgewalk::{Chain, Ending, Quantity};
 
 use super::{Report, Tails, table};
 use crate::cli::console::to_digits;
-use crate::cli::{Console, Outcome};
+use crate::cli::{Console, Outcome, time};
 
 /// The most endings to list. JSON has them all.
 const MOST_ENDINGS: usize = 20;
@@ -22,7 +22,8 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Outcome {
         let headings = columns.iter().map(|(heading, _)| {
             heading.replace("_steps", " steps").replace("reach_probability", "arrives")
         });
-        let header = std::iter::once("state".to_owned()).chain(headings).collect();
+        let first = if report.comparison.is_some() { "cell" } else { "state" };
+        let header = std::iter::once(first.to_owned()).chain(headings).collect();
         let brief = |figure: &Quantity| {
             if figure.is_exact() { figure.to_string() } else { to_digits(figure, 7) }
         };
@@ -37,9 +38,9 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Outcome {
 /// The states that the walk can be in after some steps.
 pub(super) fn print_after(chain: &Chain, tails: &Tails, console: &mut Console) -> Outcome {
     let Some((steps, chances)) = &tails.after else { return Ok(()) };
-    let mut facts = vec![(format!("After {steps} steps"), "with chance".to_owned())];
-    let possible = chances.iter().enumerate().filter(|(_, chance)| !chance.is_zero());
-    facts.extend(possible.map(|(state, chance)| (chain.name(state).into_owned(), shown(chance))));
+    let mut facts = vec![(format!("After {steps}"), "with chance".to_owned())];
+    let possible = chances.iter().filter(|(_, chance)| !chance.is_zero());
+    facts.extend(possible.map(|(state, chance)| (chain.name(*state).into_owned(), shown(chance))));
     console.print_facts(&facts)
 }
 
@@ -71,6 +72,17 @@ fn facts(report: &Report) -> Vec<(String, String)> {
         }
         None => add("Expected steps", shown(steps)),
     }
+    if let Some((clock, steps)) = report.clock.zip(answer.steps_given_reached()) {
+        add("Estimated time", time::estimate(clock, steps));
+    }
+    if let Some(comparison) = &report.comparison {
+        let label = format!("Under {} instead", comparison.other_rule);
+        comparison.other_steps.as_ref().inspect(|steps| add(&label, shown(steps)));
+        add(
+            "Shortest path",
+            comparison.shortest_path.map_or("none".to_owned(), |steps| steps.to_string()),
+        );
+    }
     answer.standard_deviation().inspect(|deviation| add("Standard deviation", shown(deviation)));
     answer.variance().inspect(|variance| add("Variance", shown(variance)));
     if report.has_reward {
@@ -85,24 +97,27 @@ fn facts(report: &Report) -> Vec<(String, String)> {
         add(&format!("Chance within {limit}"), shown(chance));
     }
     for (share, steps) in &report.tails.quantiles {
-        add(&format!("Quantile {share}"), shown(steps));
+        let clock = report.clock.filter(|_| !steps.is_infinite());
+        let time = clock.map(|clock| format!(" (about {})", clock.stay(steps)));
+        add(&format!("Quantile {share}"), shown(steps) + &time.unwrap_or_default());
     }
     let headline = if steps.is_infinite() { answer.reach_probability() } else { steps };
     if headline.error_bound() > 0.0 {
         add("Relative error", format!("at most {:.1e}", headline.error_bound() * 1.06));
     }
     let starts = answer.starts();
+    let states = if report.comparison.is_some() { "cells" } else { "states" };
     add(
         "Start",
         match starts {
             [(only, _)] => chain.name(*only).into_owned(),
             _ if starts.iter().all(|(_, weight)| *weight == starts[0].1) => {
-                format!("{} states, weighted equally", starts.len())
+                format!("{} {states}, weighted equally", starts.len())
             }
-            _ => format!("{} states, weighted as given", starts.len()),
+            _ => format!("{} {states}, weighted as given", starts.len()),
         },
     );
-    add("Transient states", answer.transient_states().to_string());
+    add(&format!("Transient {states}"), answer.transient_states().to_string());
     facts
 }
 
@@ -110,6 +125,8 @@ fn ending_name(report: &Report, ending: &Ending) -> String {
     let name = report.chain.name(ending.state);
     if ending.size == 1 {
         name.into_owned()
+    } else if report.comparison.is_some() {
+        format!("the pocket at {name}")
     } else {
         format!("{name} (a closed class of {} states)", ending.size)
     }

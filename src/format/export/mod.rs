@@ -77,6 +77,11 @@ fn writer(chain: &Chain, format: Format) -> Result<Writer> {
         Format::Prism => prism::write,
         Format::Drn => drn::write,
         Format::Dot => dot::write,
+        Format::Drawing | Format::Td4 | Format::Td6 | Format::Td7 => {
+            return Err(Error::invalid(
+                "a chain is no maze; write it as CSV, or in another format for chains",
+            ));
+        }
         Format::Storm => {
             return Err(Error::invalid(
                 "Storm's explicit files are only read; write DRN for Storm",

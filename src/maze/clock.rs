@@ -1,0 +1,209 @@
+//! From steps to time, by the game's clock.
+
+use std::fmt;
+
+use crate::error::{Error, Result, quoted};
+use crate::number::{Fraction, Number, Quantity};
+
+const SECOND: u64 = 40;
+const GAME_YEAR: u64 = 131_072;
+/// A step takes this many ticks over the guest's energy: 8 updates, one every 256 / energy ticks.
+const STEP: u64 = 2048;
+
+/// The units of real time: the short name, the long one, and the ticks. A year is 365.25 days.
+const UNITS: [(&str, &str, u64); 5] = [
+    ("s", "second", SECOND),
+    ("min", "minute", 60 * SECOND),
+    ("h", "hour", 3600 * SECOND),
+    ("d", "day", 86_400 * SECOND),
+    ("y", "year", 31_557_600 * SECOND),
+];
+
+/// The ticks and mean energy of each stage of a stay, as measured for a guest who came in with
+/// energy 96 and food 100. After them the energy is at its floor.
+const TIRING: [(u64, u64); 2] = [(25_000, 96), (18_000, 64)];
+const ENERGIES: std::ops::RangeInclusive<u64> = 32..=128;
+
+/// How fast a guest walks. Times are estimates: jumps, turns and short steps are left out.
+///
+/// The default is a new guest, who starts with energy 96 and within 18 minutes has tired to 32.
+///
+/// ```
+/// use hedgewalk::Question;
+/// use hedgewalk::maze::{Clock, Corridor, Rule};
+///
+/// let chain = Corridor::new(20)?.chain(Rule::Rct2);
+/// let answer = Question::new(&chain).solve()?;
+/// let stay = Clock::with_energy(32)?.stay(answer.expected_steps());
+/// assert_eq!(stay.to_string(), "7.49 hours");
+/// assert_eq!(stay.in_game(), "8.23 years");
+/// # Ok::<(), hedgewalk::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    energy: Option<u64>,
+}
+
+/// An estimated length of time. It prints as real time at normal speed, as in `7.49 hours`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stay {
+    ticks: Quantity,
+}
+
+impl Clock {
+    /// A guest whose energy stays the same.
+    ///
+    /// # Errors
+    /// If the energy is not from 32 to 128.
+    pub fn with_energy(energy: u64) -> Result<Self> {
+        match ENERGIES.contains(&energy) {
+            true => Ok(Self { energy: Some(energy) }),
+            false => Err(Error::invalid(format!("no guest has energy {energy}; use 32 to 128"))),
+        }
+    }
+
+    /// The energy, if it stays the same.
+    pub fn energy(&self) -> Option<u64> {
+        self.energy
+    }
+
+    /// How long these steps take.
+    pub fn stay(&self, steps: &Quantity) -> Stay {
+        let (ticks_before, steps_before, pace) =
+            self.stage(|_, end| steps.to_f64() < end.to_f64().value());
+        let [ticks_before, steps_before, pace] =
+            [ticks_before, steps_before, pace].map(Quantity::exact);
+        Stay { ticks: steps.to_rounded().minus(&steps_before).over(&pace).plus(&ticks_before) }
+    }
+
+    /// The whole steps that fit in a real time such as `90s`, `10min`, `1.5h`, `2d` or `3y`.
+    /// `None` if the text ends in no unit of time.
+    ///
+    /// # Errors
+    /// If what stands before the unit is not a number of at least 0.
+    pub fn steps_in(&self, time: &str) -> Result<Option<Number>> {
+        let amount = time.trim().trim_end_matches(char::is_alphabetic);
+        let unit = time.trim()[amount.len()..].to_lowercase();
+        let singular = unit.strip_suffix('s').filter(|rest| rest.len() > 1).unwrap_or(&unit);
+        let is_meant = |short: &str, long: &str| {
+            singular == short || (singular.len() >= 3 && long.starts_with(singular))
+        };
+        let Some(&(.., ticks)) = UNITS.iter().find(|(short, long, _)| is_meant(short, long)) else {
+            return Ok(None);
+        };
+        let is_sane = |amount: &Number| !amount.is_negative() && amount.bulk() <= 1_000_000;
+        let amount = amount.trim().parse().ok().filter(is_sane).ok_or_else(|| {
+            Error::invalid(format!(
+                "{} is no time; write it like 90s, 10min, 1h, 2d or 3y",
+                quoted(time)
+            ))
+        })?;
+        let ticks = amount.to_fraction() * Fraction::from(ticks);
+        let (ticks_before, steps_before, pace) = self.stage(|end, _| ticks < *end);
+        let steps = (ticks - ticks_before) * pace + steps_before;
+        Ok(Some(Number::from_fraction(steps.floor().into())))
+    }
+
+    /// The first stage whose last tick and step pass the test: the ticks and steps before it, and
+    /// its steps a tick.
+    fn stage(
+        &self,
+        is_in: impl Fn(&Fraction, &Fraction) -> bool,
+    ) -> (Fraction, Fraction, Fraction) {
+        let pace = |energy: u64| Fraction::from(energy) / Fraction::from(STEP);
+        let (mut ticks, mut steps) = (Fraction::ZERO, Fraction::ZERO);
+        for (length, energy) in TIRING.into_iter().filter(|_| self.energy.is_none()) {
+            let length = Fraction::from(length);
+            let end = (&ticks + &length, &steps + length * pace(energy));
+            if is_in(&end.0, &end.1) {
+                return (ticks, steps, pace(energy));
+            }
+            (ticks, steps) = end;
+        }
+        (ticks, steps, pace(self.energy.unwrap_or(*ENERGIES.start())))
+    }
+}
+
+impl Stay {
+    /// In real seconds, at the game's normal speed.
+    pub fn seconds(&self) -> Quantity {
+        self.in_units(SECOND, 1)
+    }
+
+    /// In the game's years, which have eight months and 245 days.
+    pub fn game_years(&self) -> Quantity {
+        self.in_units(GAME_YEAR, 1)
+    }
+
+    /// In the game's days, months or years, as in `8.23 years`.
+    pub fn in_game(&self) -> String {
+        let units = [("day", 245), ("month", 8), ("year", 1)];
+        worded(units.map(|(name, parts)| (name, self.in_units(GAME_YEAR, parts))))
+    }
+
+    /// In units of which `parts` last `ticks`.
+    fn in_units(&self, ticks: u64, parts: u64) -> Quantity {
+        self.ticks.times(&Quantity::exact(Fraction::from(parts) / Fraction::from(ticks)))
+    }
+}
+
+impl fmt::Display for Stay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&worded(UNITS.map(|(_, name, ticks)| (name, self.in_units(ticks, 1)))))
+    }
+}
+
+/// Three digits, in the largest unit of which there is at least one.
+fn worded<const N: usize>(amounts: [(&str, Quantity); N]) -> String {
+    let (name, amount) =
+        amounts.iter().rfind(|(_, amount)| amount.to_f64() >= 1.0).unwrap_or(&amounts[0]);
+    let digits = format!("{amount:.3}");
+    match digits.parse::<f64>() {
+        Ok(1.0) => format!("1 {name}"),
+        Ok(short @ 1e3..1e6) => format!("{} {name}s", crate::number::grouped(short as u64)),
+        _ => format!("{digits} {name}s"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stay(clock: Clock, steps: u64) -> Stay {
+        clock.stay(&Quantity::exact(steps.into()))
+    }
+
+    #[test]
+    fn a_steady_guest_keeps_the_games_pace() {
+        for (energy, steps_a_year) in [(128, 8192), (96, 6144), (64, 4096), (32, 2048)] {
+            let year = stay(Clock::with_energy(energy).unwrap(), steps_a_year);
+            assert_eq!(
+                (year.in_game(), year.to_string()),
+                ("1 year".into(), "54.6 minutes".into())
+            );
+        }
+    }
+
+    #[test]
+    fn a_new_guest_starts_briskly_and_ends_at_the_slowest_pace() {
+        assert_eq!(stay(Clock::default(), 15).to_string(), "8 seconds");
+        assert_eq!(stay(Clock::default(), 2_048_000_000_000).in_game(), "1e9 years");
+    }
+
+    #[test]
+    fn the_steps_in_a_time_are_the_most_that_fit() {
+        for clock in [Clock::default(), Clock::with_energy(77).unwrap()] {
+            for (time, seconds) in
+                [("0s", 0.0), ("90 s", 90.0), ("12min", 720.0), ("1.5 Hours", 5400.0)]
+            {
+                let steps = clock.steps_in(time).unwrap().unwrap().to_f64() as u64;
+                assert!(stay(clock, steps).seconds().to_f64() <= seconds + 1e-9);
+                assert!(stay(clock, steps + 1).seconds().to_f64() > seconds);
+            }
+            for no_time in ["1000", "1e9", "10m", "5ms"] {
+                assert_eq!(clock.steps_in(no_time).unwrap(), None);
+            }
+            assert!(clock.steps_in("-1h").is_err());
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! A guest in a maze, as a Markov chain whose every transition is one step.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use dashu_base::Gcd;
+
+use super::route::Gates;
+use super::{Direction, Door, Gate, Maze, Route, Rule};
+use crate::analysis::{Answer, Figures, sum};
+use crate::chain::builder::Warning;
+use crate::chain::graph::{UNREACHED, distances};
+use crate::chain::{Chain, Names, Reward, Sparse};
+use crate::error::Result;
+use crate::number::{Number, Quantity};
+
+/// A guest who walks a maze by a rule, along a route.
+///
+/// Each cell of its chain has a state named `ROW,COL`, for a guest with no previous cell, and one
+/// for each heading with which it can be entered, such as `3,4 up`. A cell that ends the walk has
+/// only the first. The way out through the outer wall is a state named `exit`.
+///
+/// ```
+/// use hedgewalk::Question;
+/// use hedgewalk::maze::{Guest, Maze, Route, Rule};
+///
+/// let maze: Maze = "#E\n..\n#S".parse()?;
+/// let guest = Guest::new(&maze, Rule::Rct2, &Route::new())?;
+/// let answer = guest.by_cell(Question::new(guest.chain()).exact().all_states().solve()?);
+/// assert_eq!(answer.expected_steps().to_string(), "28/5");
+/// assert_eq!(guest.shortest_path(&answer), Some(2));
+///
+/// let cells = answer.per_state().unwrap();
+/// assert_eq!(guest.chain().name(cells.states[0]), "2,1");
+/// assert_eq!(cells.visits[0].to_string(), "6/5");
+/// # Ok::<(), hedgewalk::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Guest {
+    chain: Chain,
+    states: Arc<States>,
+    pub(crate) gates: Gates,
+    rule: Rule,
+}
+
+/// The numbering of the states: cell by cell in reading order, and then the ways out.
+#[derive(Debug)]
+struct States {
+    maze: Maze,
+    /// Each state's cell and heading.
+    list: Vec<(u32, Option<Direction>)>,
+    /// Where each cell's states begin in `list`, and where the last cell's end.
+    firsts: Vec<u32>,
+    /// The gates in the outer wall that end the walk.
+    ways_out: Vec<Gate>,
+}
+
+impl Guest {
+    /// A guest who follows `rule`.
+    ///
+    /// # Errors
+    /// If a cell of the route is no open cell, or neither the maze nor the route has a start, or
+    /// neither has a target.
+    pub fn new(maze: &Maze, rule: Rule, route: &Route) -> Result<Self> {
+        let gates = route.gates(maze)?;
+        let (mut is_end, mut ways_out) = (vec![false; maze.ground.len()], Vec::new());
+        for &gate in gates.targets.iter().chain(&gates.failures) {
+            match gate {
+                Gate::Cell(cell) => is_end[cell] = true,
+                _ => ways_out.push(gate),
+            }
+        }
+        let starts: Vec<_> = gates.starts.iter().flat_map(|&gate| stances(maze, gate)).collect();
+        let states = Arc::new(States::new(maze, &is_end, &starts, ways_out));
+
+        let names = Arc::clone(&states);
+        let names = Names::Derived(Arc::new(move |state| names.name(state)));
+        let mut chain = Chain::new(states.steps(rule, &is_end, &gates.starts), names);
+        chain.initial =
+            starts.iter().map(|&(cell, way)| (states.of(cell, way), Number::ONE)).collect();
+        let ways_out = (states.list.len()..).zip(&states.ways_out);
+        let targets_outside =
+            ways_out.filter(|(_, gate)| gates.targets.binary_search(gate).is_ok());
+        let target_cells = gates.targets.iter().filter(|gate| matches!(gate, Gate::Cell(_)));
+        chain.exits.extend(target_cells.map(|gate| states.of(gate.cell(), None)));
+        chain.exits.extend(targets_outside.map(|(state, _)| state));
+        Ok(Self { chain, states, gates, rule })
+    }
+
+    /// The chain. Its own start and target are those of the route.
+    pub fn chain(&self) -> &Chain {
+        &self.chain
+    }
+
+    /// The chain, for keeping.
+    pub fn into_chain(self) -> Chain {
+        self.chain
+    }
+
+    /// The rule that it follows.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Which unmarked openings were taken for the entrance or the exit, if any were.
+    pub fn note(&self) -> Option<&Warning> {
+        self.gates.note.as_ref()
+    }
+
+    /// An answer about the chain, retold cell by cell: each cell stands as its state `ROW,COL`.
+    ///
+    /// Visits and endings are summed over headings. A cell's other figures are those of a guest
+    /// who starts there.
+    pub fn by_cell(&self, answer: Answer) -> Answer {
+        answer.lumped(self.chain.state_count(), |state| self.cell_state(state))
+    }
+
+    /// The sums of a figure of every state, such as [`Question::after`](crate::Question::after)
+    /// gives, over each cell's headings. Each follows its cell's state `ROW,COL`.
+    pub fn summed_by_cell(&self, figures: &Figures) -> Vec<(usize, Quantity)> {
+        let states: Vec<_> = (0..figures.len()).collect();
+        let cells = states.chunk_by(|&one, &next| self.cell_state(one) == self.cell_state(next));
+        cells.map(|cell| (cell[0], sum(&figures[cell[0]..][..cell.len()]))).collect()
+    }
+
+    /// A reward that names cells, paid whatever the guest's heading there.
+    pub fn any_heading(&self, reward: &Reward) -> Reward {
+        let alike = |state: usize| match self.states.list.get(state) {
+            Some(&(cell, None)) => self.states.in_cell(cell as usize),
+            _ => state..state + 1,
+        };
+        let mut spread = Reward::default();
+        for (state, value) in &reward.per_state {
+            spread.per_state.extend(alike(*state).map(|state| (state, value.clone())));
+        }
+        for (from, to, value) in &reward.per_transition {
+            let known = alike(*from).filter(|&from| from < self.chain.state_count());
+            let steps =
+                known.flat_map(|from| self.chain.weights.row(from).map(move |(to, _)| (from, to)));
+            let mut steps: Vec<_> = steps.filter(|(_, next)| alike(*to).contains(next)).collect();
+            if steps.is_empty() {
+                steps.push((*from, *to)); // for the solver to refuse by name
+            }
+            spread
+                .per_transition
+                .extend(steps.into_iter().map(|(from, to)| (from, to, value.clone())));
+        }
+        spread
+    }
+
+    /// The fewest steps from a start of `answer` to the target; `None` if there is no way.
+    pub fn shortest_path(&self, answer: &Answer) -> Option<usize> {
+        let steps = distances(&self.chain.weights, answer.starts().iter().map(|(state, _)| *state));
+        let fewest = self.chain.exits.iter().map(|&state| steps[state]).min();
+        fewest.filter(|&steps| steps != UNREACHED).map(|steps| steps as usize)
+    }
+
+    /// The state `ROW,COL` of a state's cell. A way out stands for itself.
+    fn cell_state(&self, state: usize) -> usize {
+        self.cell(state).map_or(state, |cell| self.states.of(cell, None))
+    }
+
+    pub(crate) fn cell(&self, state: usize) -> Option<usize> {
+        self.states.list.get(state).map(|&(cell, _)| cell as usize)
+    }
+
+    /// The maze that it walks.
+    pub fn maze(&self) -> &Maze {
+        &self.states.maze
+    }
+}
+
+/// The equally likely cells and headings in which a guest starts from a gate.
+fn stances(maze: &Maze, gate: Gate) -> Vec<(usize, Option<Direction>)> {
+    match gate {
+        // Behind a guest who came in by a plain door is a wall, so its heading rules nothing out.
+        Gate::Cell(cell) | Gate::Door(Door { cell, .. }) => vec![(cell, None)],
+        // In the game's doorway it faces away from the other cell.
+        Gate::Doorway(first) => vec![
+            (first.cell, Some(first.side.turned(3))),
+            (maze.second_door(first).cell, Some(first.side.turned(1))),
+        ],
+    }
+}
+
+impl States {
+    fn new(
+        maze: &Maze,
+        is_end: &[bool],
+        starts: &[(usize, Option<Direction>)],
+        ways_out: Vec<Gate>,
+    ) -> Self {
+        let starts: HashSet<_> = starts.iter().filter(|(_, heading)| heading.is_some()).collect();
+        let (mut list, mut firsts) = (Vec::new(), vec![0]);
+        for (cell, &is_end) in is_end.iter().enumerate() {
+            let occurs = |&heading: &Direction| {
+                let behind = maze.beside(cell, heading.opposite());
+                behind.is_some_and(|behind| maze.open(behind)[heading as usize])
+                    || starts.contains(&(cell, Some(heading)))
+            };
+            if maze.is_path(cell) {
+                let headings = Direction::ALL.into_iter().filter(|way| !is_end && occurs(way));
+                list.push((cell as u32, None));
+                list.extend(headings.map(|heading| (cell as u32, Some(heading))));
+            }
+            firsts.push(list.len() as u32);
+        }
+        Self { maze: maze.clone(), list, firsts, ways_out }
+    }
+
+    fn in_cell(&self, cell: usize) -> std::ops::Range<usize> {
+        self.firsts[cell] as usize..self.firsts[cell + 1] as usize
+    }
+
+    fn of(&self, cell: usize, heading: Option<Direction>) -> usize {
+        let found = self.in_cell(cell).find(|&state| self.list[state].1 == heading);
+        found.unwrap_or(self.firsts[cell] as usize)
+    }
+
+    /// The state outside that each door leads to. A hut takes guests through any gap in its sides.
+    fn doors_out(&self) -> HashMap<Door, usize> {
+        let (maze, mut doors) = (&self.maze, HashMap::new());
+        for (state, &gate) in (self.list.len()..).zip(&self.ways_out) {
+            doors.extend(maze.doors(gate).into_iter().map(|door| (door, state)));
+            let Gate::Doorway(first) = gate else { continue };
+            for (at, side) in
+                maze.hut(first).into_iter().flat_map(|at| Direction::ALL.map(|side| (at, side)))
+            {
+                let cell = maze.cell_at(side.opposite().from(at));
+                if let Some(cell) = cell.filter(|&cell| maze.open(cell)[side as usize]) {
+                    doors.entry(Door { cell, side }).or_insert(state);
+                }
+            }
+        }
+        doors
+    }
+
+    fn steps(&self, rule: Rule, is_end: &[bool], starts: &[Gate]) -> Sparse<Number> {
+        let (maze, doors_out) = (&self.maze, self.doors_out());
+        let mut weights = Sparse::with_capacity(self.list.len(), 2 * self.list.len());
+        for cell in (0..is_end.len()).filter(|&cell| maze.is_path(cell)) {
+            let mut open = maze.open(cell);
+            let next = Direction::ALL.map(|side| match maze.path_beside(cell, side) {
+                Some(next) => Some(self.of(next, Some(side))),
+                None => {
+                    let door = Door { cell, side };
+                    let outside = doors_out.get(&door).copied();
+                    open[side as usize] &= starts.binary_search(&Gate::Door(door)).is_err();
+                    open[side as usize] |= outside.is_some();
+                    outside
+                }
+            });
+            for state in self.in_cell(cell) {
+                if !is_end[cell] {
+                    let odds = rule.odds(open, next.map(|next| next.is_some()), self.list[state].1);
+                    push_row(&mut weights, next, odds);
+                }
+                weights.end_row();
+            }
+        }
+        self.ways_out.iter().for_each(|_| weights.end_row());
+        weights
+    }
+
+    fn name(&self, state: usize) -> String {
+        let place = |cell| self.maze.place(cell);
+        match self.list.get(state) {
+            Some(&(cell, None)) => place(cell as usize).to_string(),
+            Some(&(cell, Some(heading))) => format!("{} {heading}", place(cell as usize)),
+            None if self.ways_out.len() == 1 => "exit".to_owned(),
+            None => {
+                let door = self.maze.doors(self.ways_out[state - self.list.len()])[0];
+                format!("exit {}", super::described(&self.maze, door))
+            }
+        }
+    }
+}
+
+/// Adds the chances of the four directions in lowest terms, by state and without repeats.
+fn push_row(weights: &mut Sparse<Number>, next: [Option<usize>; 4], odds: [u32; 4]) {
+    let total: u32 = odds.iter().sum();
+    let mut steps: [_; 4] = std::array::from_fn(|way| (next[way], odds[way]));
+    steps.sort_unstable();
+    for same in steps.chunk_by(|one, other| one.0 == other.0) {
+        if let (Some(state), odds @ 1..) = (same[0].0, same.iter().map(|step| step.1).sum::<u32>())
+        {
+            let common = odds.gcd(total);
+            weights.push(state, Number::ratio(odds / common, total / common));
+        }
+    }
+}
