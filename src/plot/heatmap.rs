@@ -1,1 +1,0 @@
-//! A maze from above, coloured by visits or by steps left.
