@@ -1,1 +1,213 @@
 //! The search for the slowest maze on a plot of tiles.
+//!
+//! A population of mazes is annealed, and after each stage the fastest give way to copies of the
+//! slowest. Each member has random numbers of its own, so threads do not change the result.
+
+mod anneal;
+mod change;
+mod front;
+mod layout;
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use crate::analysis::Question;
+use crate::error::{Error, Result};
+use crate::maze::{Guest, Maze, Route, Rule};
+use crate::number::Quantity;
+use crate::progress::Progress;
+use anneal::Annealer;
+use front::Choices;
+use layout::Layout;
+
+/// On larger plots the expected steps could pass the range of a double.
+const MOST_TILES: usize = 625;
+/// With a hut at each end, a longer plot would not fit a design file.
+const LONGEST_SIDE: usize = 254;
+/// On larger plots, no affordable search brings a melted maze back to the spiral's level.
+const MOST_MELTED: usize = 40;
+/// The stages of a round, with a selection after each.
+const STAGES: u64 = 100;
+const LONGEST_SEARCH: Duration = Duration::from_secs(30 * 86_400);
+
+/// A search for the slowest maze that guests can still finish, on a rectangle of tiles.
+///
+/// Its walls are two-way, and its one entrance and one exit stand outside the plot.
+///
+/// ```
+/// use hedgewalk::study::Search;
+///
+/// let design = Search::new(2, 1)?.iterations(2000).run(&|_| ())?;
+/// assert!(design.expected_steps.to_f64() > 20.0);
+/// assert_eq!((design.maze.rows(), design.maze.columns()), (4, 2));
+/// # Ok::<(), hedgewalk::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Search {
+    rows: usize,
+    columns: usize,
+    rule: Rule,
+    seed: u64,
+    budget: Budget,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Budget {
+    Iterations(u64),
+    Time(Duration),
+}
+
+/// The slowest maze that a search found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Design {
+    /// The maze, which a design file can hold.
+    pub maze: Maze,
+    /// Its expected steps, from the general solver.
+    pub expected_steps: Quantity,
+    /// The number of changes tried.
+    pub iterations: u64,
+}
+
+impl Search {
+    /// A search of ten seconds with seed 0, under the original rule.
+    ///
+    /// # Errors
+    /// If the plot is empty, or has more than 625 tiles or 254 on a side.
+    pub fn new(rows: usize, columns: usize) -> Result<Self> {
+        if rows == 0 || columns == 0 {
+            return Err(Error::invalid(format!(
+                "a plot of {rows}x{columns} has no tiles; use at least 1x1"
+            )));
+        }
+        if rows.max(columns) > LONGEST_SIDE || rows * columns > MOST_TILES {
+            return Err(Error::limit(format!(
+                "a plot of {rows}x{columns} is past the limit of {MOST_TILES} tiles and {LONGEST_SIDE} a side"
+            )));
+        }
+        Ok(Self {
+            rows,
+            columns,
+            rule: Rule::default(),
+            seed: 0,
+            budget: Budget::Time(Duration::from_secs(10)),
+        })
+    }
+
+    /// Looks for the maze that is slowest under this rule.
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// Seeds the random numbers.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Tries this many changes. The result then depends on the seed alone.
+    pub fn iterations(self, iterations: u64) -> Self {
+        Self { budget: Budget::Iterations(iterations), ..self }
+    }
+
+    /// Searches for this long instead.
+    pub fn duration(self, duration: Duration) -> Self {
+        Self { budget: Budget::Time(duration), ..self }
+    }
+
+    /// Searches on all threads of the current rayon pool.
+    ///
+    /// # Errors
+    /// If the duration is past the limit of 30 days.
+    pub fn run(&self, progress: Progress) -> Result<Design> {
+        if matches!(self.budget, Budget::Time(duration) if duration > LONGEST_SEARCH) {
+            return Err(Error::limit("the search is past the limit of 30 days; lower --seconds"));
+        }
+        let (layout, iterations) = self.anneal(progress);
+        let maze = layout.maze()?;
+        let guest = Guest::new(&maze, self.rule, &Route::new())?;
+        let expected_steps = Question::new(guest.chain()).solve()?.expected_steps().clone();
+        Ok(Design { maze, expected_steps, iterations })
+    }
+
+    /// Cools the population in round after round, each from the spiral, until the budget is spent.
+    fn anneal(&self, progress: Progress) -> (Layout, u64) {
+        let (began, choices) = (Instant::now(), Choices::new(self.rule));
+        let (spiral, tiles) = (Layout::spiral(self.rows, self.columns), self.rows * self.columns);
+        let members = if tiles <= MOST_MELTED { 32 } else { 8 };
+        let mut population = Annealer::population(members, &spiral, self.seed);
+        let (mut round, mut iterations, mut done_before, mut spent_before) =
+            (Round::polishing(tiles), 0, 0, 0.0);
+        while let spent @ ..1.0 = self.budget.share_spent(iterations, began.elapsed()) {
+            progress(spent);
+            // The last round cools faster, so as to end with the budget.
+            let cooled = (iterations - done_before) as f64 / round.changes;
+            let cooled = cooled.max((spent - spent_before) / (1.0 - spent_before));
+            if cooled >= 1.0 {
+                (round, done_before, spent_before) = (Round::melting(tiles), iterations, spent);
+                population.iter_mut().for_each(|member| member.restart(&spiral));
+                continue;
+            }
+            let temperature = round.hottest * (round.coldest / round.hottest).powf(cooled);
+            let changes = self.budget.stage(iterations).min((round.changes / STAGES as f64) as u64);
+            population.par_iter_mut().enumerate().for_each(|(index, member)| {
+                member.run(
+                    &choices,
+                    round.window,
+                    temperature,
+                    (changes + index as u64) / members as u64,
+                );
+            });
+            iterations += changes;
+            anneal::select(&mut population);
+        }
+        (anneal::best(population), iterations)
+    }
+}
+
+impl Budget {
+    fn share_spent(self, iterations: u64, elapsed: Duration) -> f64 {
+        match self {
+            Self::Iterations(most) => iterations as f64 / most as f64,
+            Self::Time(most) => elapsed.div_duration_f64(most),
+        }
+    }
+
+    /// The most changes to make between two looks at the budget, after so many `iterations`.
+    fn stage(self, iterations: u64) -> u64 {
+        const LONGEST: u64 = 50_000;
+        const CHANGES_A_SECOND: f64 = 200_000.0; // on a slow machine
+        let (all, left) = match self {
+            Self::Iterations(most) => (most, most - iterations),
+            Self::Time(most) => ((most.as_secs_f64() * CHANGES_A_SECOND) as u64, u64::MAX),
+        };
+        (all / STAGES + 1).min(LONGEST).min(left)
+    }
+}
+
+/// One cooling. The figures come from trials on plots of 3 × 3 to 20 × 20 tiles.
+struct Round {
+    changes: f64,
+    /// A change that divides the steps by e^temperature is kept with chance 1/e.
+    hottest: f64,
+    coldest: f64,
+    /// The side of the square of cells within which a run of changes is made.
+    window: usize,
+}
+
+impl Round {
+    /// Improves the spiral's details.
+    fn polishing(tiles: usize) -> Self {
+        let changes = if tiles <= MOST_MELTED { 10_000.0 * tiles as f64 } else { f64::INFINITY };
+        Self { changes, hottest: 0.08, coldest: 0.02, window: 6 }
+    }
+
+    /// Looks for another shape altogether.
+    fn melting(tiles: usize) -> Self {
+        let changes = 3000.0 * (tiles as f64).powi(2);
+        Self { changes, hottest: 0.3, coldest: 0.04, window: 2 * tiles }
+    }
+}

@@ -1,0 +1,122 @@
+//! One candidate maze, changed at random and kept by the Metropolis rule.
+
+use multiversion::multiversion;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::SeedableRng;
+
+use super::change::Changer;
+use super::front::{Choices, Front};
+use super::layout::{Layout, Window};
+
+/// The changes made in one window. They share the work of absorbing the cells outside it.
+const CHANGES_A_WINDOW: u64 = 200;
+
+/// A layout with its expected steps, or 0 until they are known.
+#[derive(Clone, Debug)]
+struct Scored {
+    layout: Layout,
+    steps: f64,
+}
+
+#[derive(Debug)]
+pub(super) struct Annealer {
+    current: Scored,
+    best: Scored,
+    changer: Changer,
+}
+
+impl Annealer {
+    pub(super) fn population(members: usize, start: &Layout, seed: u64) -> Vec<Self> {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let start = Scored { layout: start.clone(), steps: 0.0 };
+        let member = |_| {
+            random.jump();
+            Self { current: start.clone(), best: start.clone(), changer: Changer(random.clone()) }
+        };
+        (0..members).map(member).collect()
+    }
+
+    pub(super) fn restart(&mut self, start: &Layout) {
+        self.current = Scored { layout: start.clone(), steps: 0.0 };
+    }
+
+    /// Tries some changes, in windows of at most `side` × `side` cells.
+    pub(super) fn run(&mut self, choices: &Choices, side: usize, temperature: f64, changes: u64) {
+        for done in (0..changes).step_by(CHANGES_A_WINDOW as usize) {
+            let Layout { rows, columns, .. } = self.current.layout;
+            let window = Window {
+                rows: self.changer.span(rows, side),
+                columns: self.changer.span(columns, side),
+            };
+            let run = match rows.min(columns) {
+                ..=2 => run_in::<8>,
+                3..=12 => run_in::<16>,
+                13..=24 => run_in::<32>,
+                _ => run_in::<64>,
+            };
+            // A front with too many ports costs this window its turn, and nothing more.
+            run(self, choices, &window, temperature, CHANGES_A_WINDOW.min(changes - done));
+        }
+    }
+
+    fn accept(&mut self, layout: &Layout, steps: f64) {
+        self.current.layout.reset_to(layout);
+        self.current.steps = steps;
+        if steps > self.best.steps {
+            self.best = self.current.clone();
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1"))]
+fn run_in<const N: usize>(
+    annealer: &mut Annealer,
+    choices: &Choices,
+    window: &Window,
+    temperature: f64,
+    changes: u64,
+) -> Option<()> {
+    let mut trial = annealer.current.layout.clone();
+    let (mut outside, mut border) = (Front::<N>::new(), vec![[0; 4]; trial.ways.len()]);
+    for cell in trial.cells_in(&trial.whole()) {
+        if !trial.is_in(window, cell) {
+            outside.absorb(&trial, choices, cell, &mut border)?;
+        }
+    }
+    let (cells, places) = (trial.cells_in(window), trial.places_for_doorways(window));
+    let (mut front, mut ports) = (outside.clone(), border.clone());
+    'changes: for _ in 0..changes {
+        trial.reset_to(&annealer.current.layout);
+        if annealer.current.steps > 0.0 {
+            annealer.changer.change(&mut trial, window, &places);
+        }
+        if !trial.is_buildable() {
+            continue;
+        }
+        front.reset_to(&outside);
+        cells.iter().for_each(|&cell| ports[cell] = border[cell]);
+        for &cell in &cells {
+            if front.absorb(&trial, choices, cell, &mut ports).is_none() {
+                continue 'changes;
+            }
+        }
+        let least = annealer.current.steps * annealer.changer.uniform().powf(temperature);
+        if front.steps().is_finite() && front.steps() > least {
+            annealer.accept(&trial, front.steps());
+        }
+    }
+    Some(())
+}
+
+/// Replaces the fastest quarter of the mazes with the slowest.
+pub(super) fn select(population: &mut [Annealer]) {
+    population.sort_by(|one, other| other.current.steps.total_cmp(&one.current.steps));
+    let (kept, dropped) = population.split_at_mut(population.len() - population.len() / 4);
+    dropped.iter_mut().zip(kept).for_each(|(dropped, kept)| dropped.current = kept.current.clone());
+}
+
+/// The slowest maze that any member has met.
+pub(super) fn best(population: Vec<Annealer>) -> Layout {
+    let bests = population.into_iter().map(|member| member.best);
+    bests.max_by(|one, other| one.steps.total_cmp(&other.steps)).expect("there are members").layout
+}
