@@ -134,9 +134,9 @@ proptest! {
         option in 0..5,
     ) {
         let reader = Reader::new().transpose(option == 0).normalize(option == 1).substochastic(option == 2);
-        match format.into_iter().fold(reader, Reader::format).read_from(&damaged(file, &damage)[..]) {
-            Ok((model, _)) => {
-                let drn = written(&model.into_chain().unwrap(), Format::Drn);
+        match format.into_iter().fold(reader, Reader::format).read_from(&damaged(file, &damage)[..]).and_then(|(model, _)| model.into_chain()) {
+            Ok(chain) => {
+                let drn = written(&chain, Format::Drn);
                 prop_assert!(Reader::new().read_from(&drn[..]).is_ok_and(|(_, said)| said.is_empty()));
             }
             Err(error) => prop_assert!(error.to_string().chars().count() < 400, "{error}"),

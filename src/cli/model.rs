@@ -100,7 +100,7 @@ impl ModelArgs {
 
     fn corridor(&self) -> Outcome<Model> {
         refuse(&[("--format", self.format.is_some())], "a file, not to a corridor")?;
-        refuse(&self.for_chains(), "a chain's file, not to a corridor")?;
+        refuse(&self.for_chains(), "a file that holds a chain, not to a corridor")?;
         let n = length("--corridor", self.corridor.as_deref().unwrap_or_default())?;
         let corridor = Corridor::with_inlets(n, inlets(self.inlets.as_deref())?)?;
         Ok(Model::Corridor(corridor, self.rule.unwrap_or_default()))
@@ -123,7 +123,7 @@ impl ModelArgs {
             _ => reader.read(file),
         })?;
         let model = if let format::Model::Maze(maze) = model {
-            refuse(&self.for_chains(), "a chain's file, not to a maze")?;
+            refuse(&self.for_chains(), "a file that holds a chain, not to a maze")?;
             Model::Maze(maze, self.rule.unwrap_or_default())
         } else {
             self.refuse_rule("a maze or a corridor, not to a chain")?;
