@@ -1,4 +1,31 @@
 //! How long until a random walk gets out?
+//!
+//! Build a [`Chain`] from edges, from a matrix, from a [file](mod@format) or from a [maze]. Ask a
+//! [`Question`] of it. Every figure comes back as a [`Quantity`]: an exact fraction, or a float of
+//! any magnitude with a guaranteed error bound.
+//!
+//! ```
+//! use hedgewalk::{Chain, Question};
+//!
+//! // 1 − 1e-20 is 1 in a double, so I − P is singular for a solver that subtracts.
+//! let chain = Chain::from_edges([("a", "b", 1.0), ("b", "a", 1.0), ("b", "out", 1e-20)])?;
+//! let answer = Question::new(&chain).solve()?;
+//! assert_eq!(answer.expected_steps().to_string(), "2e20");
+//! assert!(answer.expected_steps().error_bound() < 1e-14);
+//! # Ok::<(), hedgewalk::Error>(())
+//! ```
+//!
+//! | To find | Use |
+//! |---|---|
+//! | Times, chances, endings, rewards | [`Question::solve`] |
+//! | Quantiles, and chances within T steps | [`Question::distribution`] |
+//! | (I − P)⁻¹ | [`Question::fundamental_matrix`] |
+//! | Stationary distributions | [`LongRun`] |
+//! | A Monte Carlo check | [`study::Simulation`] |
+//! | The winner of a rook or subtraction game | [`game`] |
+//!
+//! Work runs on rayon's current thread pool, and results do not depend on its size. The feature
+//! `plot` adds pictures and `cli` the command line; both are on by default.
 
 mod error;
 mod file;
@@ -26,6 +53,10 @@ pub mod plot;
 
 #[cfg(test)]
 mod testing;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 pub use analysis::{
     Answer, ClosedClass, Distribution, Ending, Figures, Fundamental, LongRun, PerState, Question,
