@@ -1,11 +1,6 @@
 //! The solve of a dense chain of 4000 transient states, without building it. `benches/compare`
 //! holds the time against LAPACK's.
 
-// The same allocator as the binary's. NumPy asks for huge pages in the same way.
-#[cfg(target_os = "linux")]
-#[path = "../src/cli/allocator.rs"]
-mod allocator;
-
 use std::time::Instant;
 
 use hedgewalk::{Chain, Question};

@@ -10,6 +10,15 @@ pub(crate) fn distances<T>(
     graph: &Sparse<T>,
     sources: impl IntoIterator<Item = usize>,
 ) -> Vec<u32> {
+    distances_among(graph, sources, |_| true)
+}
+
+/// The same, by paths through states that pass the test.
+pub(crate) fn distances_among<T>(
+    graph: &Sparse<T>,
+    sources: impl IntoIterator<Item = usize>,
+    test: impl Fn(usize) -> bool,
+) -> Vec<u32> {
     let mut distance = vec![UNREACHED; graph.row_count()];
     let mut queue = Vec::with_capacity(graph.row_count());
     for source in sources {
@@ -20,7 +29,7 @@ pub(crate) fn distances<T>(
     while let Some(&state) = queue.get(done) {
         let further = distance[state as usize] + 1;
         for &next in graph.columns(state as usize) {
-            if distance[next as usize] == UNREACHED {
+            if distance[next as usize] == UNREACHED && test(next as usize) {
                 distance[next as usize] = further;
                 queue.push(next);
             }

@@ -109,9 +109,11 @@ impl Approximate for Iterative {
                 })
             }),
         };
-        // The second pass corrects the first, which makes small entries as accurate as large ones.
+        // Where b has zeros the entries can differ widely in size, and a second pass that corrects
+        // the first makes the small ones as accurate as the large.
+        let tolerances: &[f64] = if b.contains(&0.0) { &[1e-9, 1e-6] } else { &[1e-14] };
         let mut x = vec![0.0; b.len()];
-        for tolerance in [1e-9, 1e-6] {
+        for &tolerance in tolerances {
             let mut change = x.clone();
             self.sweep(moves, |i| b[i], &mut change);
             change.iter_mut().zip(&x).for_each(|(change, x)| *change -= x);

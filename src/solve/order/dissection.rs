@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::plan::Fronts;
 use crate::chain::Sparse;
-use crate::chain::graph::{UNREACHED, distances};
+use crate::chain::graph::{UNREACHED, distances, distances_among};
 
 const AXES: usize = 4;
 /// Coordinates count half steps. Neighbours differ by at most 4, and smoothing moves each by 4.
@@ -78,7 +78,8 @@ fn coordinates(graph: &Sparse<()>) -> Vec<[i32; AXES]> {
     let across = || {
         let middle = *first.clone().select_nth_unstable(first.len() / 2).1;
         let on_curve = first.iter().position(|&distance| distance == middle).unwrap_or(0);
-        from(farthest(&from(on_curve), &|state| first[state] == middle))
+        let along = distances_among(graph, [on_curve], |state| first[state].abs_diff(middle) <= 2);
+        from(farthest(&along, &|state| first[state] == middle))
     };
     let (third, second) = rayon::join(across, || from(farthest(&first, &|_| true)));
     let at = |state: usize| {
