@@ -80,7 +80,7 @@ fn the_table_of_states_and_the_fundamental_matrix_can_be_saved() {
     folder.text("solve loans.csv --exact -o states.csv --fundamental n.csv");
     let states = folder.read("states.csv");
     assert!(states.starts_with(
-        "state,expected_steps,reach_probability,visits,ends in Paid,ends in Default\n"
+        "state,expected_steps,reach_probability,visits,\"ends in Paid\",\"ends in Default\"\n"
     ));
     assert!(states.contains("Current,190/13,1,160/13,8/13,5/13\n"));
     assert!(folder.read("n.csv").contains("Current,160/13,20/13,10/13\n"));
