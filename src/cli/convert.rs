@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::console::{printable, with_progress};
 use super::model::{Model, ModelArgs, tell_all};
+use super::question::RouteArgs;
 use super::{Console, Failure, Outcome};
 
 const EXAMPLES: &str = "Examples:
@@ -42,6 +43,9 @@ pub struct Args {
     #[arg(long)]
     mirror: bool,
 
+    #[command(flatten, next_help_heading = "Walk, for the chain of a maze")]
+    route: RouteArgs,
+
     #[command(flatten)]
     model: ModelArgs,
 }
@@ -63,7 +67,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     let format = args.written_as.or_else(|| Format::of_path(path)).ok_or_else(|| {
         Failure::Input(format!(
             "{}: the extension names no format; use .csv, .mtx, .tra, .pexp, .drn or .dot, for a \
-             maze also .txt, .td6 or .td7, or --as",
+             maze also .txt, .td6 or .td7, or --as; `hedgewalk plot` draws pictures",
             path.display()
         ))
     })?;
@@ -95,9 +99,11 @@ fn contents(args: &Args, format: Option<Format>) -> Outcome<(Contents, Format)> 
     let usual = if matches!(model, Model::Maze(..)) { Format::Drawing } else { Format::Table };
     let format = format.unwrap_or(usual);
     if !format.is_for_mazes() {
-        return Ok((Contents::Chain(args.model.chain(model)?), format));
+        return Ok((Contents::Chain(args.route.chain(&args.model, model)?), format));
     }
-    args.model.refuse_rule("the chain of a maze, not to its drawing or design")?;
+    let applies_to = "the chain of a maze, not to its drawing or design";
+    args.model.refuse_rule(applies_to)?;
+    args.route.refuse(applies_to)?;
     Ok((Contents::Maze(model.into_maze("a drawing or a design")?.0), format))
 }
 

@@ -1,6 +1,6 @@
 //! `hedgewalk design`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hedgewalk::format::{Format, write_maze};
@@ -10,7 +10,7 @@ use hedgewalk::study::Search;
 use serde_json::json;
 
 use super::console::{bound, quantity, with_progress};
-use super::{Console, Failure, Outcome, time};
+use super::{Console, Failure, Outcome, count, output, time};
 
 /// Search for the slowest maze that guests can still finish, on a plot of tiles
 ///
@@ -30,7 +30,7 @@ pub struct Args {
     seconds: f64,
 
     /// Try this many changes instead. The same seed then gives the same maze, on any number of cores
-    #[arg(long, value_name = "N", conflicts_with = "seconds")]
+    #[arg(long, value_name = "N", conflicts_with = "seconds", value_parser = count::parse::<u64>)]
     iterations: Option<u64>,
 
     /// The seed of the random numbers
@@ -49,7 +49,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
     let search = search(&args)?;
-    let formats = args.output.iter().map(format_of).collect::<Outcome<Vec<_>>>()?;
+    let formats = args.output.iter().map(|file| format_of(file)).collect::<Outcome<Vec<_>>>()?;
     let design = with_progress("searching", |progress| search.run(progress))?;
     for (file, format) in args.output.iter().zip(formats) {
         match format {
@@ -61,7 +61,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
         }
     }
 
-    let files: Vec<_> = args.output.iter().map(|file| file.display().to_string()).collect();
+    let files = output::names(&args.output);
     let steps = &design.expected_steps;
     if console.json {
         return console.print_json(&json!({
@@ -111,16 +111,11 @@ fn search(Args { tiles, seconds, iterations, seed, rule, .. }: &Args) -> Outcome
     }
 }
 
-/// A file's format, or `None` for a picture. A bad name is refused before the search, not after.
-fn format_of(file: &PathBuf) -> Outcome<Option<Format>> {
-    let refuse = |fault| Err(Failure::Input(format!("{}: {fault}", file.display())));
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
-    match Format::of_path(file) {
-        _ if folder.is_some_and(|folder| !folder.is_dir()) => {
-            refuse("there is no such folder; create it first")
-        }
-        Some(format @ (Format::Drawing | Format::Td6 | Format::Td7)) => Ok(Some(format)),
-        _ if Picture::can_save_as(file) => Ok(None),
-        _ => refuse("the extension names no format for a maze; use .td6, .td7, .txt, .png or .svg"),
-    }
+/// A file's format, or `None` for a picture.
+fn format_of(file: &Path) -> Outcome<Option<Format>> {
+    let format = Format::of_path(file)
+        .filter(|format| matches!(format, Format::Drawing | Format::Td6 | Format::Td7));
+    let remedy = "the extension names no format for a maze; use .td6, .td7, .txt, .png or .svg";
+    output::check(file, format.is_some() || Picture::can_save_as(file), remedy)?;
+    Ok(format)
 }

@@ -26,7 +26,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     let inlets = model::inlets(args.inlets.as_deref())?;
     let formula = with_progress("deriving", |_| Formula::derive(&inlets, args.rule))?;
     if console.json {
-        let term = |term: &Term| json!({"coefficient": quantity(&term.coefficient), "base": quantity(&term.base), "power": term.power});
+        let term = |Term { coefficient, base, power, .. }: &Term| json!({"coefficient": quantity(coefficient), "base": quantity(base), "power": power});
         let terms: Vec<_> = formula.terms().iter().map(term).collect();
         return console.print_json(
             &json!({"formula": formula.to_string(), "terms": terms, "proof": formula.proof()}),

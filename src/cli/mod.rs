@@ -3,8 +3,10 @@
 #[cfg(target_os = "linux")]
 mod allocator;
 mod console;
+mod count;
 mod failure;
 mod model;
+mod output;
 mod question;
 mod time;
 

@@ -7,14 +7,14 @@ use hedgewalk::format::{self, Format, Reader};
 use hedgewalk::maze::{Corridor, Guest, Inlets, Maze, Route, Rule};
 use hedgewalk::{Chain, Warning};
 
-use super::{Failure, Outcome, console};
+use super::{Failure, Outcome, console, count};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelArgs {
     /// A maze (a drawing, .td4, .td6, .td7) or a chain (CSV, .xlsx, Matrix Market, PRISM, Storm,
-    /// DRN); - for standard input
-    #[arg(required_unless_present = "corridor", conflicts_with = "corridor")]
+    /// DRN); - for standard input. Or give --corridor
+    #[arg(value_name = "MODEL", required_unless_present = "corridor", conflicts_with = "corridor")]
     file: Option<PathBuf>,
 
     /// The file's format, where its content does not tell: matrix, edges, mtx, prism, storm, drn,
@@ -76,15 +76,6 @@ impl ModelArgs {
         Ok(guest)
     }
 
-    /// The chain of a model that these flags named, with its own start and target.
-    pub fn chain(&self, model: Model) -> Outcome<Chain> {
-        Ok(match model {
-            Model::Corridor(corridor, rule) => corridor.chain(rule),
-            Model::Maze(maze, rule) => self.guest(&maze, rule, &Route::new())?.into_chain(),
-            Model::Chain(chain) => chain,
-        })
-    }
-
     pub fn refuse_rule(&self, applies_to: &str) -> Outcome {
         refuse(&[("--rule", self.rule.is_some())], applies_to)
     }
@@ -101,7 +92,7 @@ impl ModelArgs {
     fn corridor(&self) -> Outcome<Model> {
         refuse(&[("--format", self.format.is_some())], "a file, not to a corridor")?;
         refuse(&self.for_chains(), "a file that holds a chain, not to a corridor")?;
-        let n = length("--corridor", self.corridor.as_deref().unwrap_or_default())?;
+        let n = count::length("--corridor", self.corridor.as_deref().unwrap_or_default())?;
         let corridor = Corridor::with_inlets(n, inlets(self.inlets.as_deref())?)?;
         Ok(Model::Corridor(corridor, self.rule.unwrap_or_default()))
     }
@@ -164,7 +155,7 @@ pub fn only_for_mazes(flag: &str) -> Failure {
 }
 
 /// Fails if one of these flags was given, since it would have no effect.
-fn refuse(flags: &[(&str, bool)], applies_to: &str) -> Outcome {
+pub fn refuse(flags: &[(&str, bool)], applies_to: &str) -> Outcome {
     match flags.iter().find(|(_, given)| *given) {
         Some((flag, _)) => Err(Failure::Usage(format!("{flag} applies to {applies_to}"))),
         None => Ok(()),
@@ -180,14 +171,4 @@ pub fn tell_all<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
 /// The value of `--inlets`. A wrong one is bad input, not bad usage.
 pub fn inlets(pattern: Option<&str>) -> Outcome<Inlets> {
     Ok(pattern.map(str::parse).transpose()?.unwrap_or_default())
-}
-
-/// A corridor's length as typed after `flag`.
-pub fn length(flag: &str, text: &str) -> Outcome<usize> {
-    text.replace('_', "").parse().map_err(|error: std::num::ParseIntError| {
-        Failure::Input(match error.kind() {
-            std::num::IntErrorKind::PosOverflow => format!("{flag} {text} is far past the limit"),
-            _ => format!("{flag} {text} is no length; use a whole number of at least 1"),
-        })
-    })
 }

@@ -5,27 +5,33 @@ use std::path::PathBuf;
 use hedgewalk::maze::{Guest, Place, Route};
 use hedgewalk::{Answer, Chain, Quantity, Question, format};
 
-use super::model::{Model, ModelArgs};
+use super::model::{Model, ModelArgs, refuse};
 use super::{Outcome, console};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Walk")]
 pub struct QuestionArgs {
-    /// Start here, or in one of these with equal chance: states, labels, or a maze's ROW,COL
-    #[arg(long, value_name = "S", allow_hyphen_values = true)]
-    pub from: Vec<String>,
+    #[command(flatten)]
+    pub route: RouteArgs,
 
     /// Start in a weighted mix of states, from a table of state,weight
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
-    pub starts: Option<PathBuf>,
+    starts: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct RouteArgs {
+    /// Start here, or in one of these with equal chance: states, labels, or a maze's ROW,COL
+    #[arg(long, value_name = "S,...", allow_hyphen_values = true)]
+    from: Vec<String>,
 
     /// The target [default: the exit, or else every closed class]
     #[arg(long, value_name = "S,...", allow_hyphen_values = true)]
-    pub to: Vec<String>,
+    to: Vec<String>,
 
     /// Count the walk as failed once it is in one of these
     #[arg(long, value_name = "S,...", allow_hyphen_values = true)]
-    pub avoid: Vec<String>,
+    avoid: Vec<String>,
 }
 
 /// Who walks. A guest's chain is built for its route, so it has the start and the target in it.
@@ -39,6 +45,13 @@ impl Walker {
         match self {
             Self::Chain(chain) => chain,
             Self::Guest(guest) => guest.chain(),
+        }
+    }
+
+    fn into_chain(self) -> Chain {
+        match self {
+            Self::Chain(chain) => chain,
+            Self::Guest(guest) => guest.into_chain(),
         }
     }
 
@@ -59,29 +72,58 @@ impl Walker {
 }
 
 impl QuestionArgs {
-    pub fn walker(&self, flags: &ModelArgs, model: Model) -> Outcome<Walker> {
-        Ok(match model {
-            Model::Maze(maze, rule) => Walker::Guest(flags.guest(&maze, rule, &self.route()?)?),
-            model => Walker::Chain(flags.chain(model)?),
-        })
-    }
-
-    pub fn route(&self) -> Outcome<Route> {
-        let places = |texts: &[String]| -> Outcome<Vec<Place>> {
-            Ok(texts.iter().map(|text| Place::list(text)).collect::<Result<Vec<_>, _>>()?.concat())
-        };
-        Ok(Route::new().from(places(&self.from)?).to(places(&self.to)?).avoid(places(&self.avoid)?))
-    }
-
     pub fn question<'a>(&self, walker: &'a Walker) -> Outcome<Question<'a>> {
         let question = match walker {
-            Walker::Chain(chain) => self.among_states(chain)?,
+            Walker::Chain(chain) => self.route.among_states(chain)?,
             Walker::Guest(guest) => Question::new(guest.chain()),
         };
         Ok(match &self.starts {
             Some(file) => question.from_mix(format::read_starts(file, walker.chain())?),
             None => question,
         })
+    }
+
+    /// Warns if no start was named and the model's own is in the target. Says whether it did.
+    pub fn warn_of_finished_start(&self, expected_steps: &Quantity) -> bool {
+        self.starts.is_none() && self.route.warn_of_finished_start(expected_steps)
+    }
+}
+
+impl RouteArgs {
+    pub fn walker(&self, flags: &ModelArgs, model: Model) -> Outcome<Walker> {
+        let guest = |maze, rule| Ok(Walker::Guest(flags.guest(&maze, rule, &self.in_maze()?)?));
+        match model {
+            Model::Maze(maze, rule) => guest(maze, rule),
+            Model::Corridor(corridor, rule) if self.names_a_cell() => guest(corridor.maze()?, rule),
+            Model::Corridor(corridor, rule) => Ok(Walker::Chain(corridor.chain(rule))),
+            Model::Chain(chain) => Ok(Walker::Chain(chain)),
+        }
+    }
+
+    /// The model's chain, for a command that asks about no walk. Only a maze's depends on a route.
+    pub fn chain(&self, flags: &ModelArgs, model: Model) -> Outcome<Chain> {
+        let walker = self.walker(flags, model)?;
+        if walker.guest().is_none() {
+            self.refuse("the cells of a maze here, not to the states of a chain")?;
+        }
+        Ok(walker.into_chain())
+    }
+
+    pub fn refuse(&self, applies_to: &str) -> Outcome {
+        let flags = [("--from", &self.from), ("--to", &self.to), ("--avoid", &self.avoid)];
+        refuse(&flags.map(|(flag, values)| (flag, !values.is_empty())), applies_to)
+    }
+
+    pub fn in_maze(&self) -> Outcome<Route> {
+        let places = |texts: &[String]| -> Outcome<Vec<Place>> {
+            Ok(texts.iter().map(|text| Place::list(text)).collect::<Result<Vec<_>, _>>()?.concat())
+        };
+        Ok(Route::new().from(places(&self.from)?).to(places(&self.to)?).avoid(places(&self.avoid)?))
+    }
+
+    fn names_a_cell(&self) -> bool {
+        let texts = self.from.iter().chain(&self.to).chain(&self.avoid);
+        texts.flat_map(|text| Place::list(text)).flatten().any(|place| place != Place::Exit)
     }
 
     fn among_states<'a>(&self, chain: &'a Chain) -> Outcome<Question<'a>> {
@@ -98,9 +140,9 @@ impl QuestionArgs {
         Ok(question)
     }
 
-    /// Warns if no start was named and the model's own is in the target. Says whether it did.
+    /// Warns if there is no `--from` and the walk takes no step. Says whether it did.
     pub fn warn_of_finished_start(&self, expected_steps: &Quantity) -> bool {
-        let is_finished = self.from.is_empty() && self.starts.is_none() && expected_steps.is_zero();
+        let is_finished = self.from.is_empty() && expected_steps.is_zero();
         if is_finished {
             console::tell(
                 "warning",

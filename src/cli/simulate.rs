@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::console::{self, quantity, with_progress};
 use super::model::ModelArgs;
 use super::question::QuestionArgs;
-use super::{Console, Failure, Outcome};
+use super::{Console, Failure, Outcome, count};
 
 /// A Monte Carlo estimate of the expected steps, held against the solver
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ The exit status is 3 if the simulation and the solver disagree.")]
 pub struct Args {
     /// The number of walks; for splitting, the walkers in each stage [default: up to 1,000,000, or
     /// what takes a few seconds]
-    #[arg(long, value_name = "W")]
+    #[arg(long, value_name = "W", value_parser = count::parse::<u64>)]
     walks: Option<u64>,
 
     /// The seed of the random numbers
@@ -48,7 +48,7 @@ enum Method {
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
-    let walker = args.question.walker(&args.model, args.model.load()?)?;
+    let walker = args.question.route.walker(&args.model, args.model.load()?)?;
     let question = args.question.question(&walker)?;
     let mut simulation = match args.method {
         Method::Auto => Simulation::new(),
@@ -125,6 +125,7 @@ fn print(estimate: &Estimate, seed: u64, console: &mut Console) -> Outcome {
     };
     let Estimate { walks, steps, .. } = estimate;
     let work = match estimate.sampling {
+        Sampling::Direct if *walks == 1 => "1 direct walk".to_owned(),
         Sampling::Direct => format!("{walks} direct walks"),
         _ => format!("splitting with {walks} walkers a stage"),
     };

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::console::{bound, quantity, with_progress};
 use super::model::ModelArgs;
+use super::question::RouteArgs;
 use super::{Console, Outcome};
 
 /// The long run: each closed class's period, distribution and mean return times
@@ -17,12 +18,15 @@ pub struct Args {
     #[arg(long)]
     exact: bool,
 
+    #[command(flatten, next_help_heading = "Walk, for the chain of a maze")]
+    route: RouteArgs,
+
     #[command(flatten)]
     model: ModelArgs,
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
-    let chain = args.model.chain(args.model.load()?)?;
+    let chain = args.route.chain(&args.model, args.model.load()?)?;
     let find = if args.exact { LongRun::exact } else { LongRun::new };
     let long_run = with_progress("solving", |_| find(&chain))?;
     let classes = long_run.classes();
@@ -59,7 +63,10 @@ fn json(chain: &Chain, classes: &[ClosedClass], transient: usize) -> Value {
         let names = class.states.iter().map(|&state| chain.name(state).into_owned());
         names.zip(column.iter().map(quantity)).collect()
     };
-    let class = |class: &ClosedClass| json!({"period": class.period, "distribution": by_name(class, &class.distribution)});
+    let class = |class: &ClosedClass| {
+        let distribution = by_name(class, &class.distribution);
+        json!({"period": class.period, "distribution": distribution})
+    };
     let return_times = classes.iter().flat_map(|class| by_name(class, &class.return_times));
     let loosest = |column: fn(&ClosedClass) -> &Figures| {
         bound(classes.iter().map(|class| column(class).error_bound()).fold(0.0, f64::max))

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::console::{quantity, to_digits, with_progress};
 use super::simulate::{self, to_its_error};
-use super::{Console, Failure, Outcome, model};
+use super::{Console, Failure, Outcome, count, output};
 
 /// The corridor's expected steps against its length: a table, a Monte Carlo check and charts
 #[derive(clap::Args)]
@@ -30,10 +30,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
-    let longest = model::length("--max", &args.max)?;
+    let longest = count::length("--max", &args.max)?;
     let sweep = with_progress("sweeping", |progress| Sweep::run(longest, args.seed, progress))?;
-    let files = plot::save_sweep(&sweep, &args.out)?;
-    let files: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+    let files = output::names(plot::save_sweep(&sweep, &args.out)?);
     if console.json {
         let points: Vec<_> = sweep.points().iter().map(point_json).collect();
         console.print_json(&json!({

@@ -10,6 +10,9 @@ const TITLE: &str = "How long the walk takes";
 const LEFT: f64 = 84.0;
 const WIDTH: f64 = 650.0;
 
+/// The left end, the right end and the height.
+type Bar = (f64, f64, Wide);
+
 /// The chance of having arrived and its density, with the mean, the median and the 99% point.
 pub fn distribution(profile: &Profile) -> Picture {
     let time = TimeScale::new(profile);
@@ -52,9 +55,8 @@ pub fn distribution(profile: &Profile) -> Picture {
             Mark::BAR,
         );
     }
-    // Few steps are drawn as the staircase that they are, and many as a smooth curve.
-    let is_stairs = !profile.is_logarithmic && profile.bins[1].last_step.to_f64() == 1.0;
-    let outline = |&(from, to, height): &(f64, f64, Wide)| {
+    let is_stairs = is_stairs(profile);
+    let outline = |&(from, to, height): &Bar| {
         let ends = if is_stairs { [from, to] } else { [(from + to) / 2.0; 2] };
         ends.map(|x| (x, (height / unit).to_f64()))
     };
@@ -67,14 +69,24 @@ pub fn distribution(profile: &Profile) -> Picture {
     upper.curve(&mut canvas, corners, line);
 
     if !simulated.is_empty() {
-        legend(
-            &mut canvas,
-            (LEFT + WIDTH - 240.0, lower.corner.1 + 4.0),
-            &[(line, "Solved"), (Mark::Bar, "Simulated")],
-        );
+        let left = legend_left(&lower, solved.iter().chain(&simulated), tallest);
+        let entries = [(line, "Solved"), (Mark::Bar, "Simulated")];
+        legend(&mut canvas, (left, lower.corner.1 + 4.0), &entries);
     }
     mark_times(&mut canvas, profile, &time, [&upper, &lower]);
     canvas.finish()
+}
+
+/// The first of some places along the top of the frame where the legend hides no bar, if any.
+fn legend_left<'a>(frame: &Frame, bars: impl Iterator<Item = &'a Bar>, tallest: Wide) -> f64 {
+    const LEGEND_WIDTH: f64 = 110.0;
+    const PLACES: [f64; 3] = [LEFT + WIDTH - 240.0, LEFT + 8.0, LEFT + WIDTH - LEGEND_WIDTH];
+    let across = |steps: f64| frame.place((steps, 0.0)).0;
+    let tall: Vec<_> = bars.filter(|bar| bar.2 >= tallest * 0.8).collect();
+    let is_clear = |&left: &f64| {
+        tall.iter().all(|bar| across(bar.1) < left || across(bar.0) > left + LEGEND_WIDTH)
+    };
+    PLACES.into_iter().find(is_clear).unwrap_or(PLACES[0])
 }
 
 /// Dashed lines through both frames, each labelled on a line of its own so that none collide.
@@ -109,6 +121,11 @@ fn mark_times(canvas: &mut Canvas, profile: &Profile, time: &TimeScale, frames: 
             false => canvas.text((x - 5.0, y), Font { anchor: Anchor::End, ..font }, &text),
         }
     }
+}
+
+/// Few steps are drawn as the staircase that they are, and many as a smooth curve.
+fn is_stairs(profile: &Profile) -> bool {
+    !profile.is_logarithmic && profile.bins[1].last_step.to_f64() == 1.0
 }
 
 fn wide(figure: &Quantity) -> Wide {
@@ -169,12 +186,8 @@ impl TimeScale {
         }
     }
 
-    /// Each bin's left and right ends and its height, which on a logarithmic axis is per decade.
-    fn bars(
-        &self,
-        profile: &Profile,
-        density: fn(&Bin) -> Option<&Quantity>,
-    ) -> Vec<(f64, f64, Wide)> {
+    /// Each bin's bar, whose height on a logarithmic axis is per decade.
+    fn bars(&self, profile: &Profile, density: fn(&Bin) -> Option<&Quantity>) -> Vec<Bar> {
         let bar = |pair: &[Bin]| {
             let (from, to, density) = (
                 self.of(&pair[0].last_step),
@@ -191,6 +204,40 @@ impl TimeScale {
                 }
             })
         };
-        profile.bins.windows(2).filter_map(bar).collect()
+        let at_once = density(&profile.bins[0]).filter(|_| is_stairs(profile));
+        let at_once = at_once.map(|chance| (0.0, 0.5, wide(chance)));
+        at_once.into_iter().chain(profile.bins.windows(2).filter_map(bar)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Chain, Question};
+
+    /// Of a walk along a line of three states, which ends in the last.
+    fn profile(starts: &[usize]) -> Profile {
+        let chain = Chain::from_edges([("a", "b", 1.0), ("b", "c", 1.0)]).unwrap();
+        Profile::new(&Question::new(&chain).from(starts.to_vec()), None, &|_| ()).unwrap()
+    }
+
+    fn bars(profile: &Profile) -> Vec<Bar> {
+        TimeScale::new(profile).bars(profile, |bin| Some(&bin.density))
+    }
+
+    #[test]
+    fn walks_of_no_steps_have_a_bar() {
+        let (from, to, height) = bars(&profile(&[0, 2]))[0];
+        assert_eq!((from, to, height.to_f64()), (0.0, 0.5, 0.5));
+    }
+
+    #[test]
+    fn the_legend_keeps_off_the_bars() {
+        let profile = profile(&[0]);
+        let across = TimeScale::new(&profile).axis(true);
+        let up = Axis::linear("", 1.0, 0.0);
+        let frame = Frame { corner: (LEFT, 0.0), size: (WIDTH, 1.0), across, up };
+        let left = legend_left(&frame, bars(&profile).iter(), Wide::ONE);
+        assert!(left < frame.place((0.5, 0.0)).0);
     }
 }

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use hedgewalk::game::rook::{self, Board, Cell, Move, Table};
 use hedgewalk::game::{Measure, Play, Verdict};
-use hedgewalk::plot::{self, Picture};
+use hedgewalk::plot;
 use serde_json::{Value, json};
 
 use super::report::{self, Object, Reported};
 use super::{MeasureName, PlayFlag, table};
 use crate::cli::console::{tell, with_progress};
-use crate::cli::{Console, Failure, Outcome};
+use crate::cli::{Console, Failure, Outcome, output};
 
 /// Large enough that few rows straddle two reads, and small enough to stay in the cache.
 const BUFFER: usize = 256 << 10;
@@ -58,13 +58,13 @@ pub fn run(args: &Args, console: &mut Console) -> Outcome {
 
     let boards = sources.iter().map(|source| source.read(|text| Board::read(text, source.start)));
     let boards = boards.collect::<Outcome<Vec<_>>>()?;
-    let (verdict, tables) = with_progress("Solving", |_| -> Outcome<_> {
+    let (verdict, tables) = with_progress("solving", |_| -> Outcome<_> {
         let tables = boards.iter().filter_map(|board| Some(Table::new(board, measure?, play)));
         let tables = tables.collect::<Result<Vec<_>, _>>()?;
         Ok((rook::solve(&boards, play)?, tables))
     })?;
     if let Some(path) = &args.output {
-        with_progress("Drawing", |_| plot::rook_table(&tables[0]).save(path))?;
+        with_progress("drawing", |_| plot::rook_table(&tables[0]).save(path))?;
     }
     let shown = if args.table.is_some() { &tables[..] } else { &[] };
     Ok(print(console, &verdict, boards.len(), play, shown)?)
@@ -98,11 +98,8 @@ impl Args {
             Some(_) if self.files.len() > 1 => {
                 Err(Failure::Usage("-o draws one board; give one file at a time".to_owned()))
             }
-            Some(path) if !Picture::can_save_as(path) => Err(Failure::Input(format!(
-                "cannot draw to {}; end the name in .png or .svg",
-                path.display()
-            ))),
-            path => Ok(path),
+            Some(path) => output::check_picture(path).map(|()| Some(path)),
+            None => Ok(None),
         }
     }
 }
@@ -127,7 +124,7 @@ impl Source<'_> {
             tell("note", "type or paste the board, then press Ctrl-D (on Windows, Ctrl-Z)");
             read(text)
         } else {
-            with_progress("Reading the board", |_| read(text))
+            with_progress("reading", |_| read(text))
         };
         Ok(result.map_err(|error| error.in_file(self.path.unwrap_or("standard input".as_ref())))?)
     }

@@ -39,7 +39,7 @@ pub struct Args {
 pub fn run(args: &Args, console: &mut Console) -> Outcome {
     let (moves, play) = (args.moves.parse::<Moves>()?, args.play.get());
     let piles = args.piles.iter().map(|pile| pile.parse()).collect::<Result<Vec<Pile>, _>>()?;
-    let (asked, solution) = with_progress("Solving", |_| -> Outcome<_> {
+    let (asked, solution) = with_progress("solving", |_| -> Outcome<_> {
         let asked = args.period.map(|name| take::period(&moves, name.into(), play)).transpose()?;
         let solution = (!piles.is_empty()).then(|| take::solve(&piles, &moves, play));
         Ok((asked, solution.transpose()?))

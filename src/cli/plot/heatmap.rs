@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use hedgewalk::plot::{Shading, heatmap};
 use serde_json::json;
 
-use super::picture_path;
 use crate::cli::console::{bound, quantity, with_progress};
 use crate::cli::model::ModelArgs;
-use crate::cli::question::QuestionArgs;
-use crate::cli::{Console, Failure, Outcome};
+use crate::cli::question::RouteArgs;
+use crate::cli::{Console, Outcome, output};
 
 /// A maze or corridor from above, each cell coloured by its expected visits or steps left
 #[derive(clap::Args)]
@@ -18,15 +17,15 @@ use crate::cli::{Console, Failure, Outcome};
   hedgewalk plot heatmap --corridor 12 --show steps -o steps.svg")]
 pub struct Args {
     /// The picture to write, as .png or .svg
-    #[arg(short, long, value_name = "FILE", value_parser = picture_path, default_value = "heatmap.png")]
+    #[arg(short, long, value_name = "FILE", default_value = "heatmap.png")]
     output: PathBuf,
 
     /// What the colours show
     #[arg(long, value_enum, default_value_t = Show::Visits)]
     show: Show,
 
-    #[command(flatten)]
-    question: QuestionArgs,
+    #[command(flatten, next_help_heading = "Walk")]
+    route: RouteArgs,
 
     #[command(flatten)]
     model: ModelArgs,
@@ -41,11 +40,9 @@ enum Show {
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
-    if args.question.starts.is_some() {
-        return Err(Failure::Usage("--starts does not apply to a heat map; use --from".to_owned()));
-    }
+    output::check_picture(&args.output)?;
     let (maze, rule) = args.model.load()?.into_maze("a heat map")?;
-    let guest = args.model.guest(&maze, rule, &args.question.route()?)?;
+    let guest = args.model.guest(&maze, rule, &args.route.in_maze()?)?;
     let shading = match args.show {
         Show::Visits => Shading::Visits,
         Show::Steps => Shading::StepsLeft,
@@ -54,6 +51,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     with_progress("drawing", |_| picture.save(&args.output))?;
 
     let (file, steps) = (args.output.display().to_string(), answer.expected_steps());
+    args.route.warn_of_finished_start(steps);
     let trap = answer.trap().map(|trap| guest.chain().name(trap.state).into_owned());
     if console.json {
         return console.print_json(&json!({

@@ -3,10 +3,6 @@
 mod distribution;
 mod heatmap;
 
-use std::path::PathBuf;
-
-use hedgewalk::plot::Picture;
-
 use super::{Console, Outcome};
 
 /// Draw a chart, as PNG or SVG
@@ -30,11 +26,4 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
         Chart::Distribution(args) => distribution::run(args, console),
         Chart::Heatmap(args) => heatmap::run(args, console),
     }
-}
-
-/// Parses `-o`, so that a wrong extension is refused before the work is done.
-fn picture_path(text: &str) -> Result<PathBuf, String> {
-    Some(PathBuf::from(text))
-        .filter(|path| Picture::can_save_as(path))
-        .ok_or("end the name in .png or .svg".into())
 }

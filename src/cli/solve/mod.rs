@@ -16,7 +16,7 @@ use self::tails::{TailArgs, Tails};
 use super::console::with_progress;
 use super::model::{Model, ModelArgs, only_for_mazes};
 use super::question::{QuestionArgs, Walker};
-use super::{Console, Failure, Outcome};
+use super::{Console, Failure, Outcome, output};
 
 /// A file's chain of up to this many states shows them all unasked.
 const SMALL: usize = 12;
@@ -87,6 +87,7 @@ struct Report<'a> {
     comparison: Option<Comparison>,
     has_reward: bool,
     shows_states: bool,
+    files: Vec<String>,
 }
 
 impl Args {
@@ -97,6 +98,36 @@ impl Args {
             question = question.method(hedgewalk::Method::Inverse);
         }
         Ok(if self.exact { question.exact() } else { question })
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Path> {
+        self.output.iter().chain(&self.fundamental).map(PathBuf::as_path)
+    }
+
+    fn check(&self) -> Outcome {
+        if self.output.is_some() && self.output == self.fundamental {
+            return Err(Failure::Usage("-o and --fundamental need a file each".to_owned()));
+        }
+        self.files().try_for_each(output::check_table)
+    }
+
+    fn asks_for_states(&self) -> bool {
+        self.all_states || self.output.is_some()
+    }
+
+    /// Whether only `--after` is asked, which needs no target.
+    fn is_only_after(&self) -> bool {
+        let asks_more =
+            self.asks_for_states() || self.reward.is_some() || self.fundamental.is_some();
+        self.tails.is_only_after() && !asks_more
+    }
+
+    fn write_files(&self, question: &Question, chain: &Chain, answer: &Answer) -> Outcome {
+        if let Some(file) = &self.fundamental {
+            let matrix = with_progress("inverting", |_| question.fundamental_matrix())?;
+            table::write_fundamental(file, chain, &matrix)?;
+        }
+        self.output.iter().try_for_each(|file| table::write_states(file, chain, answer))
     }
 
     fn clock(&self, model: &Model) -> Outcome<Option<Clock>> {
@@ -122,10 +153,11 @@ fn reward(name: &str, walker: &Walker) -> Outcome<Reward> {
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
+    args.check()?;
     let model = args.model.load()?;
     let is_small = matches!(&model, Model::Chain(chain) if chain.state_count() <= SMALL);
     let clock = args.clock(&model)?;
-    let walker = &args.question.walker(&args.model, model)?;
+    let walker = &args.question.route.walker(&args.model, model)?;
     let (chain, mut question) = (walker.chain(), args.question(walker)?);
     if let Some(name) = &args.reward {
         question = question.reward(reward(name, walker)?);
@@ -134,11 +166,8 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
         let question = if with_states { question.clone().all_states() } else { question.clone() };
         with_progress("solving", |_| question.solve()).map(|answer| walker.retold(answer))
     };
-    let is_asked = args.all_states || args.output.is_some();
-    let mut answer = match solve(is_asked) {
-        Err(error)
-            if error.kind() == ErrorKind::NoTarget && args.tails.is_only_after() && !is_asked =>
-        {
+    let mut answer = match solve(args.asks_for_states()) {
+        Err(error) if error.kind() == ErrorKind::NoTarget && args.is_only_after() => {
             let tails = args.tails.answer(&question, walker, clock)?;
             return match console.json {
                 true => console.print_json(&json::tails_alone(chain, &tails)),
@@ -149,21 +178,11 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     };
     let tails = args.tails.answer(&question, walker, clock)?;
     let is_finished = args.question.warn_of_finished_start(answer.expected_steps());
-    if !is_asked && (is_small || is_finished) {
+    if !args.asks_for_states() && (is_small || is_finished) {
         // A table that nobody asked for must not cost them the answer.
         answer = solve(true).unwrap_or(answer);
     }
-
-    let fundamental = args
-        .fundamental
-        .as_ref()
-        .map(|_| with_progress("inverting", |_| question.fundamental_matrix()));
-    if let Some((file, matrix)) = args.fundamental.as_ref().zip(fundamental.transpose()?) {
-        table::write_fundamental(file, chain, &matrix)?;
-    }
-    if let Some(file) = &args.output {
-        table::write_states(file, chain, &answer)?;
-    }
+    args.write_files(&question, chain, &answer)?;
     let report = Report {
         chain,
         comparison: walker
@@ -175,6 +194,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
         clock,
         has_reward: args.reward.is_some(),
         shows_states: args.output.is_none(),
+        files: output::names(args.files()),
     };
     if console.json {
         console.print_json(&json::object(&report))

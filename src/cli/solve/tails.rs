@@ -33,7 +33,7 @@ pub struct Tails<'a> {
 }
 
 impl TailArgs {
-    /// Whether only `--after` is given, which needs no target.
+    /// Whether `--after` is the only one of these flags given.
     pub fn is_only_after(&self) -> bool {
         self.after.is_some() && self.within.is_none() && self.quantiles.is_empty()
     }

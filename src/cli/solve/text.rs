@@ -22,8 +22,7 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Outcome {
         let headings = columns.iter().map(|(heading, _)| {
             heading.replace("_steps", " steps").replace("reach_probability", "arrives")
         });
-        let first = if report.comparison.is_some() { "cell" } else { "state" };
-        let header = std::iter::once(first.to_owned()).chain(headings).collect();
+        let header = std::iter::once(noun(report).to_owned()).chain(headings).collect();
         let brief = |figure: &Quantity| {
             if figure.is_exact() { figure.to_string() } else { to_digits(figure, 7) }
         };
@@ -57,7 +56,7 @@ pub(super) fn shown(figure: &Quantity) -> String {
 }
 
 fn facts(report: &Report) -> Vec<(String, String)> {
-    let Report { chain, answer, .. } = report;
+    let Report { answer, .. } = report;
     let mut facts = Vec::new();
     let mut add = |label: &str, value: String| facts.push((label.to_owned(), value));
     let steps = answer.expected_steps();
@@ -102,23 +101,30 @@ fn facts(report: &Report) -> Vec<(String, String)> {
         add(&format!("Quantile {share}"), shown(steps) + &time.unwrap_or_default());
     }
     let headline = if steps.is_infinite() { answer.reach_probability() } else { steps };
-    if headline.error_bound() > 0.0 {
+    if headline.error_bound() > 0.0 && !headline.is_zero() {
         add("Relative error", format!("at most {:.1e}", headline.error_bound() * 1.06));
     }
-    let starts = answer.starts();
-    let states = if report.comparison.is_some() { "cells" } else { "states" };
-    add(
-        "Start",
-        match starts {
-            [(only, _)] => chain.name(*only).into_owned(),
-            _ if starts.iter().all(|(_, weight)| *weight == starts[0].1) => {
-                format!("{} {states}, weighted equally", starts.len())
-            }
-            _ => format!("{} {states}, weighted as given", starts.len()),
-        },
-    );
-    add(&format!("Transient {states}"), answer.transient_states().to_string());
+    add("Start", start_name(report));
+    add(&format!("Transient {}s", noun(report)), answer.transient_states().to_string());
+    if !report.files.is_empty() {
+        add("Wrote", report.files.join(", "));
+    }
     facts
+}
+
+/// What the walk moves between.
+fn noun(report: &Report) -> &'static str {
+    if report.comparison.is_some() { "cell" } else { "state" }
+}
+
+fn start_name(report: &Report) -> String {
+    let starts = report.answer.starts();
+    if let [(only, _)] = starts {
+        return report.chain.name(*only).into_owned();
+    }
+    let is_even = starts.iter().all(|(_, weight)| *weight == starts[0].1);
+    let weights = if is_even { "equally" } else { "as given" };
+    format!("{} {}s, weighted {weights}", starts.len(), noun(report))
 }
 
 fn ending_name(report: &Report, ending: &Ending) -> String {
