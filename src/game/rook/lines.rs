@@ -1,6 +1,6 @@
 //! Splitting a stream of text into lines, whatever its encoding and line ends.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 
 use encoding_rs::{Decoder, UTF_16BE, UTF_16LE};
 
@@ -20,15 +20,19 @@ pub(super) fn for_each_line(
     visit: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
     let mut splitter = Splitter { visit, number: 1, unfinished: Vec::new(), after_return: false };
-    let (mut decoder, mut decoded) = (None, String::new());
+    // Two bytes tell the encoding, and a pipe may give them one at a time.
+    let mut head = Vec::new();
+    text.by_ref().take(2).read_to_end(&mut head).map_err(cannot_read)?;
+    let (mut decoder, mut decoded) = (utf16_decoder(&head), String::new());
+    let mut text = head.as_slice().chain(text);
     loop {
         let piece = match text.fill_buf() {
             Ok(buffer) => &buffer[..buffer.len().min(PIECE)],
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            Err(error) => return Err(Error::io("read it", error)),
+            Err(error) => return Err(cannot_read(error)),
         };
         let (length, is_last) = (piece.len(), piece.is_empty());
-        let utf8 = match decoder.get_or_insert_with(|| utf16_decoder(piece)) {
+        let utf8 = match &mut decoder {
             None => piece,
             Some(decoder) => {
                 decoded.clear();
@@ -44,6 +48,10 @@ pub(super) fn for_each_line(
         }
         text.consume(length);
     }
+}
+
+fn cannot_read(error: io::Error) -> Error {
+    Error::io("read it", error)
 }
 
 /// UTF-16 begins with a byte-order mark, whose bytes UTF-8 never uses, or with a zero half.

@@ -176,7 +176,7 @@ fn pasted_forms_are_the_same_board() {
         utf16(".#.\n...\n", u16::to_le_bytes),
     ];
     for form in forms {
-        for piece in [2, 3, 100] {
+        for piece in [1, 2, 3, 100] {
             let board = Board::read(BufReader::with_capacity(piece, &form[..]), None);
             assert_eq!(board.unwrap(), wanted, "{form:?}");
         }
