@@ -1,4 +1,5 @@
 //! Matrix Market, the model checkers' files and `convert`, through the command line.
+#![cfg(feature = "cli")]
 
 mod common;
 

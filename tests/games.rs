@@ -1,4 +1,5 @@
 //! `hedgewalk game`, as its user runs it.
+#![cfg(feature = "cli")]
 
 mod common;
 

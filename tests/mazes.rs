@@ -1,4 +1,5 @@
 //! Every command on mazes, through the real binary.
+#![cfg(feature = "cli")]
 
 mod common;
 
