@@ -85,7 +85,7 @@ pub(super) fn check_claim(states: usize, transitions: usize) -> Result<()> {
     }
     let (states, most) = (grouped(states), grouped(MOST_UNMENTIONED));
     Err(Error::limit(format!(
-        "{states} states with {transitions} transitions is past the limit of {most} states that \
-         no transition mentions; number the states without gaps"
+        "{states} states are past the limit of {most}, plus two for each transition; number \
+         the states without gaps"
     )))
 }

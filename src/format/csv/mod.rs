@@ -130,9 +130,9 @@ pub(super) fn write_row(
         let cell = cell.as_ref();
         let guard = if needs_guard(cell) { "'" } else { "" };
         line.push_str(if column > 0 { "," } else { "" });
-        // Quotes also keep other separators, comments and brackets from being seen in a name.
+        // Quotes also keep other separators, comments, brackets and fences from being seen in a name.
         if cell.contains([',', ';', '\t', '|', '"', '\n', '\r'])
-            || cell.starts_with(['#', '['])
+            || cell.starts_with(['#', '[', '`'])
             || cell
                 .split_once(' ')
                 .is_some_and(|(word, rest)| is_number(word) || rest.contains(' '))

@@ -1,6 +1,7 @@
 //! Matrices with names on both sides, whose rows and columns go together by name.
 
 use std::collections::{HashMap, HashSet};
+use std::iter::once;
 
 use super::grid::{Grid, Row};
 use super::margins::{self, MOST_TITLES};
@@ -163,6 +164,8 @@ impl<'a> Labelled<'a> {
             |row: &Row| row.get(self.label).and_then(|name| self.column(name)).is_some();
         let last = below.iter().rposition(|row| has_column(row) && row.has_number()).unwrap_or(0);
         let (mut rows, mut seen, mut skipped) = (Vec::new(), HashSet::new(), None);
+        // Each try at a row of totals is a pass over the table, so there are only so many.
+        let mut tries = 0..SAMPLE;
         for (at, &row) in below.iter().enumerate() {
             let name = row.get(self.label);
             let is_new = name.is_some_and(|name| !seen.contains(name));
@@ -173,9 +176,10 @@ impl<'a> Labelled<'a> {
                 // a state, whatever its cells hold
             } else if (!row.has_number() && (at > last || row.len() == 1 || rows.is_empty()))
                 || row.texts().eq(self.header.texts())
-                || name.map_or(at > last && self.sums_columns(row, &rows), |name| {
-                    is_new && heading::is_total(name)
-                })
+                || match name {
+                    Some(name) => is_new && heading::is_total(name),
+                    None => at > last && tries.next().is_some() && self.sums_columns(row, &rows),
+                }
             {
                 continue;
             } else if at > last && (is_prose() || is_aside()) {
@@ -202,11 +206,13 @@ impl<'a> Labelled<'a> {
         let with_rows: HashSet<_> = rows.iter().filter_map(|(_, name)| self.column(name)).collect();
         for &(place, name) in &self.headings {
             let cells = || rows.iter().filter_map(|(row, _)| row.get(place));
+            // A state that takes half of every row also equals the sum of the others.
+            let takes_half = || cells().all(|text| is_sum(Some("0.5"), once(text)));
             if !with_rows.contains(&place) {
-                let is_remarks = cells().next().is_some()
+                let is_remarks = (place < self.label || place >= self.header.last_column())
                     && place != self.label + 1
-                    && !cells().any(cell::is_number)
-                    && (place < self.label || place >= self.header.last_column());
+                    && cells().next().is_some()
+                    && !cells().any(cell::is_number);
                 let is_index = place == 0
                     && place < self.label
                     && (heading::is_index(name) || heading::are_counting(cells()));
@@ -217,7 +223,7 @@ impl<'a> Labelled<'a> {
                     )));
                 }
                 extra.extend((heading::is_total(name) || is_remarks || is_index).then_some(place));
-            } else if heading::is_total(name) && self.sums_rows(place, rows) {
+            } else if heading::is_total(name) && self.sums_rows(place, rows) && !takes_half() {
                 rows.retain(|&(_, label)| self.column(label) != Some(place));
                 extra.push(place);
             }
