@@ -84,13 +84,20 @@ fn a_small_file_that_claims_a_huge_size_is_refused() {
     }
 }
 
+/// Each of these would take many minutes if every part cost a pass over the others.
 #[test]
-fn many_rows_without_a_column_take_linear_time() {
-    let named: String = (0..100_000).map(|row| format!("s{row},1,0\n")).collect();
-    let table = format!(",a,b\na,0,1\nb,0,1\n{named}\n{}", ",7\n".repeat(100_000));
-    let (folder, start) = (Folder::new().with("a.csv", table), Instant::now());
-    assert_eq!(folder.json("solve a.csv --from s9")["expected_steps"], "2");
-    // A pass over the table for each row would take many minutes.
+fn lopsided_tables_take_linear_time() {
+    let each = |part: fn(usize) -> String| (0..100_000).map(part).collect::<String>();
+    let (rows, notes) = (each(|n| format!("s{n},1\n")), ",7\n".repeat(100_000));
+    let columns = each(|n| format!(",s{n},t{n}"));
+    let folder = Folder::new()
+        .with("rows.csv", format!(",a,b\na,,1\nb,,1\n{rows}\n{notes}"))
+        .with("columns.csv", format!("{columns}\n{rows}"))
+        .with("cell.csv", format!("a,b,1\nb,c,{}\n", "100 ".repeat(300_000)));
+    let start = Instant::now();
+    assert_eq!(folder.json("solve rows.csv --from s9")["expected_steps"], "2");
+    assert_eq!(folder.json("solve columns.csv --from s9")["expected_steps"], "1");
+    folder.fails("solve cell.csv", 1, &["line 2", "limit"]);
     assert!(start.elapsed() < Duration::from_secs(60));
 }
 

@@ -60,15 +60,16 @@ fn tidy(text: &str) -> Cow<'_, str> {
         text = format!("-{inside}");
     }
     let is_gap = |c: char| c.is_whitespace() || c == '\'' || c == '’';
-    let mut tidied = String::new();
+    let (mut tidied, mut has_mark) = (String::new(), false);
     for part in text.split(is_gap) {
         let digits = part.bytes().take_while(u8::is_ascii_digit).count();
         if digits > 0 && digits != 3 && tidied.ends_with(|c: char| c.is_ascii_digit())
-            || digits > 0 && tidied.contains(['.', ',']) && !tidied.ends_with('/')
+            || digits > 0 && has_mark && !tidied.ends_with('/')
         {
             tidied.push(' '); // two numbers, and not one in groups
         }
         tidied.push_str(part);
+        has_mark |= part.contains(['.', ',']);
     }
     if tidied == "-" { "0".into() } else { tidied.into() }
 }
