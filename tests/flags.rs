@@ -102,3 +102,16 @@ fn a_default_start_in_the_target_is_always_pointed_out() {
         assert!(!run.stdout.contains("Relative error"), "{command}: {run:?}");
     }
 }
+
+#[test]
+fn a_period_says_when_misere_does_not_apply_to_it() {
+    let period = |kind| folder().text(&format!("game take --misere --period {kind}"));
+    assert!(period("grundy").contains("in normal play"));
+    assert!(!period("outcome").contains("in normal play"));
+}
+
+#[test]
+fn help_names_the_model_before_the_flags() {
+    let help = folder().text("solve -h");
+    assert!(help.find("A maze (a drawing").unwrap() < help.find("Options:").unwrap(), "{help}");
+}

@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long = "as", value_name = "FORMAT")]
     written_as: Option<Format>,
 
-    /// Flip a maze or a corridor left to right
+    /// Flip a maze or a corridor left to right; cells are then those of the flipped one
     #[arg(long)]
     mirror: bool,
 

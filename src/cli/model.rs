@@ -15,6 +15,7 @@ pub struct ModelArgs {
     /// A maze (a drawing, .td4, .td6, .td7) or a chain (CSV, .xlsx, Matrix Market, PRISM, Storm,
     /// DRN); - for standard input. Or give --corridor
     #[arg(value_name = "MODEL", required_unless_present = "corridor", conflicts_with = "corridor")]
+    #[arg(help_heading = None::<&str>)]
     file: Option<PathBuf>,
 
     /// The file's format, where its content does not tell: matrix, edges, mtx, prism, storm, drn,

@@ -77,16 +77,17 @@ pub fn distribution(profile: &Profile) -> Picture {
     canvas.finish()
 }
 
-/// The first of some places along the top of the frame where the legend hides no bar, if any.
+/// A place along the top of the frame where the legend hides no bar, if there is one.
 fn legend_left<'a>(frame: &Frame, bars: impl Iterator<Item = &'a Bar>, tallest: Wide) -> f64 {
     const LEGEND_WIDTH: f64 = 110.0;
-    const PLACES: [f64; 3] = [LEFT + WIDTH - 240.0, LEFT + 8.0, LEFT + WIDTH - LEGEND_WIDTH];
+    const USUAL: f64 = LEFT + WIDTH - 240.0;
     let across = |steps: f64| frame.place((steps, 0.0)).0;
     let tall: Vec<_> = bars.filter(|bar| bar.2 >= tallest * 0.8).collect();
     let is_clear = |&left: &f64| {
         tall.iter().all(|bar| across(bar.1) < left || across(bar.0) > left + LEGEND_WIDTH)
     };
-    PLACES.into_iter().find(is_clear).unwrap_or(PLACES[0])
+    let others = (1..(WIDTH - LEGEND_WIDTH) as usize / 8).map(|step| LEFT + 8.0 * step as f64);
+    std::iter::once(USUAL).chain(others).find(is_clear).unwrap_or(USUAL)
 }
 
 /// Dashed lines through both frames, each labelled on a line of its own so that none collide.
@@ -233,11 +234,11 @@ mod tests {
 
     #[test]
     fn the_legend_keeps_off_the_bars() {
-        let profile = profile(&[0]);
+        let profile = profile(&[0, 2]);
         let across = TimeScale::new(&profile).axis(true);
         let up = Axis::linear("", 1.0, 0.0);
         let frame = Frame { corner: (LEFT, 0.0), size: (WIDTH, 1.0), across, up };
-        let left = legend_left(&frame, bars(&profile).iter(), Wide::ONE);
-        assert!(left < frame.place((0.5, 0.0)).0);
+        let left = legend_left(&frame, bars(&profile).iter(), Wide::from(0.5));
+        assert!((frame.place((0.5, 0.0)).0..frame.place((1.0, 0.0)).0).contains(&left));
     }
 }

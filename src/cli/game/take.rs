@@ -84,7 +84,12 @@ fn print_text(
     let used = solution.and_then(Solution::period).filter(|&used| Some(used) != asked);
     for period in asked.into_iter().chain(used) {
         let (values, length, preperiod) = (names(period).1, period.length(), period.preperiod());
-        writeln!(console, "Proved period of the {values}: {length}, with preperiod {preperiod}")?;
+        let is_of_other_play = play == Play::Misere && period.measure() == Measure::Grundy;
+        let of_play = if is_of_other_play { " in normal play" } else { "" };
+        writeln!(
+            console,
+            "Proved period of the {values}{of_play}: {length}, with preperiod {preperiod}"
+        )?;
     }
     Ok(())
 }
