@@ -61,7 +61,7 @@ struct Readme;
 pub use analysis::{
     Answer, ClosedClass, Distribution, Ending, Figures, Fundamental, LongRun, PerState, Question,
 };
-pub use chain::builder::*;
+pub use chain::builder::{ChainBuilder, Warning};
 pub use chain::{Chain, Reward};
 pub use error::{Error, ErrorKind, Result};
 pub use number::{Number, Quantity};

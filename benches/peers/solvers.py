@@ -74,7 +74,7 @@ def by_storm(file: str) -> str:
     model = stormpy.build_model_from_drn[stormpy.Rational](file)
     asked = stormpy.parse_properties('R=? [F "exit"]')[0]
     result = stormpy.model_checking(model, asked, only_initial_states=True)
-    return str(result[model.initial_states[0]])
+    return str(result.get_value(model.initial_states[0]))
 
 
 def main(name: str, file: str) -> None:

@@ -15,6 +15,8 @@ pub struct Answer {
     pub(super) expected_reward: Option<Quantity>,
     pub(super) endings: Vec<Ending>,
     pub(super) per_state: Option<PerState>,
+    /// Whether the variance or the reward is far less certain than what it is the difference of.
+    pub(super) has_cancelled: bool,
     /// The longest expected time from any reachable state, if it was asked for.
     pub(crate) slowest: Option<Quantity>,
 }
@@ -107,13 +109,6 @@ impl Answer {
     /// The figures of every state, if they were asked for.
     pub fn per_state(&self) -> Option<&PerState> {
         self.per_state.as_ref()
-    }
-
-    /// Whether a figure that is a difference is far less certain than its terms.
-    pub(super) fn has_cancelled(&self) -> bool {
-        let mut differences = self.variance.iter().chain(&self.expected_reward);
-        differences
-            .any(|difference| difference.error_bound() > 100.0 * self.expected_steps.error_bound())
     }
 
     pub(super) fn take_differences_from(&mut self, exact: &Self) {

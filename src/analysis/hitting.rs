@@ -32,7 +32,7 @@ pub(super) fn is_cheap_exactly(walk: &Walk) -> bool {
     let mut bits = 0;
     weights.into_iter().all(|weight| {
         bits += 4 + dashu_base::BitTest::bit_len(weight.to_fraction().denominator());
-        bits <= 100_000
+        bits <= 40_000
     })
 }
 
@@ -47,9 +47,12 @@ impl<T: Solvable> Hitting<'_, T> {
     fn answer(&self, question: &Question) -> Result<Answer> {
         let walk = self.walk;
         let (expected_steps, variance, reach_probability, steps_given_reached);
+        let mut has_cancelled = false;
         if !walk.can_miss() {
             let [mean, second] = self.moments(self.ones(), 0.0)?;
-            variance = Some(variance::of_steps(self, &mean, &second)?);
+            let difference = variance::of_steps(self, &mean, &second)?;
+            has_cancelled = cancelled(&difference, &second);
+            variance = Some(difference);
             (reach_probability, steps_given_reached) = (certain::<T>(true), Some(mean.clone()));
             expected_steps = mean;
         } else if walk.can_hit() {
@@ -62,6 +65,8 @@ impl<T: Solvable> Hitting<'_, T> {
             (expected_steps, variance) = (Quantity::INFINITE, None);
             (reach_probability, steps_given_reached) = (certain::<T>(false), None);
         }
+        let reward = question.reward.as_ref().map(|reward| self.reward(reward)).transpose()?;
+        let (expected_reward, reward_has_cancelled) = reward.unwrap_or((None, false));
         let states = 0..walk.chain.state_count();
         Ok(Answer {
             starts: walk.starts.clone(),
@@ -70,10 +75,8 @@ impl<T: Solvable> Hitting<'_, T> {
             variance,
             reach_probability,
             steps_given_reached,
-            expected_reward: question
-                .reward
-                .as_ref()
-                .map_or(Ok(None), |reward| self.reward(reward))?,
+            expected_reward,
+            has_cancelled: has_cancelled || reward_has_cancelled,
             endings: self.endings()?,
             per_state: question.all_states.then(|| self.per_state()).transpose()?,
             slowest: question.slowest.then(|| self.slowest()).transpose()?,
@@ -157,8 +160,9 @@ impl<T: Solvable> Hitting<'_, T> {
         Ok(walk.endings.iter().zip(chances).map(ending).collect())
     }
 
-    /// Gains and losses are solved for apart, so that the bound shows how far they cancel.
-    fn reward(&self, reward: &Reward) -> Result<Option<Quantity>> {
+    /// Gains and losses are solved for apart, so that the bound shows how far they cancel. Also
+    /// says whether they did.
+    fn reward(&self, reward: &Reward) -> Result<(Option<Quantity>, bool)> {
         let Self { walk, transient, .. } = self;
         let chain = walk.chain;
         let mut rows: HashMap<usize, Vec<T>> = HashMap::new();
@@ -183,8 +187,8 @@ impl<T: Solvable> Hitting<'_, T> {
             }
         }
         if walk.can_miss() {
-            return Ok((!terms.iter().any(|(_, value, _)| value.is_negative()))
-                .then_some(Quantity::INFINITE));
+            let has_losses = terms.iter().any(|(_, value, _)| value.is_negative());
+            return Ok(((!has_losses).then_some(Quantity::INFINITE), false));
         }
         let mut counts = vec![0u32; chain.state_count()];
         terms.iter().for_each(|&(state, ..)| counts[state] += 1);
@@ -196,7 +200,10 @@ impl<T: Solvable> Hitting<'_, T> {
                 .map(|(state, value, p)| (*state, T::from_number(value).magnitude().times(p)));
             Ok(self.solve(transient.gather(parts), bound)?.weighted(self.start, walk.start_bound()))
         };
-        Ok(Some(total(false)?.minus(&total(true)?)))
+        let gains = total(false)?;
+        let net = gains.minus(&total(true)?);
+        let has_cancelled = cancelled(&net, &gains);
+        Ok((Some(net), has_cancelled))
     }
 
     fn per_state(&self) -> Result<PerState> {
@@ -251,6 +258,10 @@ impl<T: Solvable> Hitting<'_, T> {
             states,
         })
     }
+}
+
+fn cancelled(difference: &Quantity, term: &Quantity) -> bool {
+    difference.error_bound() > 100.0 * term.error_bound()
 }
 
 /// Exactly 1 or exactly 0.

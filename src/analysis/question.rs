@@ -107,7 +107,7 @@ impl<'a> Question<'a> {
         }
         let mut answer = hitting::answer::<Wide>(&walk, self)?;
         // Where a difference cancelled, exact arithmetic brings the digits back, if it is cheap.
-        if answer.has_cancelled()
+        if answer.has_cancelled
             && self.method == Method::Elimination
             && hitting::is_cheap_exactly(&walk)
             && let Ok(exact) = hitting::answer::<Fraction>(&walk, self)

@@ -8,7 +8,7 @@ use super::solver::{Side, Solution, Solver};
 use super::system::System;
 use crate::chain::graph::{UNREACHED, distances};
 use crate::error::{Error, Result};
-use crate::number::{Quantity, UNIT_ROUNDOFF, Wide};
+use crate::number::{UNIT_ROUNDOFF, Wide};
 
 /// The relative error of `x` as a solution of A x = `b`, or infinity if the residual cannot tell.
 pub(super) fn certified_bound(system: &System<Wide>, side: Side, b: &[Wide], x: &[Wide]) -> f64 {
@@ -118,13 +118,5 @@ impl<A: Approximate> Solver<Wide> for Certified<'_, A> {
     fn solve(&self, side: Side, b: Vec<Wide>) -> Result<Solution<Wide>> {
         let solution = self.certify(side, &b).filter(|solution| solution.bound <= self.tolerance);
         solution.ok_or_else(|| Error::unverified(self.refusal))
-    }
-
-    /// Two direct solves, whose right-hand sides are positive and so the easiest to certify.
-    fn moments(&self, start: &[Wide], b: Vec<Wide>) -> Result<[Quantity; 2]> {
-        let once = self.solve(Side::Direct, b)?;
-        let first = once.weighted(start, 0.0);
-        let twice = self.solve(Side::Direct, once.values)?.loosened(once.bound);
-        Ok([first, twice.weighted(start, 0.0)])
     }
 }

@@ -5,13 +5,15 @@ use super::certificate::{Certified, certified_bound};
 use super::fronts::Fronts;
 use super::iterative::{Iterative, is_well_connected};
 use super::rounds::Rest;
-use super::solver::{Factors, Side, Solution, Solver};
+use super::solver::{Factors, Side, Solution, Solver, moments_in_turn};
 use super::system::{Matrix, System};
 use crate::error::{ErrorKind, Result};
-use crate::number::{Wide, relative_bound};
+use crate::number::{Quantity, Wide, relative_bound};
 
 /// A factorisation of more operations than this, some ten seconds' worth, is a last resort.
 const RUINOUS_FLOPS: f64 = 1e12;
+/// Entries from which two solves are worth a thread each.
+const SIDE_BY_SIDE: usize = 2_000_000;
 
 /// Subtraction-free elimination: thin parts in rounds, the rest in dense fronts.
 pub(super) struct Elimination<'a> {
@@ -41,6 +43,19 @@ impl Solver<Wide> for Elimination<'_> {
             bound = bound.min(certified_bound(self.system, side, &b, &values));
         }
         Ok(Solution { values, bound })
+    }
+
+    /// A large system finds (`start` N) and (N `b`) side by side, though only the second is certified.
+    fn moments(&self, start: &[Wide], b: Vec<Wide>) -> Result<[Quantity; 2]> {
+        if self.system.matrix.moves.entry_count() < SIDE_BY_SIDE {
+            return moments_in_turn(self, start, b);
+        }
+        let (totals, visits) = rayon::join(
+            || self.solve(Side::Direct, b),
+            || self.solve(Side::Transposed, start.to_vec()),
+        );
+        let (totals, visits) = (totals?, visits?);
+        Ok([totals.weighted(start, 0.0), totals.weighted(&visits.values, visits.bound)])
     }
 }
 

@@ -40,14 +40,11 @@ pub(super) struct Iterative {
 
 impl Iterative {
     pub(super) fn new(matrix: &Matrix<Wide>, most_iterations: usize) -> Self {
-        Self {
-            direct: matrix.moves.map(|p| p.to_f64()),
-            transposed: OnceLock::new(),
-            inverse_diagonal: (0..matrix.size())
-                .map(|i| 1.0 / matrix.diagonal(i).to_f64())
-                .collect(),
-            most_iterations,
-        }
+        let (direct, inverse_diagonal) = rayon::join(
+            || matrix.moves.map(|p| p.to_f64()),
+            || (0..matrix.size()).map(|i| 1.0 / matrix.diagonal(i).to_f64()).collect(),
+        );
+        Self { direct, transposed: OnceLock::new(), inverse_diagonal, most_iterations }
     }
 
     /// One sweep: xᵢ ← (bᵢ + Σ pᵢⱼ xⱼ) / dᵢ, each row using the newest values.

@@ -44,13 +44,20 @@ pub(crate) trait Solver<T: Real>: Sync {
 
     /// `start` · N · `b` and `start` · N² · `b`, from which come a time's mean and variance.
     fn moments(&self, start: &[T], b: Vec<T>) -> Result<[Quantity; 2]> {
-        let (totals, visits) = rayon::join(
-            || self.solve(Side::Direct, b),
-            || self.solve(Side::Transposed, start.to_vec()),
-        );
-        let (totals, visits) = (totals?, visits?);
-        Ok([totals.weighted(start, 0.0), totals.weighted(&visits.values, visits.bound)])
+        moments_in_turn(self, start, b)
     }
+}
+
+/// By two direct solves, whose right-hand sides are positive and so the easiest to certify.
+pub(super) fn moments_in_turn<T: Real>(
+    solver: &(impl Solver<T> + ?Sized),
+    start: &[T],
+    b: Vec<T>,
+) -> Result<[Quantity; 2]> {
+    let once = solver.solve(Side::Direct, b)?;
+    let first = once.weighted(start, 0.0);
+    let twice = solver.solve(Side::Direct, once.values)?.loosened(once.bound);
+    Ok([first, twice.weighted(start, 0.0)])
 }
 
 /// A factorisation of one matrix.

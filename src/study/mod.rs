@@ -7,7 +7,7 @@ mod profile;
 mod simulation;
 mod sweep;
 
-pub use design::*;
+pub use design::{Design, Search};
 pub use formula::{Formula, Term};
 pub use profile::{Bin, Profile};
 pub use simulation::{Estimate, Sampling, Simulation, Verdict};

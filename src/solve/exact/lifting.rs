@@ -165,7 +165,7 @@ impl Solver<Fraction> for Lifting {
         Ok(Solution { values: reduced.collect(), bound: 0.0 })
     }
 
-    /// As the default, but only the two results are brought to lowest terms.
+    /// As (`start` N)(N `b`), and only the two results are brought to lowest terms.
     fn moments(&self, start: &[Fraction], b: Vec<Fraction>) -> Result<[Quantity; 2]> {
         let (totals, visits) = rayon::join(
             || self.solve_scaled(Side::Direct, &b),

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::number::{Fraction, Quantity};
 use crate::solve::blocks::{Blocks, is_nearly_one_block};
 use crate::solve::rounds::{Rest, Rounds};
-use crate::solve::solver::{Factors, Side, Solution, Solver};
+use crate::solve::solver::{Factors, Side, Solution, Solver, moments_in_turn};
 use crate::solve::system::{Matrix, System};
 
 pub(in crate::solve) struct Thin<'a> {
@@ -41,9 +41,7 @@ impl Solver<Fraction> for Thin<'_> {
     /// (A + ε I)⁻¹ = N − ε N², so one elimination with a derivative gives both moments.
     fn moments(&self, start: &[Fraction], b: Vec<Fraction>) -> Result<[Quantity; 2]> {
         if !is_nearly_one_block(self.system) {
-            let once = self.solve(Side::Direct, b)?;
-            let first = once.weighted(start, 0.0);
-            return Ok([first, self.solve(Side::Direct, once.values)?.weighted(start, 0.0)]);
+            return moments_in_turn(self, start, b);
         }
         let Matrix { moves, exits } = &self.system.matrix;
         let exits = exits.iter().map(|exit| Dual { value: exit.clone(), slope: Fraction::ONE });

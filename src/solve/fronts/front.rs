@@ -28,6 +28,7 @@ pub(super) struct Front<'a, T> {
 }
 
 impl<'a, T: Entry> Front<'a, T> {
+    /// `entries` must be zero.
     pub(super) fn new(entries: &'a mut [T], shape: [usize; 3]) -> Self {
         let [pivots, sources, targets] = shape;
         let (rows, columns) = entries.split_at_mut(pivots * (pivots + targets + 1));

@@ -30,17 +30,19 @@ pub(super) fn eliminate_rows<T: Entry>(mut rows: ArrayViewMut2<T>) {
     let (mut top, bottom) = rows.split_at(Axis(0), half);
     eliminate_rows(top.view_mut());
     let (mut shares, mut rest) = bottom.split_at(Axis(1), half);
-    let mut columns = shares.t().as_standard_layout().into_owned();
-    spread_columns(top.slice(s![.., ..half]), columns.view_mut());
-    shares.assign(&columns.t());
-    add_product(columns.t(), top.slice(s![.., half..]), rest.view_mut());
+    spread_columns(top.slice(s![.., ..half]), shares.view_mut().reversed_axes());
+    add_product(shares.view(), top.slice(s![.., half..]), rest.view_mut());
     eliminate_rows(rest);
 }
 
 /// What enters pivot k goes on to each later pivot j: `columns[j] += upper[k, j] · columns[k]`.
 pub(super) fn spread_columns<T: Entry>(upper: ArrayView2<T>, mut columns: ArrayViewMut2<T>) {
     let count = columns.nrows();
-    if count <= BASE {
+    if count <= BASE && columns.ncols() > 1 && columns.stride_of(Axis(1)) != 1 {
+        let mut contiguous = columns.as_standard_layout().into_owned();
+        spread_columns(upper, contiguous.view_mut());
+        columns.assign(&contiguous);
+    } else if count <= BASE {
         let mut done: [&[T]; BASE] = [&[]; BASE];
         for (j, column) in columns.outer_iter_mut().enumerate() {
             let column = column.into_slice().expect("rows are contiguous");

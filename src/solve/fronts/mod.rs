@@ -8,6 +8,7 @@ mod assembly;
 mod entry;
 mod front;
 mod kernel;
+mod store;
 mod substitution;
 mod wide_product;
 
@@ -19,6 +20,7 @@ use self::assembly::Assembly;
 pub(super) use self::entry::Entry;
 pub(crate) use self::entry::add_product;
 use self::front::entry_count;
+use self::store::Store;
 use self::substitution::{Half, Part};
 use super::order::{self, Plan};
 use super::solver::{Factors, Side};
@@ -30,7 +32,7 @@ use crate::number::Wide;
 pub(super) struct Fronts {
     plan: Plan,
     /// Every front's factors in doubles, one after another from these offsets.
-    doubles: Vec<f64>,
+    doubles: Store,
     offsets: Vec<usize>,
     /// The factors of the fronts for which doubles were not safe.
     wide: Vec<Option<Vec<Wide>>>,
@@ -46,7 +48,7 @@ impl Fronts {
         // Half as much again covers the updates in flight.
         memory::ensure(1.5 * 8.0 * entries as f64, "the factors of this chain")?;
 
-        let mut doubles = vec![0.0; entries];
+        let mut doubles = Store::new(entries);
         let mut rest = &mut doubles[..];
         let own =
             |ends: &[usize]| Some(Mutex::new((rest.split_off_mut(..ends[1] - ends[0])?, None)));

@@ -15,7 +15,7 @@ const AXES: usize = 4;
 /// Coordinates count half steps. Neighbours differ by at most 4, and smoothing moves each by 4.
 const MOST_REACH: usize = 12;
 /// A part this small is one front.
-const LEAF: usize = 24;
+const LEAF: usize = 16;
 /// A part this large is worth a task of its own.
 const PARALLEL: usize = 4096;
 
