@@ -136,3 +136,20 @@ fn the_distribution_is_drawn_and_its_data_saved() {
             .starts_with("steps,cumulative,density,simulated_density\n0,0,0,0\n")
     );
 }
+
+#[test]
+fn walks_that_miss_a_rare_well_do_not_claim_to_confirm_the_answer() {
+    let well = "from,to,p\na,z,0.999\na,b,0.001\nb,b,0.999999999\nb,z,1e-9\n";
+    assert!(
+        Folder::new()
+            .with("well.csv", well)
+            .text("simulate well.csv --walks 20")
+            .contains("so few walks")
+    );
+}
+
+#[test]
+fn only_a_near_name_is_suggested() {
+    loans().fails("solve loans.csv --to Defualt", 1, &["did you mean 'Default'"]);
+    loans().fails("solve loans.csv --to 17", 1, &["'Current', 'Late 30'"]);
+}

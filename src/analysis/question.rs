@@ -146,6 +146,16 @@ impl<'a> Question<'a> {
         distribution::after(self, steps)
     }
 
+    /// The same walk, with nothing asked beyond the usual and by the default method.
+    pub(crate) fn bare(&self) -> Self {
+        Self {
+            from: self.from.clone(),
+            to: self.to.clone(),
+            avoid: self.avoid.clone(),
+            ..Self::new(self.chain)
+        }
+    }
+
     pub(super) fn starts(&self) -> Result<Vec<(usize, Number)>> {
         match (&self.from, &self.chain.initial[..]) {
             (Some(starts), _) => merged_starts(self.chain, starts),

@@ -103,13 +103,14 @@ impl Chain {
         };
         let labels = self.labels.iter().map(|(label, _)| Cow::from(label));
         let known = labels.chain((0..listed).map(|state| self.name(state)));
-        let hint = match (nearest(name, known), &self.names) {
-            (Some(near), _) if listed > 0 || name.parse::<i64>().is_err() => {
-                format!("did you mean {}?", quoted(&near))
-            }
-            _ => {
-                let (first, last) = (self.name(0), self.name(self.state_count() - 1));
-                format!("the states are numbered from {first} to {last}")
+        let hint = match nearest(name, known.clone()) {
+            Some(near) => format!("did you mean {}?", quoted(&near)),
+            None => {
+                let numbers = (listed == 0)
+                    .then(|| format!("{} to {}", self.name(0), self.name(self.state_count() - 1)));
+                let some: Vec<_> =
+                    numbers.into_iter().chain(known.take(5).map(|name| quoted(&name))).collect();
+                format!("the names include {}", some.join(", "))
             }
         };
         Error::invalid(format!("no state or label is called {}; {hint}", quoted(name)))
@@ -140,9 +141,11 @@ impl Chain {
     }
 }
 
-/// The known name that `name` is most likely a misspelling of.
+/// The known name that `name` is most likely a misspelling of, if about half of it matches.
 fn nearest<'a>(name: &str, known: impl Iterator<Item = Cow<'a, str>>) -> Option<Cow<'a, str>> {
     let comparable = |text: &str| text.chars().take(40).collect::<String>().to_lowercase();
     let name = comparable(name);
-    known.min_by_key(|known| strsim::osa_distance(&name, &comparable(known)))
+    let distances = known.map(|known| (strsim::osa_distance(&name, &comparable(&known)), known));
+    let (distance, near) = distances.min_by_key(|&(distance, _)| distance)?;
+    (2 * distance <= name.chars().count().max(near.chars().count()) + 1).then_some(near)
 }

@@ -89,6 +89,7 @@ pub fn json(estimate: &Estimate) -> Value {
         "mean": estimate.mean.as_ref().map(quantity),
         "standard_error": estimate.standard_error.as_ref().map(quantity),
         "expected_steps": quantity(&estimate.expected_steps),
+        "allowance": estimate.allowance.as_ref().map(quantity),
         "agrees": agrees,
         "inconclusive_because": doubt,
         "false_alarm_rate": estimate.false_alarm_rate,
@@ -119,7 +120,16 @@ fn print(estimate: &Estimate, seed: u64, console: &mut Console) -> Outcome {
         1.0 / estimate.false_alarm_rate
     );
     let verdict = match &estimate.verdict {
-        Verdict::Agrees => format!("they agree; {rate}"),
+        Verdict::Agrees => match estimate
+            .allowance
+            .as_ref()
+            .filter(|allowance| allowance.log10() > estimate.expected_steps.log10())
+        {
+            Some(allowance) => format!(
+                "no contradiction, but so few walks could be off by {allowance:.2} steps; use more --walks"
+            ),
+            None => format!("they agree; {rate}"),
+        },
         Verdict::Inconclusive(reason) => format!("inconclusive: {reason}"),
         _ => format!("THEY DISAGREE; {rate}"),
     };

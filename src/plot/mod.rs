@@ -8,8 +8,8 @@ mod heatmap;
 mod picture;
 mod sweep;
 
-pub use board::*;
+pub use board::rook_table;
 pub use distribution::distribution;
-pub use heatmap::*;
+pub use heatmap::{Shading, heatmap};
 pub use picture::Picture;
 pub use sweep::{save_sweep, sweep};

@@ -62,6 +62,9 @@ pub struct Estimate {
     pub standard_error: Option<Quantity>,
     /// The solver's answer.
     pub expected_steps: Quantity,
+    /// How far the mean could have been from it and still agree. If that is as large as the
+    /// answer itself, the walks were too few to show much.
+    pub allowance: Option<Quantity>,
     /// Whether the two agree.
     pub verdict: Verdict,
     /// The most that the chance of [`Verdict::Disagrees`] can be, if the solver is right.
@@ -152,7 +155,7 @@ impl Simulation {
     /// If the question has no answer, the target may be missed, or a direct run would need more
     /// than 10¹² steps.
     pub fn run(&self, question: &Question, progress: Progress) -> Result<Estimate> {
-        let mut question = question.clone();
+        let mut question = question.bare();
         question.slowest = true;
         self.check(&question, &question.solve()?, progress)
     }
@@ -168,7 +171,9 @@ impl Simulation {
             true => Verdict::Agrees,
             false => Verdict::Disagrees,
         };
-        let (sample, verdict) = if sampling == Sampling::Direct || course.states.is_empty() {
+        let (sample, allowance, verdict) = if sampling == Sampling::Direct
+            || course.states.is_empty()
+        {
             let sample = direct(&course, walks, MOST_STEPS as u64, self.seed, progress)
                 .ok_or_else(overlong)?;
             let allowance = moments(answer).allowance(walks as f64, self.false_alarm_rate);
@@ -178,7 +183,7 @@ impl Simulation {
                     "the variance is too large for walks to tell anything".to_owned(),
                 ),
             };
-            (sample, verdict)
+            (sample, allowance.is_finite().then(|| allowance.into()), verdict)
         } else {
             let budget =
                 if self.walks.is_some() { MOST_STEPS / 10.0 } else { self.effort.splitting_steps };
@@ -195,7 +200,8 @@ impl Simulation {
                 },
                 (doubt, _) => Verdict::Inconclusive(doubt.unwrap_or_default().to_owned()),
             };
-            (run.sample, verdict)
+            let allowance = run.sample.standard_error.map(|error| error * allowed);
+            (run.sample, allowance, verdict)
         };
         let Sample { walks, steps, mean, standard_error } = sample;
         Ok(Estimate {
@@ -205,6 +211,7 @@ impl Simulation {
             mean: mean.map(measured),
             standard_error: standard_error.map(measured),
             expected_steps: answer.expected_steps().clone(),
+            allowance: allowance.map(measured),
             verdict,
             false_alarm_rate: self.false_alarm_rate,
         })

@@ -104,6 +104,14 @@ impl<'a> Distribution<'a> {
                 "the quantile {share} is not from 0 to 1; write 99% as 0.99"
             )));
         }
+        if share.is_zero() {
+            let zero = Quantity::exact(q);
+            return Ok(if self.question.is_exact {
+                zero
+            } else {
+                Bracket::at(UBig::ZERO).to_quantity()
+            });
+        }
         let Some(goal) = self.goal(&q)? else { return Ok(Quantity::INFINITE) };
         let mut bracket = self.best(|arrival, curve| {
             let bracket = Bracket::search(goal, |time| curve.read(arrival, time))?;
@@ -169,7 +177,7 @@ impl<'a> Distribution<'a> {
             () if done.high < ever.low * 0.999 => {
                 return Ok(Some(Goal { done, left: ever.minus(done) }));
             }
-            () => match self.question.clone().exact().solve() {
+            () => match self.question.bare().exact().solve() {
                 Ok(answer) => answer.reach_probability().as_fraction().cloned().unwrap_or_default(),
                 Err(_) if done.high < ever.low => {
                     return Ok(Some(Goal { done, left: ever.minus(done) }));

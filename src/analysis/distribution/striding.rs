@@ -8,17 +8,19 @@
 
 use dashu_int::UBig;
 
-use super::arrival::{Arrival, Curve, Reading};
+use super::arrival::{Arrival, Curve, Reading, nonzero};
 use super::range::Range;
 use super::resolvent::{Resolvent, laguerre, norm};
+use super::stepper::Stepper;
 use crate::chain::graph::phases;
 use crate::error::Result;
 use crate::number::{UNIT_ROUNDOFF, Wide, relative_bound};
 use crate::solve::{Method, Side, Solvable};
 
-/// Single steps that smooth the vector first, and the first stride as a power of two.
-const WARM_UP: usize = 512;
-const FIRST_SCALE: usize = 5;
+/// Single steps smooth the vector first: this many, and twice as many each time that a stride of
+/// 2⁻⁶ of them fails. A guest's round of a blind alley can ring on for thousands of steps.
+const FIRST_WARM_UP: usize = 2048;
+const FIRST_STRIDE: usize = 6;
 /// The most terms in a stride, and the error that cutting them off may add.
 const MOST_TERMS: usize = 40;
 const TOLERANCE: f64 = 1e-9;
@@ -30,10 +32,12 @@ const HEAD_START: f64 = 3e8;
 #[derive(Default)]
 pub(super) struct Striding {
     course: Option<Course>,
+    stepper: Option<Stepper>,
     /// P(t < T < ∞) during the warm-up.
     early: Vec<Range>,
     strides: Vec<Stride>,
-    /// The next stride is 2 to this power, which is `leap` more than the last one's.
+    /// The next stride is 2 to this power, which is `leap` more than the last one's. It is 0
+    /// while more single steps are needed.
     scale: usize,
     leap: usize,
     work: f64,
@@ -70,9 +74,12 @@ impl Curve for Striding {
         const FACTORISATION: f64 = 30.0;
         let step = (arrival.moves.entry_count() + arrival.start.len() + 100) as f64;
         while self.work < budget - HEAD_START && !self.is_stuck && !self.is_over() {
-            let Some(course) = &self.course else {
-                self.warm_up(arrival);
-                self.work += WARM_UP as f64 * step;
+            let Some(course) = self.course.as_ref().filter(|_| self.scale > 0) else {
+                if self.work + self.early.len().max(FIRST_WARM_UP) as f64 * step > budget {
+                    break;
+                }
+
+                self.work += self.warm_up(arrival) as f64 * step;
                 continue;
             };
             let system = arrival.transient.system.with_leak(Wide::two_to(-(self.scale as i64)));
@@ -123,33 +130,36 @@ impl Curve for Striding {
 }
 
 impl Striding {
-    fn warm_up(&mut self, arrival: &Arrival) {
+    /// Returns the number of steps taken.
+    fn warm_up(&mut self, arrival: &Arrival) -> usize {
         let doubles =
             |vector: &[Wide]| vector.iter().map(|value| value.to_f64()).collect::<Vec<_>>();
-        let (mut backwards, mut forwards) =
-            (arrival.stepper(Side::Direct), arrival.stepper(Side::Transposed));
-        let size = arrival.start.len();
-        for time in 0..WARM_UP {
-            let left = arrival.start.iter().zip(&backwards.vector).map(|(&a, &b)| a * b).sum();
-            self.early.push(Range::around(left, backwards.bound(time, size)));
+        let backwards = self.stepper.get_or_insert_with(|| arrival.stepper(Side::Direct));
+        let (size, start, steps) =
+            (arrival.start.len(), nonzero(&arrival.start), backwards.steps.max(FIRST_WARM_UP));
+        for _ in 0..steps {
+            let left = start.iter().map(|&(state, chance)| chance * backwards.vector[state]).sum();
+            self.early.push(Range::around(left, backwards.bound(backwards.steps, size)));
             backwards.step();
         }
+        let mut forwards = arrival.stepper(Side::Transposed);
         forwards.step();
         let (period, phases) = phases(&arrival.moves);
         let count = 2 - period % 2;
         let side =
             |side| (0..size).filter(|&state| phases[state] as usize % count == side).collect();
         self.course = Some(Course {
-            time: WARM_UP.into(),
+            time: backwards.steps.into(),
             vector: doubles(&backwards.vector),
-            error: backwards.bound(WARM_UP, 0) + forwards.bound(1, size),
+            error: backwards.bound(backwards.steps, 0) + forwards.bound(1, size),
             sides: (0..count).map(side).collect(),
             starts: [&arrival.start, &forwards.vector][..count]
                 .iter()
                 .map(|start| doubles(start))
                 .collect(),
         });
-        self.scale = FIRST_SCALE;
+        self.scale = backwards.steps.ilog2() as usize - FIRST_STRIDE;
+        steps
     }
 
     fn is_over(&self) -> bool {
@@ -162,6 +172,7 @@ impl Striding {
             // Between two wells nothing happens for many powers of ten.
             Some(..=3) => self.leap = (2 * self.leap).max(2),
             Some(terms) => self.leap = usize::from(terms <= MOST_TERMS * 2 / 3),
+            None if self.strides.is_empty() => self.scale = 0,
             None => {
                 self.scale -= self.leap.max(1);
                 self.leap /= 2;

@@ -23,7 +23,7 @@ fn reference(question: &Question, time: &str) -> Quantity {
 /// What each method reads with plenty of work: forwards, backwards, by squaring, by strides.
 fn readings(question: &Question, time: &str) -> [Option<Quantity>; 4] {
     let Distribution { arrival, curves, .. } = &mut question.distribution().unwrap();
-    let mut budgets = [1e6, 1e6, 1e6, 3.02e8].into_iter();
+    let mut budgets = [1e6, 1e6, 1e6, 3.05e8].into_iter();
     curves.each_mut().map(|(curve, _)| {
         curve.advance(arrival, budgets.next().unwrap()).unwrap();
         Some(curve.read(arrival, &whole_steps(&number(time)).unwrap())?.done.to_quantity())
@@ -144,7 +144,7 @@ fn strides_match_single_steps_on_grids_and_on_chains_without_parity() {
             &mut Question::new(&chain).distribution().unwrap();
         steps.advance(arrival, 3e7).unwrap();
         strides.advance(arrival, 3.2e8).unwrap();
-        for time in [0u32, 511, 512, 513, 700, 1001, 4000, 9999, 30_000].map(UBig::from) {
+        for time in [0u32, 2047, 2048, 2049, 2500, 3001, 4000, 9999, 30_000].map(UBig::from) {
             let [truth, reading] =
                 [&mut *steps, &mut *strides].map(|curve| curve.read(arrival, &time).unwrap().left);
             assert!(
@@ -170,4 +170,18 @@ fn strides_cross_the_powers_of_ten_between_two_wells() {
         let [.., strides] = readings(&question, time);
         assert_within_bound(&strides.unwrap(), &reference(&question, time), 1e-6);
     }
+}
+
+#[test]
+fn strides_wait_until_a_long_cycle_has_stopped_ringing() {
+    // Two loops of 40 and 41 steps through one state, which is rarely left.
+    let mut edges = vec![(0, 1, "1"), (0, 40, "1"), (0, 80, "1e-9"), (39, 0, "1"), (79, 0, "1")];
+    edges.extend((1..39).chain(40..79).map(|state| (state, state + 1, "1")));
+    let chain = chain_of(81, &edges);
+    let question = Question::new(&chain);
+    let Distribution { arrival, curves: [.., (strides, _)], .. } =
+        &mut question.distribution().unwrap();
+    strides.advance(arrival, 1e9).unwrap();
+    let reading = strides.read(arrival, &UBig::from(50_000_000_000u64)).unwrap();
+    assert_within_bound(&reading.done.to_quantity(), &reference(&question, "5e10"), 1e-5);
 }
