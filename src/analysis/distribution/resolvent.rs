@@ -9,9 +9,9 @@ pub(super) struct Resolvent<'a> {
     solver: &'a dyn Solver<Wide>,
     sides: &'a [Vec<usize>],
     pub(super) scale: usize,
-    /// 1/τ, for single or double steps.
+    /// 1/τ, for steps of one period.
     pub(super) rate: Wide,
-    /// The factor on a solution that is cut down to the side it came from.
+    /// The factor on a solution that is cut down to the phase it came from.
     gain: Wide,
     /// R 1, which lets a vector be lifted until no entry is negative.
     of_ones: Vec<f64>,
@@ -26,10 +26,12 @@ impl<'a> Resolvent<'a> {
         slack: f64,
     ) -> Result<Self> {
         let leak = Wide::two_to(-(scale as i64));
-        let (rate, gain) = match sides.len() {
-            1 => (leak, leak),
-            _ => (leak * (leak + 2.0.into()), leak * (leak + 2.0.into()) / (leak + Wide::ONE)),
-        };
+        // Over p steps 1 + 1/τ = (1 + leak)ᵖ, and the gain makes R's series of powers add up to 1.
+        let powers =
+            std::iter::successors(Some(Wide::ONE), |&power| Some(power * (leak + Wide::ONE)));
+        let powers: Vec<Wide> = powers.take(sides.len()).collect();
+        let rate = leak * powers.iter().copied().sum::<Wide>();
+        let gain = rate / powers[sides.len() - 1];
         let mut resolvent =
             Self { solver, sides, scale, rate, gain, of_ones: Vec::new(), bound: slack };
         (resolvent.of_ones, resolvent.bound) =
@@ -47,7 +49,7 @@ impl<'a> Resolvent<'a> {
             let solution = self.solver.solve(Side::Direct, b)?;
             side.iter()
                 .for_each(|&state| image[state] = (solution.values[state] * self.gain).to_f64());
-            bound = bound.max(solution.bound + 16.0 * UNIT_ROUNDOFF);
+            bound = bound.max(solution.bound + 16.0 * self.sides.len() as f64 * UNIT_ROUNDOFF);
         }
         Ok((image, bound))
     }

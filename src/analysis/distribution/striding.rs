@@ -18,9 +18,11 @@ use crate::number::{UNIT_ROUNDOFF, Wide, relative_bound};
 use crate::solve::{Method, Side, Solvable};
 
 /// Single steps smooth the vector first: this many, and twice as many each time that a stride of
-/// 2⁻⁶ of them fails. A guest's round of a blind alley can ring on for thousands of steps.
+/// 2⁻⁶ of them fails. A nearly periodic part of a chain can ring on for long.
 const FIRST_WARM_UP: usize = 2048;
 const FIRST_STRIDE: usize = 6;
+/// The longest period that is taken into account. Each of its phases costs a solve.
+const LONGEST_PERIOD: usize = 16;
 /// The most terms in a stride, and the error that cutting them off may add.
 const MOST_TERMS: usize = 40;
 const TOLERANCE: f64 = 1e-9;
@@ -51,16 +53,16 @@ struct Course {
     /// Each state's chance of arriving after that time, and the most that any is off by.
     vector: Vec<f64>,
     error: f64,
-    /// Two sets of states that the walk alternates between, or one of them all. With two, a
-    /// stride is made of double steps, under which each set is a chain of its own.
+    /// The states of each phase of the period. A stride is made of whole periods, under which
+    /// each phase is a chain of its own.
     sides: Vec<Vec<usize>>,
-    /// Where the walk starts, and with two sides where it is one step later.
+    /// Where the walk starts, and where it is after each further step of one period.
     starts: Vec<Vec<f64>>,
 }
 
 struct Stride {
     from: UBig,
-    /// 1/τ, for single or double steps.
+    /// 1/τ, for steps of one period.
     rate: Wide,
     /// For each of the course's starts, its product with every wⱼ.
     weights: Vec<Vec<f64>>,
@@ -142,21 +144,23 @@ impl Striding {
             self.early.push(Range::around(left, backwards.bound(backwards.steps, size)));
             backwards.step();
         }
-        let mut forwards = arrival.stepper(Side::Transposed);
-        forwards.step();
         let (period, phases) = phases(&arrival.moves);
-        let count = 2 - period % 2;
+        let count = (1..=LONGEST_PERIOD).rfind(|count| period % count == 0).unwrap_or(1);
         let side =
             |side| (0..size).filter(|&state| phases[state] as usize % count == side).collect();
+        let mut forwards = arrival.stepper(Side::Transposed);
+        let start = |_| {
+            let start = doubles(&forwards.vector);
+            forwards.step();
+            start
+        };
+        let starts = (0..count).map(start).collect();
         self.course = Some(Course {
             time: backwards.steps.into(),
             vector: doubles(&backwards.vector),
-            error: backwards.bound(backwards.steps, 0) + forwards.bound(1, size),
+            error: backwards.bound(backwards.steps, 0) + forwards.bound(count, size),
             sides: (0..count).map(side).collect(),
-            starts: [&arrival.start, &forwards.vector][..count]
-                .iter()
-                .map(|start| doubles(start))
-                .collect(),
+            starts,
         });
         self.scale = backwards.steps.ilog2() as usize - FIRST_STRIDE;
         steps
@@ -176,7 +180,7 @@ impl Striding {
             None => {
                 self.scale -= self.leap.max(1);
                 self.leap /= 2;
-                self.is_stuck = self.scale < 2;
+                self.is_stuck = self.scale < LONGEST_PERIOD.ilog2() as usize;
             }
         }
         self.scale += self.leap;
@@ -203,7 +207,7 @@ impl Course {
 
     /// `None`, with nothing changed, if the vector is too rough for so long a stride.
     fn stride(&mut self, resolvent: &Resolvent) -> Result<Option<Stride>> {
-        let length = UBig::ONE << resolvent.scale;
+        let length = (UBig::ONE << resolvent.scale) / self.sides.len() * self.sides.len();
         let (steps, rate) = (Wide::from(&(&length / self.sides.len())), resolvent.rate);
         let reach = (steps * rate).to_f64();
         // With the signs dropped, the polynomials bound themselves and their total variation.

@@ -139,7 +139,20 @@ fn a_large_closed_chain_settles_into_its_long_run() {
 #[test]
 fn strides_match_single_steps_on_grids_and_on_chains_without_parity() {
     let dice = &mut Dice::new(8);
-    for chain in [dice.grid(12, 0), dice.grid(7, 2), dice.chain(100, 1, 0)] {
+    // Three copies of a grid, which the walk takes in turn, have period 6.
+    let grid = dice.grid(7, 0);
+    let copy = |state: usize, turn: usize| {
+        if grid.exits == [state] {
+            150
+        } else {
+            3 * ((state + 50 - grid.initial[0].0) % 50) + turn % 3
+        }
+    };
+    let edges = grid.weights.entries().flat_map(|(i, j, weight)| {
+        (0..3).map(move |turn| (copy(i, turn), copy(j, turn + 1), weight.clone()))
+    });
+    let in_turn = dice.shuffled(151, edges.collect());
+    for chain in [in_turn, dice.grid(12, 0), dice.grid(7, 2), dice.chain(100, 1, 0)] {
         let Distribution { arrival, curves: [(steps, _), _, _, (strides, _)], .. } =
             &mut Question::new(&chain).distribution().unwrap();
         steps.advance(arrival, 3e7).unwrap();
