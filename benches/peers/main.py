@@ -198,7 +198,7 @@ def growth_row(work: str, small: Run, large: Run) -> None:
 def growth() -> None:
     heading("Work", "Cost", "With ten times the states", "Time grows by")
     families: list[tuple[str, Callable[[int], csr_array], list[int]]] = [
-        ("walk", workloads.walk, [1000, 3162]),
+        ("walk", workloads.walk, [316, 1000]),
         ("guest", workloads.guest, [158, 500]),
         ("scattered", workloads.scattered, [100_000, 1_000_000]),
     ]

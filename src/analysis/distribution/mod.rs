@@ -69,7 +69,7 @@ impl<'a> Distribution<'a> {
             (Box::new(Stepping::new(&arrival, Side::Transposed)), tight),
             (Box::new(Stepping::new(&arrival, Side::Direct)), tight),
             (Box::new(Squaring::default()), 1e-6),
-            (Box::new(Striding::default()), 1e-5),
+            (Box::new(Striding::default()), LOOSEST),
         ];
         Ok(Self { question: question.clone(), arrival, curves, budget: 1e5 })
     }
@@ -120,7 +120,11 @@ impl<'a> Distribution<'a> {
                 || bracket.latest < UBig::from(1000u16);
             Some((if is_tie { 0.0 } else { bracket.to_quantity().error_bound() }, bracket))
         })?;
-        if bracket.earliest < bracket.latest && bracket.latest < UBig::from(1_000_000u32) {
+        // Exact numbers grow by a bit or more with each step.
+        let work = Wide::from(&bracket.latest).to_f64().powi(2)
+            * self.arrival.moves.entry_count() as f64
+            / 128.0;
+        if bracket.earliest < bracket.latest && work < exact::MOST_WORK {
             bracket = self.settle(&q, &bracket).unwrap_or(bracket);
         }
         match (self.question.is_exact, bracket.earliest == bracket.latest) {

@@ -8,6 +8,7 @@
 
 use dashu_int::UBig;
 
+use super::MOST_WORK;
 use super::arrival::{Arrival, Curve, Reading, nonzero};
 use super::range::Range;
 use super::resolvent::{Resolvent, laguerre, norm};
@@ -30,6 +31,8 @@ const TOLERANCE: f64 = 1e-9;
 const OVER: f64 = 1e-12;
 /// The other methods are more precise, so they get this much work to themselves.
 const HEAD_START: f64 = 3e8;
+/// After that this one is likelier to succeed, and gets this many times their share.
+const CATCH_UP: f64 = 8.0;
 
 #[derive(Default)]
 pub(super) struct Striding {
@@ -75,7 +78,8 @@ impl Curve for Striding {
         const SOLVE: f64 = 3.0;
         const FACTORISATION: f64 = 30.0;
         let step = (arrival.moves.entry_count() + arrival.start.len() + 100) as f64;
-        while self.work < budget - HEAD_START && !self.is_stuck && !self.is_over() {
+        let budget = (CATCH_UP * (budget - HEAD_START)).min(MOST_WORK);
+        while self.work < budget && !self.is_stuck && !self.is_over() {
             let Some(course) = self.course.as_ref().filter(|_| self.scale > 0) else {
                 if self.work + self.early.len().max(FIRST_WARM_UP) as f64 * step > budget {
                     break;
@@ -175,7 +179,7 @@ impl Striding {
         match terms {
             // Between two wells nothing happens for many powers of ten.
             Some(..=3) => self.leap = (2 * self.leap).max(2),
-            Some(terms) => self.leap = usize::from(terms <= MOST_TERMS * 2 / 3),
+            Some(terms) => self.leap = usize::from(terms <= MOST_TERMS / 2),
             None if self.strides.is_empty() => self.scale = 0,
             None => {
                 self.scale -= self.leap.max(1);
