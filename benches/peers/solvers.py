@@ -29,8 +29,10 @@ def pardiso(a: csr_array) -> Times:
 
 
 def superlu(a: csr_array) -> Times:
-    options = {"SymmetricMode": True}
-    factors = linalg.splu(a.tocsc(), permc_spec="MMD_AT_PLUS_A", options=options)
+    """In the faster of its orders: the symmetric one where the pattern is, else the default."""
+    is_symmetric = ((a != 0) != (a.T != 0)).nnz == 0
+    symmetric = {"permc_spec": "MMD_AT_PLUS_A", "options": {"SymmetricMode": True}}
+    factors = linalg.splu(a.tocsc(), **(symmetric if is_symmetric else {}))
     return np.asarray(factors.solve(np.ones(a.shape[0])))
 
 
