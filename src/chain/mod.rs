@@ -105,11 +105,15 @@ impl Chain {
         let known = labels.chain((0..listed).map(|state| self.name(state)));
         let hint = match nearest(name, known.clone()) {
             Some(near) => format!("did you mean {}?", quoted(&near)),
+            None if listed == 0 => {
+                let (first, last) = (self.name(0), self.name(self.state_count() - 1));
+                let labels: String =
+                    known.take(5).map(|label| format!(", {}", quoted(&label))).collect();
+                let labels = labels.replacen(", ", ", and the labels include ", 1);
+                format!("the states are numbered from {first} to {last}{labels}")
+            }
             None => {
-                let numbers = (listed == 0)
-                    .then(|| format!("{} to {}", self.name(0), self.name(self.state_count() - 1)));
-                let some: Vec<_> =
-                    numbers.into_iter().chain(known.take(5).map(|name| quoted(&name))).collect();
+                let some: Vec<_> = known.take(5).map(|name| quoted(&name)).collect();
                 format!("the names include {}", some.join(", "))
             }
         };
