@@ -65,14 +65,14 @@ pub(super) fn matrix<T: Solvable>(walk: &Walk, method: Method) -> Result<Fundame
              --all-states gives one row of it, and its row sums"
         )));
     }
-    let transient = walk.transient::<T>(|_| true)?;
-    let rows = T::with_solver(&transient.system, method, |solver| {
+    let system = walk.system::<T>(|_| true)?;
+    let rows = T::with_solver(&system, method, 3 * states.len(), |solver| {
         let row = |&start: &usize| {
-            let visits = solver
-                .solve(Side::Transposed, transient.gather([(start, T::one())].into_iter()))?;
+            let visits =
+                solver.solve(Side::Transposed, system.gather([(start, T::one())].into_iter()))?;
             Ok(states
                 .iter()
-                .filter_map(|&state| Some(visits.quantity(transient.place(state)?)))
+                .filter_map(|&state| Some(visits.quantity(system.place(state)?)))
                 .collect())
         };
         states.par_iter().map(row).collect()

@@ -5,23 +5,31 @@
 
 use std::collections::HashMap;
 
-use super::walk::{Transient, Walk};
+use super::walk::Walk;
 use super::{Answer, Ending, Figures, PerState, Question, variance};
 use crate::chain::Reward;
 use crate::error::{Error, Result, quoted};
 use crate::number::{Number, Quantity, Real, compounded, relative_bound};
-use crate::solve::{Side, Solution, Solvable, Solver};
+use crate::solve::{Side, Solution, Solvable, Solver, System};
 
 /// Limits on the table of each state's chance of each ending, which takes a solve for each ending.
 const MOST_ENDINGS: usize = 1000;
 const MOST_CHANCES: usize = 20_000_000;
 
 pub(super) fn answer<T: Solvable>(walk: &Walk, question: &Question) -> Result<Answer> {
-    let transient = walk.transient::<T>(|fate| question.all_states || fate.is_reachable)?;
-    let start = transient.gather(walk.start_chances());
-    T::with_solver(&transient.system, question.method, |solver| {
-        Hitting { walk, transient: &transient, solver, start: &start }.answer(question)
+    let system = walk.system::<T>(|fate| question.all_states || fate.is_reachable)?;
+    let start = system.gather(walk.start_chances());
+    T::with_solver(&system, question.method, solves(walk, question), |solver| {
+        Hitting { walk, system: &system, solver, start: &start }.answer(question)
     })
+}
+
+/// About how many solves the answer takes. One whose right-hand side has zeros counts as three.
+fn solves(walk: &Walk, question: &Question) -> usize {
+    let endings = if walk.endings.len() > 1 { walk.endings.len() } else { 0 };
+    let of_states = if question.all_states { 2 + endings.min(MOST_ENDINGS) } else { 0 };
+    let of_reward = if question.reward.is_some() { 2 } else { 0 };
+    2 + 3 * (endings.min(1) + of_states + of_reward)
 }
 
 /// Whether an exact solve would take no more than a few seconds.
@@ -38,7 +46,7 @@ pub(super) fn is_cheap_exactly(walk: &Walk) -> bool {
 
 pub(super) struct Hitting<'a, T> {
     pub(super) walk: &'a Walk<'a>,
-    pub(super) transient: &'a Transient<T>,
+    pub(super) system: &'a System<'a>,
     pub(super) solver: &'a dyn Solver<T>,
     pub(super) start: &'a [T],
 }
@@ -56,8 +64,7 @@ impl<T: Solvable> Hitting<'_, T> {
             (reach_probability, steps_given_reached) = (certain::<T>(true), Some(mean.clone()));
             expected_steps = mean;
         } else if walk.can_hit() {
-            let [later, steps] =
-                self.moments(self.last_steps(), self.transient.system.entry_bound())?;
+            let [later, steps] = self.moments(self.last_steps(), self.system.entry_bound())?;
             reach_probability = later.plus(&self.chance_at_start(|state| walk.is_target(state)));
             steps_given_reached = Some(steps.over(&reach_probability));
             (expected_steps, variance) = (Quantity::INFINITE, None);
@@ -89,7 +96,7 @@ impl<T: Solvable> Hitting<'_, T> {
 
     /// Each state's chance of stepping into the target.
     fn last_steps(&self) -> Vec<T> {
-        self.transient.chances_into(self.walk.chain, |state| self.walk.is_target(state))
+        self.system.chances_into(|state| self.walk.is_target(state))
     }
 
     fn chance_at_start(&self, test: impl Fn(usize) -> bool) -> Quantity {
@@ -124,7 +131,7 @@ impl<T: Solvable> Hitting<'_, T> {
 
     /// An ending's chance is the visits to each state times its chance of stepping there.
     fn endings(&self) -> Result<Vec<Ending>> {
-        let Self { walk, transient, .. } = self;
+        let Self { walk, system, .. } = self;
         let is_reachable = |state: usize| walk.fate(state).is_reachable;
         let mut chances: Vec<_> =
             walk.endings.iter().map(|&(state, _)| certain::<T>(is_reachable(state))).collect();
@@ -139,14 +146,10 @@ impl<T: Solvable> Hitting<'_, T> {
                 }
             };
             walk.start_chances().for_each(|(state, chance)| add(state, chance));
-            for (place, &state) in transient.states.iter().enumerate() {
-                if !transient.system.matrix.exits[place].is_zero() {
-                    let steps = walk.chain.probabilities::<T>(state as usize);
-                    let last_steps = steps.filter(|&(to, _)| transient.place(to).is_none());
-                    last_steps.for_each(|(to, p)| add(to, p.times(&visits.values[place])));
-                }
+            for (place, visits) in visits.values.iter().enumerate() {
+                system.steps_out::<T>(place).for_each(|(to, p)| add(to, p.times(visits)));
             }
-            let bound = compounded(visits.bound, transient.system.entry_bound());
+            let bound = compounded(visits.bound, system.entry_bound());
             let chance =
                 |(sum, terms): (T, f64)| sum.quantity(compounded(bound, relative_bound(terms)));
             chances = sums.into_iter().map(chance).collect();
@@ -163,7 +166,7 @@ impl<T: Solvable> Hitting<'_, T> {
     /// Gains and losses are solved for apart, so that the bound shows how far they cancel. Also
     /// says whether they did.
     fn reward(&self, reward: &Reward) -> Result<(Option<Quantity>, bool)> {
-        let Self { walk, transient, .. } = self;
+        let Self { walk, system, .. } = self;
         let chain = walk.chain;
         let mut rows: HashMap<usize, Vec<T>> = HashMap::new();
         let mut terms: Vec<(usize, &Number, T)> = Vec::new();
@@ -193,12 +196,12 @@ impl<T: Solvable> Hitting<'_, T> {
         let mut counts = vec![0u32; chain.state_count()];
         terms.iter().for_each(|&(state, ..)| counts[state] += 1);
         let roundings = Number::ROUNDINGS + f64::from(counts.into_iter().max().unwrap_or(0));
-        let bound = compounded(transient.system.entry_bound(), relative_bound(roundings));
+        let bound = compounded(system.entry_bound(), relative_bound(roundings));
         let total = |is_negative: bool| -> Result<Quantity> {
             let signed = terms.iter().filter(|(_, value, _)| value.is_negative() == is_negative);
             let parts = signed
                 .map(|(state, value, p)| (*state, T::from_number(value).magnitude().times(p)));
-            Ok(self.solve(transient.gather(parts), bound)?.weighted(self.start, walk.start_bound()))
+            Ok(self.solve(system.gather(parts), bound)?.weighted(self.start, walk.start_bound()))
         };
         let gains = total(false)?;
         let net = gains.minus(&total(true)?);
@@ -207,7 +210,7 @@ impl<T: Solvable> Hitting<'_, T> {
     }
 
     fn per_state(&self) -> Result<PerState> {
-        let Self { walk, transient, .. } = self;
+        let Self { walk, system, .. } = self;
         let states: Vec<usize> =
             (0..walk.chain.state_count()).filter(|&state| !walk.is_target(state)).collect();
         // A figure that the graph settles is exact; the others are looked up in a solution.
@@ -215,12 +218,12 @@ impl<T: Solvable> Hitting<'_, T> {
                       solve: &dyn Fn() -> Result<Solution<T>>| {
             let is_needed = states.iter().any(|&state| settled(state).is_none());
             let solution = is_needed.then(solve).transpose()?;
-            let solved = |state| Some(solution.as_ref()?.quantity(transient.place(state)?));
+            let solved = |state| Some(solution.as_ref()?.quantity(system.place(state)?));
             let figure =
                 |&state| settled(state).or_else(|| solved(state)).expect("the rest is transient");
             Ok::<Figures, Error>(states.iter().map(figure).collect())
         };
-        let entry_bound = transient.system.entry_bound();
+        let entry_bound = system.entry_bound();
         let ending_column = |ending: u32| {
             let is_there = |state| walk.fate(state).ending == Some(ending);
             column(
@@ -228,7 +231,7 @@ impl<T: Solvable> Hitting<'_, T> {
                     1 => Some(certain::<T>(true)),
                     _ => walk.fate(state).ending.map(|_| certain::<T>(is_there(state))),
                 },
-                &|| self.solve(transient.chances_into(walk.chain, is_there), entry_bound),
+                &|| self.solve(system.chances_into(is_there), entry_bound),
             )
         };
         let count = walk.endings.len();

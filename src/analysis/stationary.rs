@@ -2,12 +2,11 @@
 
 use super::Figures;
 use super::hitting::certain;
-use super::walk::Transient;
 use crate::chain::graph::{Components, phases};
 use crate::chain::{Chain, Sparse};
 use crate::error::Result;
 use crate::number::{Fraction, Number, Wide, compounded, relative_bound};
-use crate::solve::{Method, Side, Solution, Solvable};
+use crate::solve::{Method, Side, Solution, Solvable, System};
 
 /// A set of states that a walk never leaves, and within which it can get anywhere.
 #[derive(Clone, Debug)]
@@ -63,12 +62,8 @@ impl LongRun {
 
     fn find<T: Solvable>(chain: &Chain) -> Result<Self> {
         let components = Components::new(chain.state_count(), |state| chain.weights.columns(state));
-        let is_closed = |&component: &usize| {
-            let mut edges =
-                components.states(component).flat_map(|state| chain.weights.columns(state));
-            edges.all(|&to| components.of[to as usize] as usize == component)
-        };
-        let closed = (0..components.count()).filter(is_closed);
+        let links = components.links(|state| chain.weights.columns(state));
+        let closed = (0..components.count()).filter(|&component| links.span(component).is_empty());
         let mut classes = closed
             .map(|c| class::<T>(chain, components.states(c).collect()))
             .collect::<Result<Vec<_>>>()?;
@@ -91,17 +86,17 @@ fn class<T: Solvable>(whole: &Chain, states: Vec<usize>) -> Result<ClosedClass> 
         );
     let order = others.members.entries().skip(1).map(|(_, state, _)| state as u32);
     let block_ends = (1..others.count()).map(|block| others.members.span(block).end - 1);
-    let transient = Transient::<T>::new(&chain, order.collect(), block_ends.collect())?;
-    let first_steps = transient.gather(chain.probabilities(0));
-    let Solution { values, bound } =
-        T::with_solver(&transient.system, Method::Elimination, |solver| {
-            solver.solve(Side::Transposed, first_steps.clone())
-        })?;
+    let system = System::new(&chain, order.collect(), block_ends.collect());
+    T::admit(&system)?;
+    let first_steps = system.gather(chain.probabilities(0));
+    let Solution { values, bound } = T::with_solver(&system, Method::Elimination, 3, |solver| {
+        solver.solve(Side::Transposed, first_steps.clone())
+    })?;
 
     let first_row =
         relative_bound(2.0 * (Number::ROUNDINGS + chain.weights.columns(0).len() as f64));
     let bound = compounded(bound, first_row);
-    let visits = |state| transient.place(state).map_or_else(T::one, |place| values[place].clone());
+    let visits = |state| system.place(state).map_or_else(T::one, |place| values[place].clone());
     let visits: Vec<T> = (0..states.len()).map(visits).collect();
     let cycle = T::sum(&visits).quantity(compounded(bound, relative_bound(states.len() as f64)));
     let visits = visits.into_iter().map(|visits| visits.quantity(bound));

@@ -25,12 +25,12 @@ pub(super) fn of_steps<T: Solvable>(
 }
 
 /// Whether all walks are equally long: all starts are equally far, and every step gets nearer.
-fn is_constant<T: Solvable>(Hitting { walk, transient, .. }: &Hitting<T>) -> bool {
+fn is_constant<T: Solvable>(Hitting { walk, system, .. }: &Hitting<T>) -> bool {
     let chain = walk.chain;
     let targets = (0..chain.state_count()).filter(|&state| walk.is_target(state));
     let distance = distances(&chain.weights.reversed(), targets);
     let mut reachable =
-        transient.states.iter().map(|&s| s as usize).filter(|&s| walk.fate(s).is_reachable);
+        system.states.iter().map(|&s| s as usize).filter(|&s| walk.fate(s).is_reachable);
     walk.starts.iter().all(|&(state, _)| distance[state] == distance[walk.starts[0].0])
         && reachable
             .all(|from| chain.weights.row(from).all(|(to, _)| distance[to] == distance[from] - 1))
@@ -45,10 +45,10 @@ fn sum_of_squares<T: Solvable>(
     hitting: &Hitting<T>,
     mean_square: &Quantity,
 ) -> Result<Option<Quantity>> {
-    let Hitting { walk, transient, solver, start } = hitting;
+    let Hitting { walk, system, solver, start } = hitting;
     let guess = hitting.solve(hitting.ones(), 0.0)?.values;
     let time =
-        |state: usize| transient.place(state).map_or(Wide::ZERO, |place| guess[place].to_wide());
+        |state: usize| system.place(state).map_or(Wide::ZERO, |place| guess[place].to_wide());
     // The mean of 1 + t(next) − `now`, the variance of that, and the rounding error of the mean.
     let spread = |steps: Vec<(usize, Wide)>, now: Wide| {
         let gain = |to: usize| time(to) - now;
@@ -60,7 +60,7 @@ fn sum_of_squares<T: Solvable>(
     };
     let mut residual = Wide::ZERO;
     let mut squares = vec![T::zero(); guess.len()];
-    for (square, &state) in squares.iter_mut().zip(&transient.states) {
+    for (square, &state) in squares.iter_mut().zip(&system.states) {
         let state = state as usize;
         if walk.fate(state).is_reachable {
             let (mean, variance, rounding) =
@@ -74,7 +74,7 @@ fn sum_of_squares<T: Solvable>(
     let along = solver.solve(Side::Direct, squares)?.weighted(start, walk.start_bound());
     let total =
         along.plus(&Quantity::rounded(among_starts, 0.0)).loosened(2.0 * walk.start_bound());
-    let deviation = total.loosened(2.0 * transient.system.entry_bound()).sqrt();
+    let deviation = total.loosened(2.0 * system.entry_bound()).sqrt();
 
     let (Some(value), Some(root_mean_square)) = (deviation.to_wide(), mean_square.sqrt().to_wide())
     else {

@@ -7,7 +7,7 @@ use crate::chain::Chain;
 use crate::chain::graph::Components;
 use crate::error::{Error, Result, quoted};
 use crate::number::{Number, Real, relative_bound};
-use crate::solve::{OUTSIDE, Solvable, System};
+use crate::solve::{Solvable, System};
 
 /// What is true of all states of a strongly connected component alike.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,14 +31,6 @@ pub(crate) struct Walk<'a> {
     fates: Vec<Fate>,
 }
 
-/// Some transient states, in the order of their system.
-#[derive(Debug)]
-pub(crate) struct Transient<T> {
-    pub(crate) states: Vec<u32>,
-    places: Vec<u32>,
-    pub(crate) system: System<T>,
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Stop {
     No,
@@ -56,10 +48,8 @@ impl<'a> Walk<'a> {
             Stop::Target | Stop::Avoided => &[],
         };
         let components = Components::new(chain.state_count(), successors);
-        let onward = |component: usize| {
-            let edges = components.states(component).flat_map(successors);
-            edges.map(|&to| components.of[to as usize] as usize).filter(move |&to| to != component)
-        };
+        let links = components.links(successors);
+        let onward = |component: usize| links.row(component).map(|(to, ())| to);
 
         let every_class_is_target = question.to.is_none() && chain.exits.is_empty();
         let mut fates = vec![Fate::default(); components.count()];
@@ -121,11 +111,8 @@ impl<'a> Walk<'a> {
         self.starts.iter().any(|&(state, _)| self.fate(state).can_miss)
     }
 
-    /// The system of the transient states whose fate passes the test.
-    pub(crate) fn transient<T: Solvable>(
-        &self,
-        keep: impl Fn(Fate) -> bool,
-    ) -> Result<Transient<T>> {
+    /// The system of the transient states whose fate passes the test, to be solved in `T`.
+    pub(crate) fn system<T: Solvable>(&self, keep: impl Fn(Fate) -> bool) -> Result<System<'a>> {
         let (mut states, mut block_ends) = (Vec::new(), Vec::new());
         for (component, &fate) in self.fates.iter().enumerate() {
             if fate.ending.is_none() && keep(fate) {
@@ -133,7 +120,8 @@ impl<'a> Walk<'a> {
                 block_ends.push(states.len());
             }
         }
-        Transient::new(self.chain, states, block_ends)
+        let system = System::new(self.chain, states, block_ends);
+        T::admit(&system).map(|()| system)
     }
 
     /// Each start with its probability.
@@ -147,45 +135,6 @@ impl<'a> Walk<'a> {
             1 => 0.0,
             count => relative_bound(2.0 * (Number::ROUNDINGS + count as f64)),
         }
-    }
-}
-
-impl<T: Solvable> Transient<T> {
-    pub(super) fn new(chain: &Chain, states: Vec<u32>, block_ends: Vec<usize>) -> Result<Self> {
-        T::admit(chain, &states)?;
-        let mut places = vec![OUTSIDE; chain.state_count()];
-        states.iter().zip(0..).for_each(|(&state, place)| places[state as usize] = place);
-        Ok(Self { system: System::new(chain, &states, &places, block_ends), states, places })
-    }
-
-    /// A state's index in the system, if it is in it.
-    pub(crate) fn place(&self, state: usize) -> Option<usize> {
-        Some(self.places[state]).filter(|&place| place != OUTSIDE).map(|place| place as usize)
-    }
-
-    /// The part of a sparse vector over the chain's states that lies in the system.
-    pub(crate) fn gather(&self, entries: impl Iterator<Item = (usize, T)>) -> Vec<T> {
-        let mut vector = vec![T::zero(); self.states.len()];
-        for (place, value) in entries.filter_map(|(state, value)| Some((self.place(state)?, value)))
-        {
-            vector[place].increase(&value);
-        }
-        vector
-    }
-
-    /// For each state, the chance that its next step leaves the system for a state that passes.
-    pub(crate) fn chances_into(&self, chain: &Chain, test: impl Fn(usize) -> bool) -> Vec<T> {
-        let chance = |(&state, exit): (&u32, &T)| {
-            let mut sum = T::zero();
-            if !exit.is_zero() {
-                let steps = chain.probabilities::<T>(state as usize);
-                steps
-                    .filter(|&(to, _)| self.place(to).is_none() && test(to))
-                    .for_each(|(_, p)| sum.increase(&p));
-            }
-            sum
-        };
-        self.states.iter().zip(&self.system.matrix.exits).map(chance).collect()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Searches on a chain's graph. None recurses, since paths can be millions of states long.
 
+use rayon::prelude::*;
+
 use super::Sparse;
 
 /// The distance of a state that a search did not reach.
@@ -56,7 +58,7 @@ impl Components {
         const DONE: u32 = u32::MAX;
         let mut marks = vec![0; states];
         let mut open: Vec<u32> = Vec::new();
-        let mut path: Vec<(u32, u32, u32)> = Vec::new(); // state, its own mark, edges tried
+        let mut path: Vec<(u32, u32, &[u32])> = Vec::new(); // state, its own mark, edges left
         let mut count = 0;
         for root in 0..states {
             let mut entering = (marks[root] == 0).then_some(root as u32);
@@ -64,18 +66,14 @@ impl Components {
                 if let Some(state) = entering.take() {
                     open.push(state);
                     marks[state as usize] = open.len() as u32;
-                    path.push((state, open.len() as u32, 0));
+                    path.push((state, open.len() as u32, successors(state as usize)));
                 }
-                let Some((state, own, tried)) = path.last_mut() else { break };
+                let Some((state, own, left)) = path.last_mut() else { break };
                 let mut lowest = marks[*state as usize];
-                for &next in &successors(*state as usize)[*tried as usize..] {
-                    if marks[next as usize] == 0 {
-                        entering = Some(next); // this edge is tried again on the way back
-                        break;
-                    }
-                    lowest = lowest.min(marks[next as usize]);
-                    *tried += 1;
-                }
+                let tried =
+                    left.iter().map(|&next| marks[next as usize]).take_while(|&mark| mark != 0);
+                *left = &left[tried.inspect(|&mark| lowest = lowest.min(mark)).count()..];
+                entering = left.first().copied(); // this edge is tried again on the way back
                 marks[*state as usize] = lowest;
                 if entering.is_none() {
                     if lowest == *own {
@@ -90,6 +88,23 @@ impl Components {
         let of: Vec<u32> = marks.into_iter().map(|mark| DONE - mark).collect();
         let members = || of.iter().enumerate().map(|(state, &of)| (of as usize, state, ()));
         Self { members: Sparse::from_entries(count as usize, (), members), of }
+    }
+
+    /// The other components that each one has an edge to, some of them more than once.
+    pub(crate) fn links<'a>(&self, successors: impl Fn(usize) -> &'a [u32] + Sync) -> Sparse<()> {
+        let add = |mut links: Vec<[u32; 2]>, (state, &own): (usize, &u32)| {
+            let others = successors(state).iter().map(|&to| self.of[to as usize]);
+            for link in others.filter(|&other| other != own).map(|other| [own, other]) {
+                if links.last() != Some(&link) {
+                    links.push(link);
+                }
+            }
+            links
+        };
+        let states = self.of.par_iter().enumerate().with_min_len(256);
+        let parts: Vec<_> = states.fold(Vec::new, add).collect();
+        let links = || parts.iter().flatten().map(|&[from, to]| (from as usize, to as usize, ()));
+        Sparse::from_entries(self.count(), (), links)
     }
 
     pub(crate) fn count(&self) -> usize {

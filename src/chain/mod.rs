@@ -139,9 +139,20 @@ impl Chain {
     /// The transitions out of `state`, with their probabilities.
     #[inline]
     pub(crate) fn probabilities<T: Real>(&self, state: usize) -> impl Iterator<Item = (usize, T)> {
+        self.probabilities_where(state, |_| true)
+    }
+
+    /// Those of them whose target passes the test.
+    #[inline]
+    pub(crate) fn probabilities_where<T: Real>(
+        &self,
+        state: usize,
+        test: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = (usize, T)> {
         let mut total = T::zero();
         self.weights.values(state).iter().for_each(|w| total.increase(&T::from_number(w)));
-        self.weights.row(state).map(move |(to, w)| (to, T::from_number(w).over(&total)))
+        let chosen = self.weights.row(state).filter(move |&(to, _)| test(to));
+        chosen.map(move |(to, w)| (to, T::from_number(w).over(&total)))
     }
 }
 

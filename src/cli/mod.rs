@@ -67,6 +67,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    allocator::keep_freed_memory();
     let Err(failure) = run(Cli::parse()) else { return ExitCode::SUCCESS };
     let (status, message) = failure.ending();
     if let Some(message) = message {
@@ -77,7 +79,9 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Outcome {
     let threads = cli.threads.map_or(0, usize::from);
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().map_err(|error| {
+    // With this thread in the pool, short pieces of work need not wait for another to wake.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
+    pool.build_global().map_err(|error| {
         Failure::Input(format!("cannot start threads: {error}; lower --threads"))
     })?;
     let console = &mut Console::new(cli.json);

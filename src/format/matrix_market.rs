@@ -11,7 +11,7 @@ use super::text::{self, Numbers, check_count, expected};
 use crate::chain::builder::{Entries, Options, Rows, Warning, check_size, zeros};
 use crate::chain::{Chain, Names};
 use crate::error::{Error, Result, quoted};
-use crate::number::Number;
+use crate::number::{Number, append_many_digits};
 
 const BANNER: &str = "%%MatrixMarket";
 const NAMES: Names = Names::Numbered { first: 1 };
@@ -157,14 +157,9 @@ impl<'a> File<'a> {
     }
 
     #[inline(always)]
-    fn usual_index(&self, mut text: &'a [u8]) -> Option<(u32, &'a [u8])> {
-        let mut index = 0;
-        while let [digit @ b'0'..=b'9', rest @ ..] = text
-            && index <= self.states
-        {
-            (index, text) = (index * 10 + usize::from(digit - b'0'), rest);
-        }
-        (1..=self.states).contains(&index).then(|| (index as u32 - 1, text))
+    fn usual_index(&self, text: &'a [u8]) -> Option<(u32, &'a [u8])> {
+        let (index, rest) = append_many_digits(0, text)?;
+        (1..=self.states as u64).contains(&index).then(|| (index as u32 - 1, rest))
     }
 
     /// An entry in any other spelling, or what is wrong with it.

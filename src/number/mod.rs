@@ -16,3 +16,4 @@ pub(crate) use scalar::{
 };
 pub(crate) use wide::Wide;
 pub use written::Number;
+pub(crate) use written::append_many_digits;

@@ -66,6 +66,11 @@ impl Wide {
         Self { mantissa: power_of_two(exponent - scale * SCALE_BITS), scale }
     }
 
+    /// The power of two in which the largest of `values` lies from 1 to 2, if any is not zero.
+    pub(crate) fn unit_of(values: &[Self]) -> Self {
+        Self::two_to(values.iter().filter_map(|value| value.exponent()).max().unwrap_or(0))
+    }
+
     /// ⌊log₂ |self|⌋, or `None` for zero.
     #[inline]
     pub(crate) fn exponent(self) -> Option<i64> {
@@ -246,7 +251,10 @@ impl Sum for Wide {
 impl PartialOrd for Wide {
     #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        (*self - *other).mantissa.partial_cmp(&0.0)
+        match self.scale == other.scale {
+            true => self.mantissa.partial_cmp(&other.mantissa),
+            false => (*self - *other).mantissa.partial_cmp(&0.0),
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
+pub(crate) use self::parse::append_many_digits;
 use super::{Fraction, Long, Wide};
 use crate::error::{Error, Result};
 
@@ -83,12 +84,13 @@ impl Number {
     }
 
     /// The nearest double, give or take the last bit or two.
-    #[inline]
+    #[inline(always)]
     pub fn to_f64(&self) -> f64 {
         match self.0 {
             Written::Decimal { negative: false, exponent: exponent @ -200..=0, digits } => {
                 digits as f64 / POWERS_OF_TEN[exponent.unsigned_abs() as usize]
             }
+            Written::Ratio { top, bottom } => f64::from(top) / f64::from(bottom),
             Written::Double(value) => value,
             _ => self.to_wide().to_f64(),
         }

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::matrix::Matrix;
 use super::rounds::{Rest, Rounds, pass};
 use super::solver::{Factors, Side};
-use super::system::{Matrix, System};
+use super::system::System;
 use crate::chain::Sparse;
 use crate::error::Result;
 use crate::number::Scalar;
@@ -27,8 +28,7 @@ enum Block<T> {
 }
 
 impl<T: Scalar> Blocks<T> {
-    pub(super) fn new(system: &System<T>, rest: &Rest<T>) -> Result<Self> {
-        let matrix = &system.matrix;
+    pub(super) fn new(system: &System, matrix: &Matrix<T>, rest: &Rest<T>) -> Result<Self> {
         let several = |matrix: &Matrix<T>| Ok(Block::Several(Box::new(Rounds::new(matrix, rest)?)));
         if is_nearly_one_block(system) {
             return Ok(Self {
@@ -101,7 +101,7 @@ impl<T: Scalar> Factors<T> for Blocks<T> {
     }
 }
 
-pub(super) fn is_nearly_one_block<T>(system: &System<T>) -> bool {
+pub(super) fn is_nearly_one_block(system: &System) -> bool {
     let largest = system.blocks().map(|block| block.len()).max().unwrap_or(0);
     system.size() - largest <= STRAGGLERS.min(largest)
 }

@@ -4,6 +4,8 @@ use crate::chain::Sparse;
 
 /// A state is cheap if removing it adds at most this many more entries than it takes away.
 pub(super) const CHEAP: i32 = 1;
+/// A round copies the whole matrix, which pays only if it removes one state in this many.
+pub(super) const WORTHWHILE: usize = 16;
 /// A round looks at the best state in this many.
 const SHARE: usize = 8;
 /// Rows up to this long are searched for the entries that a removal would find already there.
@@ -21,9 +23,10 @@ fn growth<T>(moves: &Sparse<T>, inward: &[u32], state: usize) -> i32 {
     (inward * outward - inward - outward).min(1 << 30) as i32
 }
 
-/// A quick count that leaves out some cheap states, but none in a thin chain.
-pub(super) fn plainly_cheap<T>(moves: &Sparse<T>, inward: &[u32]) -> usize {
-    (0..moves.row_count()).filter(|&state| growth(moves, inward, state) <= CHEAP).count()
+/// Whether a round may pay. This quick look misses some cheap states, but none in a thin chain.
+pub(super) fn has_thin_parts<T>(moves: &Sparse<T>, inward: &[u32]) -> bool {
+    let cheap = (0..moves.row_count()).filter(|&state| growth(moves, inward, state) <= CHEAP);
+    cheap.count() * WORTHWHILE >= moves.row_count()
 }
 
 /// States whose removal adds the fewest entries and at most `most`, no two of them neighbours.

@@ -2,8 +2,8 @@
 
 use nalgebra::{DMatrix, DVectorView};
 
-use super::certificate::{Approximate, Certified};
-use super::solver::Side;
+use super::certificate::{Aim, Approximate, Certified};
+use super::solver::{Side, Solver};
 use super::system::System;
 use crate::error::{Error, Result};
 use crate::number::{Wide, grouped};
@@ -13,25 +13,35 @@ const TOLERANCE: f64 = 1e-6;
 const REFUSAL: &str = "the dense inverse cannot vouch for six digits of its answer, because I − P \
                        is too close to singular for doubles; use --method elimination";
 
-pub(super) struct Inverse(DMatrix<f64>);
+struct Inverse(DMatrix<f64>);
 
-pub(super) fn solver(system: &System<Wide>) -> Result<Certified<'_, Inverse>> {
-    let (matrix, size) = (&system.matrix, system.size());
+pub(super) fn with_solver<R>(
+    system: &System,
+    ask: impl Fn(&dyn Solver<Wide>) -> Result<R>,
+) -> Result<R> {
+    let size = system.size();
     if size > MOST_STATES {
         let (size, most) = (grouped(size), grouped(MOST_STATES));
         return Err(Error::limit(format!(
             "{size} states are past the dense inverse's limit of {most}; use --method elimination"
         )));
     }
+    let matrix = &system.matrix::<Wide>().map(|p| p.to_f64());
     let mut dense = DMatrix::zeros(size, size);
-    (0..size).for_each(|i| dense[(i, i)] = matrix.diagonal(i).to_f64());
-    matrix.moves.entries().for_each(|(i, j, p)| dense[(i, j)] = -p.to_f64());
+    (0..size).for_each(|i| dense[(i, i)] = matrix.diagonal(i));
+    matrix.moves.entries().for_each(|(i, j, p)| dense[(i, j)] = -p);
     let inverse = dense.try_inverse().ok_or_else(|| Error::unverified(REFUSAL))?;
-    Ok(Certified { system, method: Inverse(inverse), tolerance: TOLERANCE, refusal: REFUSAL })
+    ask(&Certified {
+        system,
+        matrix,
+        method: Inverse(inverse),
+        tolerance: TOLERANCE,
+        refusal: REFUSAL,
+    })
 }
 
 impl Approximate for Inverse {
-    fn approximate(&self, side: Side, b: &[f64]) -> Vec<f64> {
+    fn approximate(&self, side: Side, b: &[f64], _: Aim) -> Vec<f64> {
         let b = DVectorView::from(b);
         match side {
             Side::Direct => (&self.0 * b).data.into(),

@@ -3,13 +3,16 @@
 mod blocks;
 mod certificate;
 mod choice;
+mod elimination;
 mod exact;
 mod floating;
 mod fronts;
 mod inverse;
 mod iterative;
+mod matrix;
 mod order;
 mod rounds;
+mod signed;
 mod solver;
 mod system;
 #[cfg(test)]
@@ -17,9 +20,8 @@ mod tests;
 
 pub(crate) use fronts::add_product;
 pub(crate) use solver::{Side, Solution, Solver};
-pub(crate) use system::{OUTSIDE, System};
+pub(crate) use system::System;
 
-use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Real, Wide};
 
@@ -37,40 +39,44 @@ pub enum Method {
 
 /// A kind of number in which systems can be solved.
 pub(crate) trait Solvable: Real {
-    /// Refuses the system of these states, before it is built, if it is certainly too large.
-    fn admit(_chain: &Chain, _states: &[u32]) -> Result<()> {
+    /// Refuses a system, before any of its numbers is made, if it is certainly too large.
+    fn admit(_: &System) -> Result<()> {
         Ok(())
     }
 
-    /// Runs `ask` with a solver for the system. It may run again, with another, if one gives up.
+    /// Runs `ask`, which makes about this many `solves`, with a solver for the system. It may run
+    /// again, with another, if one gives up.
     fn with_solver<R>(
-        system: &System<Self>,
+        system: &System,
         method: Method,
+        solves: usize,
         ask: impl Fn(&dyn Solver<Self>) -> Result<R>,
     ) -> Result<R>;
 }
 
 impl Solvable for Wide {
     fn with_solver<R>(
-        system: &System<Self>,
+        system: &System,
         method: Method,
+        solves: usize,
         ask: impl Fn(&dyn Solver<Self>) -> Result<R>,
     ) -> Result<R> {
         match method {
-            Method::Elimination => floating::with_solver(system, ask),
-            Method::Inverse => ask(&inverse::solver(system)?),
+            Method::Elimination => floating::with_solver(system, solves, ask),
+            Method::Inverse => inverse::with_solver(system, ask),
         }
     }
 }
 
 impl Solvable for Fraction {
-    fn admit(chain: &Chain, states: &[u32]) -> Result<()> {
-        exact::admit(chain, states)
+    fn admit(system: &System) -> Result<()> {
+        exact::admit(system)
     }
 
     fn with_solver<R>(
-        system: &System<Self>,
+        system: &System,
         method: Method,
+        _: usize,
         ask: impl Fn(&dyn Solver<Self>) -> Result<R>,
     ) -> Result<R> {
         match method {

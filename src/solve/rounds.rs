@@ -6,15 +6,12 @@
 
 use std::borrow::Cow;
 
-use super::choice::{CHEAP, choose, inward_degrees, plainly_cheap};
+use super::choice::{CHEAP, WORTHWHILE, choose, has_thin_parts, inward_degrees};
+use super::matrix::Matrix;
 use super::solver::{Factors, Side};
-use super::system::Matrix;
 use crate::chain::Sparse;
 use crate::error::{Error, Result};
 use crate::number::Scalar;
-
-/// A round copies the whole matrix, which pays only if it removes one state in this many.
-const WORTHWHILE: usize = 16;
 
 type Factorise<'a, T> = dyn Fn(&Matrix<T>) -> Result<Box<dyn Factors<T>>> + Sync + 'a;
 
@@ -57,10 +54,8 @@ impl<T: Scalar> Rounds<T> {
         while !states.is_empty() {
             let inward = inward_degrees(&matrix.moves);
             let degrees = |k: usize| (inward[k] as usize, matrix.moves.columns(k).len());
-            let is_pointless = || {
-                factors.rounds.is_empty()
-                    && plainly_cheap(&matrix.moves, &inward) * WORTHWHILE < states.len()
-            };
+            let is_pointless =
+                || factors.rounds.is_empty() && !has_thin_parts(&matrix.moves, &inward);
             let chosen = match rest {
                 Rest::Other(_) if is_pointless() => Vec::new(),
                 Rest::Other(_) => choose(&matrix.moves, &inward, CHEAP),

@@ -1,100 +1,54 @@
-//! The linear system of a chain's transient states.
+//! Some transient states of a chain, as a linear system.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
+use super::matrix::Matrix;
 use crate::chain::{Chain, Sparse};
-use crate::number::{Number, Real, Scalar, relative_bound};
+use crate::number::{Number, Real, Scalar, Wide, relative_bound};
 
 /// The place of a state that is not part of the system.
-pub(crate) const OUTSIDE: u32 = u32::MAX;
+const OUTSIDE: u32 = u32::MAX;
+/// Sums and quotients of such weights stay well within the range of doubles.
+const MODERATE: RangeInclusive<f64> = 1e-100..=1e100;
 
-/// The matrix A = I − P on some transient states, without its diagonal.
-///
-/// The diagonal is never found as 1 − pᵢᵢ, which cancels. It is the sum of the row's other
-/// entries and its exit chance.
+/// States from each of which a walk can leave them, in block triangular order. It holds no
+/// numbers: each solver takes its matrix in the kind that suits it.
 #[derive(Clone, Debug)]
-pub(crate) struct Matrix<T> {
-    /// The chances of moving to another state of the system.
-    pub(crate) moves: Sparse<T>,
-    /// The chance of leaving the system, from each state.
-    pub(crate) exits: Vec<T>,
-}
-
-impl<T: Scalar> Matrix<T> {
-    pub(crate) fn size(&self) -> usize {
-        self.exits.len()
-    }
-
-    /// 1 − pᵢᵢ, without subtracting.
-    pub(crate) fn diagonal(&self, state: usize) -> T {
-        let mut sum = T::sum(self.moves.values(state));
-        sum.increase(&self.exits[state]);
-        sum
-    }
-}
-
-/// A matrix in block triangular form, and how well its entries stand for the chain's.
-#[derive(Clone, Debug)]
-pub(crate) struct System<T> {
-    pub(crate) matrix: Matrix<T>,
+pub(crate) struct System<'a> {
+    chain: &'a Chain,
+    pub(crate) states: Vec<u32>,
+    /// Each of the chain's states' index in `states`, or [`OUTSIDE`].
+    places: Vec<u32>,
     /// Where each block ends. A state moves only within its block or to an earlier one.
-    pub(crate) block_ends: Vec<usize>,
-    /// The most transitions out of one state.
+    block_ends: Vec<usize>,
+    /// The transitions out of all its states, and the most out of one.
+    pub(super) transitions: usize,
     widest_row: usize,
-    /// The transitions that leave the system or stay put.
-    other_transitions: usize,
+    /// What is added to the diagonal.
+    leak: Wide,
 }
 
-impl<T: Real> System<T> {
-    /// The system of `states`, from each of which a walk must be able to leave them.
-    /// `places` gives each of the chain's states its index in `states`, or [`OUTSIDE`].
-    pub(crate) fn new(
-        chain: &Chain,
-        states: &[u32],
-        places: &[u32],
-        block_ends: Vec<usize>,
-    ) -> Self {
-        let successors = |row: usize| chain.weights.columns(states[row] as usize);
-        let is_move = |row: usize, to: u32| to != states[row] && places[to as usize] != OUTSIDE;
-        let length = |row| successors(row).iter().filter(|&&to| is_move(row, to)).count();
-        let fill = |row: usize, columns: &mut [u32], values: &mut [T]| {
-            let (mut exit, mut total, mut filled) = (T::zero(), T::zero(), 0);
-            for (to, weight) in chain.weights.row(states[row] as usize) {
-                let weight = T::from_number(weight);
-                total.increase(&weight);
-                if is_move(row, to as u32) {
-                    (columns[filled], values[filled]) = (places[to], weight);
-                    filled += 1;
-                } else if places[to] == OUTSIDE {
-                    exit.increase(&weight);
-                }
-            }
-            values.iter_mut().for_each(|weight| *weight = weight.over(&total));
-            exit.over(&total)
-        };
-        let (moves, exits) = Sparse::from_rows(states.len(), (T::zero(), T::zero()), length, fill);
-        let widths = (0..states.len()).map(|row| successors(row).len());
-        Self {
-            block_ends,
-            widest_row: widths.clone().max().unwrap_or(0),
-            other_transitions: widths.sum::<usize>() - moves.entry_count(),
-            matrix: Matrix { moves, exits },
-        }
+impl<'a> System<'a> {
+    pub(crate) fn new(chain: &'a Chain, states: Vec<u32>, block_ends: Vec<usize>) -> Self {
+        let mut places = vec![OUTSIDE; chain.state_count()];
+        states.iter().zip(0..).for_each(|(&state, place)| places[state as usize] = place);
+        let widths = states.iter().map(|&state| chain.weights.span(state as usize).len());
+        let (transitions, widest_row) = (widths.clone().sum(), widths.max().unwrap_or(0));
+        Self { chain, states, places, block_ends, transitions, widest_row, leak: Wide::ZERO }
     }
-}
 
-impl<T: Scalar> System<T> {
     /// The system of A + `leak` · I.
-    pub(crate) fn with_leak(&self, leak: T) -> Self {
-        let mut matrix = self.matrix.clone();
-        matrix.exits.iter_mut().for_each(|exit| exit.increase(&leak));
-        self.with_matrix(matrix)
+    pub(crate) fn with_leak(&self, leak: Wide) -> Self {
+        Self { leak, ..self.clone() }
     }
-}
 
-impl<T> System<T> {
     pub(crate) fn size(&self) -> usize {
-        self.matrix.exits.len()
+        self.states.len()
+    }
+
+    /// Whether its states have fewer than two and a half transitions on average.
+    pub(super) fn is_thin(&self) -> bool {
+        2 * self.transitions < 5 * self.size()
     }
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = Range<usize>> {
@@ -102,10 +56,80 @@ impl<T> System<T> {
         starts.zip(&self.block_ends).map(|(start, &end)| start..end)
     }
 
-    /// The same blocks with another matrix of the same pattern.
-    pub(crate) fn with_matrix<U>(&self, matrix: Matrix<U>) -> System<U> {
-        let Self { widest_row, other_transitions, .. } = *self;
-        System { matrix, block_ends: self.block_ends.clone(), widest_row, other_transitions }
+    /// A state's index in the system, if it is in it.
+    pub(crate) fn place(&self, state: usize) -> Option<usize> {
+        Some(self.places[state]).filter(|&place| place != OUTSIDE).map(|place| place as usize)
+    }
+
+    /// The part of a sparse vector over the chain's states that lies in the system.
+    pub(crate) fn gather<T: Scalar>(&self, entries: impl Iterator<Item = (usize, T)>) -> Vec<T> {
+        let mut vector = vec![T::zero(); self.size()];
+        for (place, value) in entries.filter_map(|(state, value)| Some((self.place(state)?, value)))
+        {
+            vector[place].increase(&value);
+        }
+        vector
+    }
+
+    /// The transitions from a place to states outside the system, with their probabilities.
+    pub(crate) fn steps_out<T: Real>(&self, place: usize) -> impl Iterator<Item = (usize, T)> {
+        let state = self.states[place] as usize;
+        let leaves = |to: usize| self.places[to] == OUTSIDE;
+        let has_any = self.chain.weights.row(state).any(|(to, _)| leaves(to));
+        has_any.then(|| self.chain.probabilities_where(state, leaves)).into_iter().flatten()
+    }
+
+    /// For each place, the chance that the next step leaves the system for a state that passes.
+    pub(crate) fn chances_into<T: Real>(&self, test: impl Fn(usize) -> bool) -> Vec<T> {
+        let chance = |place| {
+            let mut sum = T::zero();
+            self.steps_out(place).filter(|&(to, _)| test(to)).for_each(|(_, p)| sum.increase(&p));
+            sum
+        };
+        (0..self.size()).map(chance).collect()
+    }
+
+    pub(super) fn weights(&self) -> impl Iterator<Item = &'a Number> {
+        self.states.iter().flat_map(|&state| self.chain.weights.values(state as usize))
+    }
+
+    pub(super) fn matrix<T: Real>(&self) -> Matrix<T> {
+        self.matrix_by(T::from_number, T::from_wide(self.leak))
+    }
+
+    /// The same matrix in doubles, if their range can do it no harm.
+    pub(super) fn doubles(&self) -> Option<Matrix<f64>> {
+        // A NaN spreads through its row's total to its exit chance.
+        let moderate = |value: f64| if MODERATE.contains(&value) { value } else { f64::NAN };
+        let leak = if self.leak.is_zero() { 0.0 } else { moderate(self.leak.to_f64()) };
+        let matrix = self.matrix_by(|weight| moderate(weight.to_f64()), leak);
+        matrix.exits.iter().all(|exit| !exit.is_nan()).then_some(matrix)
+    }
+
+    fn matrix_by<T: Scalar>(&self, convert: impl Fn(&Number) -> T + Sync, leak: T) -> Matrix<T> {
+        let Self { chain, states, places, .. } = self;
+        let is_move = |row: usize, to: usize| places[to] != row as u32 && places[to] != OUTSIDE;
+        let weights = |row: usize| chain.weights.row(states[row] as usize);
+        let length = |row| weights(row).filter(|&(to, _)| is_move(row, to)).count();
+        let fill = |row: usize, columns: &mut [u32], values: &mut [T]| {
+            let (mut exit, mut total, mut filled) = (T::zero(), T::zero(), 0);
+            for (to, weight) in weights(row) {
+                let weight = convert(weight);
+                total.increase(&weight);
+                if is_move(row, to) {
+                    (columns[filled], values[filled]) = (places[to], weight);
+                    filled += 1;
+                } else if places[to] == OUTSIDE {
+                    exit.increase(&weight);
+                }
+            }
+            values.iter_mut().for_each(|weight| *weight = weight.over(&total));
+            exit = exit.over(&total);
+            exit.increase(&leak);
+            exit
+        };
+        let (moves, exits) = Sparse::from_rows(self.size(), (T::zero(), T::zero()), length, fill);
+        Matrix { moves, exits }
     }
 
     /// The most roundings in any floating sum of one state's probabilities.
@@ -118,13 +142,13 @@ impl<T> System<T> {
         relative_bound(self.entry_roundings())
     }
 
-    /// What the rounding of the entries can do to a solution, in roundings.
+    /// What the rounding of the entries of its `matrix` can do to a solution, in roundings.
     ///
     /// An error in one row's entries counts twice. The error of a row's total is common to the
     /// row, so it acts on the right-hand side alone, and only the largest counts.
-    pub(crate) fn input_roundings(&self) -> f64 {
-        let entries =
-            (Number::ROUNDINGS + 1.0) * self.size() as f64 + self.other_transitions as f64;
+    pub(super) fn input_roundings<T>(&self, matrix: &Matrix<T>) -> f64 {
+        let leaving_or_staying = self.transitions - matrix.moves.entry_count();
+        let entries = (Number::ROUNDINGS + 1.0) * self.size() as f64 + leaving_or_staying as f64;
         2.0 * entries + self.entry_roundings()
     }
 }

@@ -4,30 +4,29 @@ use proptest::prelude::*;
 
 use super::blocks::Blocks;
 use super::certificate::Certified;
+use super::elimination::Elimination;
 use super::exact::{Lifting, Thin, WholeNumbers};
-use super::floating::Elimination;
 use super::fronts::Fronts;
-use super::iterative::{Iterative, is_well_connected};
+use super::iterative::{Iterative, iterations_worth_trying};
+use super::matrix::Matrix;
 use super::rounds::Rest;
 use super::solver::Factors;
-use super::system::Matrix;
 use super::*;
+use crate::chain::Chain;
 use crate::chain::graph::Components;
 use crate::maze::{Corridor, Rule};
-use crate::number::{Scalar, relative_bound};
+use crate::number::{Number, Scalar, relative_bound};
 use crate::testing::{Dice, assert_within_bound, seeded};
 
 const SIDES: [Side; 2] = [Side::Direct, Side::Transposed];
 
 /// The system of every state but the exit.
-fn system<T: Real>(chain: &Chain) -> System<T> {
+fn system(chain: &Chain) -> System<'_> {
     let components = Components::new(chain.state_count(), |state| chain.weights.columns(state));
     let states: Vec<u32> =
         components.members.entries().skip(1).map(|(_, state, _)| state as u32).collect();
-    let mut places = vec![OUTSIDE; chain.state_count()];
-    states.iter().zip(0..).for_each(|(&state, place)| places[state as usize] = place);
     let ends = (1..components.count()).map(|component| components.members.span(component).end - 1);
-    System::new(chain, &states, &places, ends.collect())
+    System::new(chain, states, ends.collect())
 }
 
 /// All ones, and a single one.
@@ -39,11 +38,11 @@ fn right_hand_sides<T: Scalar>(size: usize) -> [Vec<T>; 2] {
 }
 
 /// Gaussian elimination from the textbook, on the dense matrix of fractions.
-fn textbook(system: &System<Fraction>, side: Side, mut x: Vec<Fraction>) -> Vec<Fraction> {
-    let size = system.size();
+fn textbook(system: &System, side: Side, mut x: Vec<Fraction>) -> Vec<Fraction> {
+    let (size, matrix) = (system.size(), system.matrix::<Fraction>());
     let mut a = vec![vec![Fraction::ZERO; size]; size];
-    (0..size).for_each(|i| a[i][i] = system.matrix.diagonal(i));
-    for (i, j, p) in system.matrix.moves.entries() {
+    (0..size).for_each(|i| a[i][i] = matrix.diagonal(i));
+    for (i, j, p) in matrix.moves.entries() {
         *(if side == Side::Direct { &mut a[i][j] } else { &mut a[j][i] }) = -p;
     }
     for k in 0..size {
@@ -60,9 +59,10 @@ fn textbook(system: &System<Fraction>, side: Side, mut x: Vec<Fraction>) -> Vec<
 struct Plain(Blocks<Wide>, f64);
 
 impl Plain {
-    fn new(system: &System<Wide>) -> Self {
-        let factors = Blocks::new(system, &Rest::Rounds { most_work: f64::INFINITY }).unwrap();
-        let bound = relative_bound(system.input_roundings() + factors.roundings());
+    fn new(system: &System) -> Self {
+        let (matrix, rest) = (system.matrix(), Rest::Rounds { most_work: f64::INFINITY });
+        let factors = Blocks::new(system, &matrix, &rest).unwrap();
+        let bound = relative_bound(system.input_roundings(&matrix) + factors.roundings());
         Self(factors, bound)
     }
 }
@@ -91,8 +91,24 @@ fn assert_agree<T: Real>(
     }
 }
 
-fn lifting(system: &System<Fraction>) -> Lifting {
-    Lifting::new(system, WholeNumbers::new(system), f64::INFINITY).unwrap()
+/// Holds the elimination of the wide matrix to the reference, and that of the doubles if there are any.
+#[track_caller]
+fn assert_elimination_agrees<T: Real>(system: &System, reference: &dyn Solver<T>, loosest: f64) {
+    let wide = system.matrix::<Wide>();
+    let solver = Elimination::new(system, &wide, f64::INFINITY).unwrap();
+    assert_agree(&solver, reference, system.size(), loosest);
+    if let Some(doubles) = system.doubles() {
+        let solver = Elimination::new(system, &doubles, f64::INFINITY).unwrap();
+        assert_agree(&solver, reference, system.size(), loosest);
+    }
+}
+
+fn lifting(system: &System) -> Lifting {
+    Lifting::new(system, WholeNumbers::new(system, &system.matrix()), f64::INFINITY).unwrap()
+}
+
+fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
 proptest! {
@@ -100,8 +116,9 @@ proptest! {
 
     #[test]
     fn exact_solvers_match_the_textbook(seed: u64, size in 1..12usize, extra in 0..4usize) {
-        let system = system(&Dice::new(seed).chain(size, extra, 12));
-        let (thin, lifting) = (Thin::new(&system, 0.0), lifting(&system));
+        let chain = Dice::new(seed).chain(size, extra, 12);
+        let system = system(&chain);
+        let (thin, lifting) = (Thin::new(&system, system.matrix(), 0.0), lifting(&system));
         let [ones, single] = right_hand_sides::<Fraction>(size);
         for (side, b) in SIDES.into_iter().flat_map(|side| [(side, &ones), (side, &single)]) {
             let want = textbook(&system, side, b.clone());
@@ -120,23 +137,27 @@ proptest! {
         seed: u64, size in 1..25usize, extra in 0..5usize, stiffness in prop::sample::select(vec![0, 8, 40, 200])
     ) {
         let chain = Dice::new(seed).chain(size, extra, stiffness);
-        let (floating, exact) = (system(&chain), system(&chain));
-        let solver = Elimination::new(&floating, f64::INFINITY).unwrap();
-        assert_agree(&solver, &lifting(&exact), size, 1e-12);
+        let system = system(&chain);
+        assert_elimination_agrees(&system, &lifting(&system), 1e-12);
     }
 
     #[test]
     fn the_inverse_is_right_or_refuses(seed: u64, size in 1..15usize, stiffness in 0..12usize) {
         let chain = Dice::new(seed).chain(size, 2, stiffness);
-        let (floating, exact) = (system(&chain), system(&chain));
+        let system = system(&chain);
         for (side, which) in SIDES.into_iter().flat_map(|side| [(side, 0), (side, 1)]) {
             let b = right_hand_sides(size)[which].clone();
-            let Ok(got) = inverse::solver(&floating).and_then(|solver| solver.solve(side, b)) else {
+            let Ok(got) = inverse::with_solver(&system, |solver| solver.solve(side, b.clone())) else {
                 prop_assert!(stiffness > 0);
                 continue;
             };
-            let want = lifting(&exact).solve(side, right_hand_sides(size)[which].clone()).unwrap();
+            let want = lifting(&system).solve(side, right_hand_sides(size)[which].clone()).unwrap();
             (0..size).for_each(|i| assert_within_bound(&got.quantity(i), &want.quantity(i), 1e-6));
+        }
+        let ([ones, start], [exact_ones, exact_start]) = (right_hand_sides(size), right_hand_sides(size));
+        if let Ok(got) = inverse::with_solver(&system, |solver| solver.moments(&start, ones.clone())) {
+            let want = lifting(&system).moments(&exact_start, exact_ones).unwrap();
+            (0..2).for_each(|which| assert_within_bound(&got[which], &want[which], 3e-6));
         }
     }
 }
@@ -145,9 +166,8 @@ proptest! {
 fn fronts_lie_within_their_bound_of_exact_answers() {
     let dice = &mut Dice::new(1);
     for chain in [dice.grid(10, 12), dice.chain(80, 4, 15), dice.chain(50, 30, 6)] {
-        let (floating, exact) = (system(&chain), system(&chain));
-        let solver = Elimination::new(&floating, f64::INFINITY).unwrap();
-        assert_agree(&solver, &lifting(&exact), floating.size(), 1e-11);
+        let system = system(&chain);
+        assert_elimination_agrees(&system, &lifting(&system), 1e-11);
     }
 }
 
@@ -161,39 +181,81 @@ fn fronts_match_plain_elimination_at_any_range() {
             dice.chain(150, 90, stiffness),
         ] {
             let system = system(&chain);
-            let solver = Elimination::new(&system, f64::INFINITY).unwrap();
-            assert_agree(&solver, &Plain::new(&system), system.size(), 1e-9);
+            assert_elimination_agrees(&system, &Plain::new(&system), 1e-9);
         }
     }
 }
 
 #[test]
 fn dissection_matches_plain_elimination_on_any_number_of_threads() {
-    let system = system(&Dice::new(3).grid(105, 25));
-    let on = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Elimination::new(&system, f64::INFINITY).unwrap())
-    };
-    let (alone, together) = (on(1), on(3));
+    let chain = Dice::new(3).grid(105, 25);
+    let system = system(&chain);
+    let matrix = system.doubles().unwrap();
+    let [alone, together] = [1, 3].map(|threads| {
+        on_threads(threads, || Elimination::new(&system, &matrix, f64::INFINITY).unwrap())
+    });
     assert_agree(&together, &Plain::new(&system), system.size(), 1e-8);
-    let times = |solver: &Elimination| {
-        solver.solve(Side::Direct, vec![Wide::ONE; system.size()]).unwrap().values
-    };
-    assert_eq!(times(&alone), times(&together));
+    assert_eq!(times(&alone, &system), times(&together, &system));
+}
+
+fn times(solver: &dyn Solver<Wide>, system: &System) -> Vec<Wide> {
+    solver.solve(Side::Direct, vec![Wide::ONE; system.size()]).unwrap().values
+}
+
+#[test]
+fn doubles_are_used_only_where_their_range_is_ample() {
+    for (weight, fits) in [("1e-90", true), ("1e-200", false), ("1e-400", false), ("1e200", false)]
+    {
+        let edges = vec![(0, 0, Number::ONE), (0, 1, weight.parse().unwrap())];
+        assert_eq!(system(&Dice::new(0).shuffled(2, edges)).doubles().is_some(), fits, "{weight}");
+    }
 }
 
 #[test]
 fn iteration_matches_elimination() {
-    let system = system(&Dice::new(4).chain(600, 4, 0));
-    let method = Iterative::new(&system.matrix, 50);
-    let solver = Certified { system: &system, method, tolerance: 1e-8, refusal: "" };
-    assert_agree(&solver, &Elimination::new(&system, f64::INFINITY).unwrap(), 600, 1e-8);
+    for chain in [Dice::new(4).chain(600, 4, 0), Dice::new(4).chain(200, 100, 0)] {
+        let system = &system(&chain);
+        let matrix = &system.doubles().unwrap();
+        let method = Iterative::new(matrix, 50);
+        let solver = Certified { system, matrix, method, tolerance: 1e-7, refusal: "" };
+        let reference = Elimination::new(system, matrix, f64::INFINITY).unwrap();
+        assert_agree(&solver, &reference, system.size(), 1e-7);
+        let [ones, start] = right_hand_sides::<Wide>(system.size());
+        let [got, want] = [&solver as &dyn Solver<Wide>, &reference]
+            .map(|solver| solver.moments(&start, ones.clone()).unwrap());
+        (0..2).for_each(|which| assert_within_bound(&got[which], &want[which], 1e-9));
+    }
 }
 
 #[test]
-fn only_graphs_without_small_separators_count_as_well_connected() {
-    assert!(is_well_connected(&system(&Dice::new(5).chain(6000, 3, 0))));
-    assert!(!is_well_connected(&system(&Dice::new(5).grid(80, 0))));
+fn a_right_hand_side_with_a_tiny_entry_is_certified_too() {
+    let chain = Dice::new(4).chain(300, 4, 0);
+    let system = &system(&chain);
+    let matrix = &system.doubles().unwrap();
+    let solver = Certified {
+        system,
+        matrix,
+        method: Iterative::new(matrix, 50),
+        tolerance: 1e-8,
+        refusal: "",
+    };
+    let mut b = vec![Wide::ONE; system.size()];
+    (b[1], b[2]) = (1e-20.into(), Wide::two_to(-5000));
+    let [got, want] = [&solver as &dyn Solver<Wide>, &Plain::new(system)]
+        .map(|solver| solver.solve(Side::Direct, b.clone()).unwrap());
+    (0..b.len()).for_each(|i| assert_within_bound(&got.quantity(i), &want.quantity(i), 1e-8));
+}
+
+#[test]
+fn iteration_goes_first_only_for_few_solves_on_a_graph_without_small_separators() {
+    let goes_first = |chain: &Chain, solves| {
+        let system = system(chain);
+        iterations_worth_trying(&system, &system.matrix::<Wide>(), solves).is_some()
+    };
+    let scattered = Dice::new(5).chain(6000, 3, 0);
+    assert!(goes_first(&scattered, 2));
+    assert!(!goes_first(&scattered, 18_000));
+    assert!(!goes_first(&Dice::new(5).grid(80, 0), 2));
 }
 
 #[test]
@@ -212,7 +274,8 @@ fn rounds_take_nearly_all_of_a_corridor_apart() {
                 );
                 Ok(Box::new(Fronts::new(matrix, f64::INFINITY)?))
             };
-            Blocks::new(&system(&chain), &Rest::Other(&rest)).unwrap();
+            let system = system(&chain);
+            Blocks::new(&system, &system.matrix(), &Rest::Other(&rest)).unwrap();
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::chain::graph::{UNREACHED, distances};
 use crate::chain::{Chain, Names, Sparse};
 use crate::error::Result;
 use crate::number::{Fraction, Long, Number, Quantity, Real, UNIT_ROUNDOFF, Wide};
-use crate::solve::{Side, Solution, Solvable};
+use crate::solve::{Side, Solution, Solvable, System};
 
 /// The most single steps, which keeps their rounding near 1e-8.
 const MOST_STEPS: f64 = 5e6;
@@ -72,7 +72,8 @@ impl Reachable {
 
     /// Numerators and their denominator.
     pub(super) fn exactly(&self, time: &UBig, most_work: f64) -> Result<(Vec<UBig>, UBig)> {
-        Fraction::admit(&self.chain, &(0..self.states.len() as u32).collect::<Vec<_>>())?;
+        let count = self.states.len();
+        Fraction::admit(&System::new(&self.chain, (0..count as u32).collect(), vec![count]))?;
         let (moves, start) = self.moves_and_start();
         exact::after(&moves, &start, time, most_work)
     }
@@ -181,13 +182,9 @@ impl Reachable {
         for (place, later_visits) in
             in_mode(&mode, &tail, tail.total(&later)).into_iter().enumerate()
         {
-            let state = arrival.transient.states[place] as usize;
+            let state = arrival.system.states[place] as usize;
             let visits = Range::around(visits[place], bound) + later_visits;
-            for (to, p) in self
-                .chain
-                .probabilities(state)
-                .filter(|&(to, _)| arrival.transient.place(to).is_none())
-            {
+            for (to, p) in arrival.system.steps_out(place) {
                 ranges[to] = ranges[to] + visits * Range::around(p, bound);
             }
             ranges[state] = now[place];

@@ -5,11 +5,11 @@ use dashu_int::UBig;
 use super::range::Range;
 use super::stepper::Stepper;
 use super::tail::Mode;
-use crate::analysis::walk::{Fate, Transient, Walk};
+use crate::analysis::walk::{Fate, Walk};
 use crate::chain::Sparse;
 use crate::error::Result;
 use crate::number::{Scalar, UNIT_ROUNDOFF, Wide};
-use crate::solve::{Method, Side, Solution, Solvable};
+use crate::solve::{Method, Side, Solution, Solvable, System};
 
 /// The distribution at one time t.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,7 @@ pub(super) trait Curve {
 /// Transient states, with what is needed to follow a walk through them.
 pub(super) struct Arrival<'a> {
     pub(super) walk: Walk<'a>,
-    pub(super) transient: Transient<Wide>,
+    pub(super) system: System<'a>,
     /// The transitions among those states, stays included.
     pub(super) moves: Sparse<Wide>,
     pub(super) start: Vec<Wide>,
@@ -48,22 +48,21 @@ pub(super) struct Arrival<'a> {
 impl<'a> Arrival<'a> {
     /// For the reachable transient states whose fate passes the test.
     pub(super) fn new(walk: Walk<'a>, keep: impl Fn(Fate) -> bool) -> Result<Self> {
-        let transient = walk.transient::<Wide>(|fate| fate.is_reachable && keep(fate))?;
+        let system = walk.system::<Wide>(|fate| fate.is_reachable && keep(fate))?;
         let mut moves = Sparse::default();
-        for &state in &transient.states {
+        for &state in &system.states {
             let steps = walk.chain.probabilities::<Wide>(state as usize);
             steps
-                .filter_map(|(to, p)| Some((transient.place(to)?, p)))
+                .filter_map(|(to, p)| Some((system.place(to)?, p)))
                 .for_each(|(to, p)| moves.push(to, p));
             moves.end_row();
         }
-        let start = transient.gather(walk.start_chances());
-        let last_steps = transient.chances_into(walk.chain, |state| walk.is_target(state));
+        let start = system.gather(walk.start_chances());
+        let last_steps = system.chances_into(|state| walk.is_target(state));
         let in_target = walk.start_chances::<Wide>().filter(|&(state, _)| walk.is_target(state));
         let at_once = Range::around(in_target.map(|(_, chance)| chance).sum(), walk.start_bound());
         let (prospects, ever) = if walk.can_miss() {
-            let system = &transient.system;
-            let solution = Wide::with_solver(system, Method::Elimination, |solver| {
+            let solution = Wide::with_solver(&system, Method::Elimination, 3, |solver| {
                 solver.solve(Side::Direct, last_steps.clone())
             })?;
             let prospects = solution.loosened(system.entry_bound());
@@ -74,7 +73,7 @@ impl<'a> Arrival<'a> {
         };
         Ok(Self {
             walk,
-            transient,
+            system,
             moves,
             start,
             last_steps: nonzero(&last_steps),
@@ -87,20 +86,19 @@ impl<'a> Arrival<'a> {
     /// A stepper of where the walk is, or of each state's chance of arriving later.
     pub(super) fn stepper(&self, side: Side) -> Stepper {
         let vector = if side == Side::Direct { &self.prospects.values } else { &self.start };
-        let bound =
-            self.walk.start_bound() + self.prospects.bound + self.transient.system.entry_bound();
+        let bound = self.walk.start_bound() + self.prospects.bound + self.system.entry_bound();
         Stepper::new(self.walk.chain, &self.moves, side, vector.clone(), bound / UNIT_ROUNDOFF)
     }
 
     pub(super) fn mode(&self, side: Side, stepper: &Stepper) -> Result<Option<Mode>> {
-        Wide::with_solver(&self.transient.system, Method::Elimination, |solver| {
+        Wide::with_solver(&self.system, Method::Elimination, Mode::USUAL_SOLVES, |solver| {
             Mode::slowest(solver, side, stepper)
         })
     }
 
     /// Whether walks that arrive can take any number of steps, however large.
     pub(super) fn has_cycle(&self) -> bool {
-        self.transient.system.blocks().any(|block| block.len() > 1)
+        self.system.blocks().any(|block| block.len() > 1)
             || self.moves.entries().any(|(i, j, _)| i == j)
     }
 }

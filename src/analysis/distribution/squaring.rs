@@ -73,7 +73,7 @@ impl Curve for Squaring {
         let from_each = self.partial.last().map_or(&at_target, |(_, vector)| vector);
 
         // Each power's entries are off by a product's rounding and by its factor's row sums.
-        let entry_roundings = arrival.transient.system.entry_roundings();
+        let entry_roundings = arrival.system.entry_roundings();
         let levels = bits.first().map_or(0.0, |&highest| highest as f64 + 1.0);
         let roundings = 2.0 * size as f64 * (entry_roundings + levels * (3 * size + 4) as f64);
         let bound = relative_bound(roundings) + arrival.walk.start_bound();
@@ -94,11 +94,11 @@ impl Squaring {
     }
 }
 
-fn fill(Arrival { walk, transient, moves, last_steps, .. }: &Arrival, matrix: &mut Array2<Wide>) {
+fn fill(Arrival { walk, system, moves, last_steps, .. }: &Arrival, matrix: &mut Array2<Wide>) {
     let (target, trap) = (moves.row_count(), moves.row_count() + 1);
     moves.entries().for_each(|(i, j, &p)| matrix[(i, j)] = p);
     last_steps.iter().for_each(|&(i, p)| matrix[(i, target)] = p);
-    let failures = transient.chances_into(walk.chain, |state| !walk.is_target(state));
+    let failures = system.chances_into(|state| !walk.is_target(state));
     failures.into_iter().enumerate().for_each(|(i, p)| matrix[(i, trap)] = p);
     (matrix[(target, target)], matrix[(trap, trap)]) = (Wide::ONE, Wide::ONE);
 }

@@ -88,12 +88,12 @@ impl Curve for Striding {
                 self.work += self.warm_up(arrival) as f64 * step;
                 continue;
             };
-            let system = arrival.transient.system.with_leak(Wide::two_to(-(self.scale as i64)));
+            let system = arrival.system.with_leak(Wide::two_to(-(self.scale as i64)));
             // The leak is not part of a row's total, so the total's rounding counts in every row.
             let slack =
                 relative_bound(2.0 * (system.entry_roundings() + 1.0) * system.size() as f64);
             let (course, strides, solves) =
-                Wide::with_solver(&system, Method::Elimination, |solver| {
+                Wide::with_solver(&system, Method::Elimination, MOST_TERMS, |solver| {
                     course.clone().stride_on(&Resolvent::new(
                         solver,
                         &course.sides,

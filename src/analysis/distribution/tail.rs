@@ -28,6 +28,9 @@ pub(super) struct Mode {
 }
 
 impl Mode {
+    /// About how many solves [`Mode::slowest`] takes.
+    pub(super) const USUAL_SOLVES: usize = 30;
+
     /// By inverse iteration. `None` if no one mode stands out.
     pub(super) fn slowest(
         solver: &dyn Solver<Wide>,

@@ -113,19 +113,25 @@ fn append_digits(mut value: u64, mut text: &[u8]) -> Option<(u64, &[u8])> {
     Some((value, text))
 }
 
-/// The same, eight digits at a time while there are that many.
+/// The same, up to eight digits at a time and without a branch for each.
 #[inline(always)]
-fn append_many_digits(mut value: u64, mut text: &[u8]) -> Option<(u64, &[u8])> {
+pub(crate) fn append_many_digits(mut value: u64, mut text: &[u8]) -> Option<(u64, &[u8])> {
     const EACH_BYTE: u64 = u64::MAX / 255;
-    while let Some((eight, rest)) = text.split_first_chunk() {
+    const POWERS: [u64; 9] =
+        [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+    while let Some(eight) = text.first_chunk() {
         let ones = u64::from_le_bytes(*eight) ^ (EACH_BYTE * 0x30);
-        if (ones | ones.wrapping_add(EACH_BYTE * 6)) & (EACH_BYTE * 0xf0) != 0 {
-            break; // some byte is not from 0 to 9
-        }
+        let others = (ones | ones.wrapping_add(EACH_BYTE * 6)) & (EACH_BYTE * 0xf0);
+        let count = others.trailing_zeros() / 8;
+        let ones = ones.unbounded_shl(64 - 8 * count); // the digits, behind leading zeros
         let pairs = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
         let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
         let all = (fours & 0xffff) * 10_000 + (fours >> 32);
-        (value, text) = (value.checked_mul(100_000_000)?.checked_add(all)?, rest);
+        value = value.checked_mul(POWERS[count as usize])?.checked_add(all)?;
+        text = &text[count as usize..];
+        if count < 8 || !text.first().is_some_and(u8::is_ascii_digit) {
+            return Some((value, text));
+        }
     }
     append_digits(value, text)
 }

@@ -12,7 +12,7 @@ use crate::number::{Fraction, Quantity, common_denominator};
 use crate::solve::blocks::Blocks;
 use crate::solve::rounds::Rest;
 use crate::solve::solver::{Factors, Side, Solution, Solver};
-use crate::solve::system::{Matrix, System};
+use crate::solve::system::System;
 
 pub(in crate::solve) struct Lifting {
     whole: WholeNumbers,
@@ -40,18 +40,15 @@ impl Vector {
 
 impl Lifting {
     pub(in crate::solve) fn new(
-        system: &System<Fraction>,
+        system: &System,
         whole: WholeNumbers,
         most_work: f64,
     ) -> Result<Self> {
-        let residues = system.with_matrix(Matrix {
-            moves: whole.matrix.moves.map(Residue::of_natural),
-            exits: whole.matrix.exits.iter().map(Residue::of_natural).collect(),
-        });
+        let residues = whole.matrix.map(Residue::of_natural);
         if whole.diagonal.iter().any(|entry| Residue::of_natural(entry).0 == 0) {
             return Err(Error::unverified("the prime divides a pivot"));
         }
-        let factors = Blocks::new(&residues, &Rest::Rounds { most_work })?;
+        let factors = Blocks::new(system, &residues, &Rest::Rounds { most_work })?;
         Ok(Self { whole, factors })
     }
 

@@ -11,9 +11,9 @@ use dashu_int::UBig;
 pub(super) use lifting::Lifting;
 pub(super) use thin::Thin;
 
+use super::matrix::Matrix;
 use super::solver::Solver;
-use super::system::{Matrix, System};
-use crate::chain::Chain;
+use super::system::System;
 use crate::chain::builder::check_bulk;
 use crate::error::{Error, ErrorKind, Result};
 use crate::number::{Fraction, common_denominator, grouped};
@@ -25,33 +25,33 @@ const MOST_BITS: f64 = 1e6;
 /// The most word operations, a few minutes' worth, that a solve is expected to take.
 const MOST_WORK: f64 = 1e11;
 
-pub(super) fn admit(chain: &Chain, states: &[u32]) -> Result<()> {
-    let weights = || states.iter().flat_map(|&state| chain.weights.values(state as usize));
+pub(super) fn admit(system: &System) -> Result<()> {
     for (count, most, what) in [
-        (states.len(), MOST_STATES, "states"),
-        (weights().count(), MOST_TRANSITIONS, "transitions"),
+        (system.size(), MOST_STATES, "states"),
+        (system.transitions, MOST_TRANSITIONS, "transitions"),
     ] {
         if count > most {
             return Err(past_limit(&format!("{} {what}", grouped(count)), &grouped(most)));
         }
     }
-    check_bulk(weights())
+    check_bulk(system.weights())
 }
 
-pub(super) fn solver(system: &System<Fraction>) -> Result<Box<dyn Solver<Fraction> + '_>> {
-    let whole = WholeNumbers::new(system);
+pub(super) fn solver<'a>(system: &'a System) -> Result<Box<dyn Solver<Fraction> + 'a>> {
+    let matrix = system.matrix();
+    let whole = WholeNumbers::new(system, &matrix);
     if whole.bits > MOST_BITS {
         let digits = |bits: f64| grouped((bits * std::f64::consts::LOG10_2) as u64);
         let size = format!("numbers of up to {} digits", digits(whole.bits));
         return Err(past_limit(&size, &digits(MOST_BITS)));
     }
     let (states, words) = (system.size() as f64, whole.bits / 64.0);
-    let thin = Box::new(Thin::new(system, whole.bits));
+    let thin = Box::new(Thin::new(system, matrix, whole.bits));
     // Eliminating modulo the prime shows whether the chain is thin. If lifting is out of the
     // question, that is all it is for, and it need not go on once the chain has filled in.
     let can_lift = afford(2.0 * states * words * words).is_ok();
     let most_work =
-        if can_lift { MOST_WORK / 20.0 } else { 100.0 * system.matrix.moves.entry_count() as f64 };
+        if can_lift { MOST_WORK / 20.0 } else { 100.0 * whole.matrix.moves.entry_count() as f64 };
     match Lifting::new(system, whole, most_work) {
         Ok(lifting) if !is_thin(system.size(), lifting.widest_step()) => Ok(Box::new(lifting)),
         Ok(lifting) => afford(3.0 * (lifting.widest_step() as f64).powf(1.5) * words * words)
@@ -89,8 +89,7 @@ pub(super) struct WholeNumbers {
 }
 
 impl WholeNumbers {
-    pub(super) fn new(system: &System<Fraction>) -> Self {
-        let Matrix { moves, exits } = &system.matrix;
+    pub(super) fn new(system: &System, Matrix { moves, exits }: &Matrix<Fraction>) -> Self {
         let rows = 0..system.size();
         let multipliers: Vec<UBig> = rows
             .clone()
@@ -106,16 +105,21 @@ impl WholeNumbers {
         };
         let diagonal: Vec<UBig> =
             rows.map(|i| matrix.moves.values(i).iter().sum::<UBig>() + &matrix.exits[i]).collect();
-        Self { bits: determinant_bits(system, &multipliers), matrix, multipliers, diagonal }
+        Self {
+            bits: determinant_bits(system, &matrix, &multipliers),
+            matrix,
+            multipliers,
+            diagonal,
+        }
     }
 }
 
 /// About how long the answer's numbers can be. A block's determinant is at most the product of
 /// its rows' multipliers, and the blocks along a path multiply.
-fn determinant_bits(system: &System<Fraction>, multipliers: &[UBig]) -> f64 {
+fn determinant_bits(system: &System, matrix: &Matrix<UBig>, multipliers: &[UBig]) -> f64 {
     let mut bits = vec![0; system.size()];
     for block in system.blocks() {
-        let successors = block.clone().flat_map(|i| system.matrix.moves.columns(i));
+        let successors = block.clone().flat_map(|i| matrix.moves.columns(i));
         let before = successors.map(|&j| bits[j as usize]).max().unwrap_or(0);
         let own: usize = block.clone().map(|i| (&multipliers[i] - UBig::ONE).bit_len()).sum();
         bits[block].fill(before + own);

@@ -7,19 +7,21 @@ use super::dual::Dual;
 use crate::error::Result;
 use crate::number::{Fraction, Quantity};
 use crate::solve::blocks::{Blocks, is_nearly_one_block};
+use crate::solve::matrix::Matrix;
 use crate::solve::rounds::{Rest, Rounds};
 use crate::solve::solver::{Factors, Side, Solution, Solver, moments_in_turn};
-use crate::solve::system::{Matrix, System};
+use crate::solve::system::System;
 
 pub(in crate::solve) struct Thin<'a> {
-    system: &'a System<Fraction>,
+    system: &'a System<'a>,
+    matrix: Matrix<Fraction>,
     bits: f64,
     factors: OnceLock<Blocks<Fraction>>,
 }
 
 impl<'a> Thin<'a> {
-    pub(in crate::solve) fn new(system: &'a System<Fraction>, bits: f64) -> Self {
-        Self { system, bits, factors: OnceLock::new() }
+    pub(in crate::solve) fn new(system: &'a System, matrix: Matrix<Fraction>, bits: f64) -> Self {
+        Self { system, matrix, bits, factors: OnceLock::new() }
     }
 }
 
@@ -30,7 +32,11 @@ impl Solver<Fraction> for Thin<'_> {
         let factors = match self.factors.get() {
             Some(factors) => factors,
             None => {
-                let factors = Blocks::new(self.system, &Rest::Rounds { most_work: f64::INFINITY })?;
+                let factors = Blocks::new(
+                    self.system,
+                    &self.matrix,
+                    &Rest::Rounds { most_work: f64::INFINITY },
+                )?;
                 self.factors.get_or_init(|| factors)
             }
         };
@@ -43,7 +49,7 @@ impl Solver<Fraction> for Thin<'_> {
         if !is_nearly_one_block(self.system) {
             return moments_in_turn(self, start, b);
         }
-        let Matrix { moves, exits } = &self.system.matrix;
+        let Matrix { moves, exits } = &self.matrix;
         let exits = exits.iter().map(|exit| Dual { value: exit.clone(), slope: Fraction::ONE });
         let shifted = Matrix { moves: moves.map(Dual::constant), exits: exits.collect() };
         let constants = |vector: &[Fraction]| vector.iter().map(Dual::constant).collect();

@@ -9,8 +9,8 @@ use super::entry::Entry;
 use super::front::{Front, entry_count};
 use crate::chain::Sparse;
 use crate::number::Wide;
+use crate::solve::matrix::Matrix;
 use crate::solve::order::Plan;
-use crate::solve::system::Matrix;
 
 /// What eliminating a front adds to the rows of its sources, in the columns of its targets and the exit.
 enum Update {
@@ -18,8 +18,8 @@ enum Update {
     Wide(Array2<Wide>),
 }
 
-pub(super) struct Assembly<'a> {
-    matrix: &'a Matrix<Wide>,
+pub(super) struct Assembly<'a, S> {
+    matrix: &'a Matrix<S>,
     plan: &'a Plan,
     /// For each position, the entries of its column that lie in rows of later fronts: the row's
     /// position, and the entry's index within that row.
@@ -27,8 +27,8 @@ pub(super) struct Assembly<'a> {
     updates: Vec<Mutex<Option<Update>>>,
 }
 
-impl<'a> Assembly<'a> {
-    pub(super) fn new(matrix: &'a Matrix<Wide>, plan: &'a Plan) -> Self {
+impl<'a, S: Entry> Assembly<'a, S> {
+    pub(super) fn new(matrix: &'a Matrix<S>, plan: &'a Plan) -> Self {
         // Only a front with children has rows that lead into earlier fronts.
         let of_front = |front| {
             let pivots = plan.pivots(front);
@@ -86,10 +86,10 @@ impl<'a> Assembly<'a> {
         let mut dense = Front::new(entries, plan.shape(front));
         let fill = |row: &mut [T], position: usize| {
             let state = plan.order[position] as usize;
-            row[exit] = T::narrowed(matrix.exits[state])?;
+            row[exit] = T::narrowed(matrix.exits[state].widened())?;
             for (j, &q) in matrix.moves.row(state) {
                 if plan.positions[j] as usize >= pivots.start {
-                    row[place(targets, plan.positions[j])] = T::narrowed(q)?;
+                    row[place(targets, plan.positions[j])] = T::narrowed(q.widened())?;
                 }
             }
             Some(())
@@ -98,7 +98,7 @@ impl<'a> Assembly<'a> {
         for (k, position) in pivots.clone().enumerate() {
             for (later, &index) in self.columns.row(position) {
                 let q = matrix.moves.values(plan.order[later] as usize)[index as usize];
-                *dense.column_entry(k, place(sources, later as u32)) = T::narrowed(q)?;
+                *dense.column_entry(k, place(sources, later as u32)) = T::narrowed(q.widened())?;
             }
         }
         for (child, update) in updates {

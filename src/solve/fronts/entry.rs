@@ -187,8 +187,7 @@ impl Entry for Wide {
 
     /// What underflows beside the largest value is far below a rounding of the sum.
     fn normalize(values: &mut [Self]) -> Self {
-        let scale =
-            Self::two_to(values.iter().filter_map(|value| value.exponent()).max().unwrap_or(0));
+        let scale = Self::unit_of(values);
         let mut scaled: Vec<f64> = values.iter().map(|&value| (value / scale).to_f64()).collect();
         let total = scale * normalize(&mut scaled);
         values.iter_mut().for_each(|value| *value = *value / total);

@@ -22,9 +22,9 @@ pub(crate) use self::entry::add_product;
 use self::front::entry_count;
 use self::store::Store;
 use self::substitution::{Half, Part};
+use super::matrix::Matrix;
 use super::order::{self, Plan};
 use super::solver::{Factors, Side};
-use super::system::Matrix;
 use crate::error::Result;
 use crate::memory;
 use crate::number::Wide;
@@ -39,7 +39,7 @@ pub(super) struct Fronts {
 }
 
 impl Fronts {
-    pub(super) fn new(matrix: &Matrix<Wide>, most_flops: f64) -> Result<Self> {
+    pub(super) fn new<S: Entry>(matrix: &Matrix<S>, most_flops: f64) -> Result<Self> {
         let plan = order::plan(&matrix.moves, most_flops)?;
         let mut offsets = vec![0];
         (0..plan.front_count())

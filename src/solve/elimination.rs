@@ -1,0 +1,67 @@
+//! The floating factorisation: thin parts in rounds, the rest in dense fronts.
+
+use super::blocks::{Blocks, is_nearly_one_block};
+use super::certificate::certified_bound;
+use super::choice::{has_thin_parts, inward_degrees};
+use super::fronts::Fronts;
+use super::matrix::Matrix;
+use super::rounds::Rest;
+use super::signed::Signed;
+use super::solver::{Factors, Side, Solution, Solver, moments_in_turn};
+use super::system::System;
+use crate::error::Result;
+use crate::number::{Quantity, Wide, relative_bound};
+
+/// Entries from which two solves are worth a thread each.
+const SIDE_BY_SIDE: usize = 2_000_000;
+
+/// The factors of a matrix of doubles or of wide floats. They have the wide range either way.
+pub(super) struct Elimination<'a, T> {
+    system: &'a System<'a>,
+    matrix: &'a Matrix<T>,
+    factors: Box<dyn Factors<Wide>>,
+    bound: f64,
+}
+
+impl<'a, T: Signed> Elimination<'a, T> {
+    pub(super) fn new(system: &'a System, matrix: &'a Matrix<T>, most_flops: f64) -> Result<Self> {
+        let is_thick = || !has_thin_parts(&matrix.moves, &inward_degrees(&matrix.moves));
+        let factors: Box<dyn Factors<Wide>> =
+            if !system.is_thin() && is_nearly_one_block(system) && is_thick() {
+                Box::new(Fronts::new(matrix, most_flops)?)
+            } else {
+                let fronts = |rest: &Matrix<Wide>| -> Result<Box<dyn Factors<Wide>>> {
+                    Ok(Box::new(Fronts::new(rest, most_flops)?))
+                };
+                Box::new(Blocks::new(system, &T::in_wide(matrix), &Rest::Other(&fronts))?)
+            };
+        let bound = relative_bound(system.input_roundings(matrix) + factors.roundings());
+        Ok(Self { system, matrix, factors, bound })
+    }
+}
+
+impl<T: Signed> Solver<Wide> for Elimination<'_, T> {
+    fn solve(&self, side: Side, b: Vec<Wide>) -> Result<Solution<Wide>> {
+        let (mut values, mut bound) = (b.clone(), self.bound);
+        self.factors.substitute(side, &mut values);
+        // The residual often proves more, but not if b is lost in the rounding of x.
+        let shows = |(&b, &x): (&Wide, &Wide)| b > x * 1e-12;
+        if b.iter().zip(&values).all(shows) {
+            bound = bound.min(certified_bound(self.system, self.matrix, side, &b, &values));
+        }
+        Ok(Solution { values, bound })
+    }
+
+    /// A large system finds (`start` N) and (N `b`) side by side, though only the second is certified.
+    fn moments(&self, start: &[Wide], b: Vec<Wide>) -> Result<[Quantity; 2]> {
+        if self.matrix.moves.entry_count() < SIDE_BY_SIDE {
+            return moments_in_turn(self, start, b);
+        }
+        let (totals, visits) = rayon::join(
+            || self.solve(Side::Direct, b),
+            || self.solve(Side::Transposed, start.to_vec()),
+        );
+        let (totals, visits) = (totals?, visits?);
+        Ok([totals.weighted(start, 0.0), totals.weighted(&visits.values, visits.bound)])
+    }
+}
