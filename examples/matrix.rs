@@ -1,7 +1,7 @@
 //! A transition matrix in, expected steps and the fundamental matrix out.
 
+use hedgewalk::nalgebra::DMatrix;
 use hedgewalk::{Chain, Question};
-use nalgebra::DMatrix;
 
 fn main() -> hedgewalk::Result<()> {
     // An ndarray `Array2` works the same way, with `to_array1` and `to_array2` on the way back.

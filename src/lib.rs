@@ -67,3 +67,5 @@ pub use error::{Error, ErrorKind, Result};
 pub use number::{Number, Quantity};
 pub use progress::Progress;
 pub use solve::Method;
+// The versions whose matrices and vectors this crate takes and gives.
+pub use {nalgebra, ndarray};

@@ -115,3 +115,33 @@ fn help_names_the_model_before_the_flags() {
     let help = folder().text("solve -h");
     assert!(help.find("A maze (a drawing").unwrap() < help.find("Options:").unwrap(), "{help}");
 }
+
+#[test]
+fn a_file_of_starts_takes_the_place_of_an_entrance() {
+    let folder = folder().with("starts.csv", "state,weight\n\"2,2\",1\n\"4,2\",1\n");
+    let steps = |start| folder.json(&format!("solve bare.txt --to 4,6 --exact {start}"));
+    let (weighted, listed) = (steps("--starts starts.csv"), steps("--from 2,2 --from 4,2"));
+    for key in ["expected_steps", "other_rule_expected_steps", "shortest_path"] {
+        assert_eq!(weighted[key], listed[key], "{key}");
+    }
+}
+
+#[test]
+fn every_command_lists_the_files_that_it_wrote_alike() {
+    let folder = folder().with("board.txt", "..\n..\n");
+    for (command, file) in [
+        ("solve fork.csv", "a.csv"),
+        ("convert fork.csv", "b.mtx"),
+        ("plot distribution fork.csv", "c.svg"),
+        ("plot heatmap --corridor 1", "d.svg"),
+        ("design --tiles 1x1 --iterations 10", "e.txt"),
+        ("game rook board.txt", "f.svg"),
+    ] {
+        assert_eq!(folder.json(&format!("{command} -o {file}"))["files"][0], file);
+    }
+}
+
+#[test]
+fn the_inverse_and_exact_do_not_go_together() {
+    folder().fails("solve fork.csv --exact --method inverse", 2, &["--method inverse", "--exact"]);
+}

@@ -98,7 +98,7 @@ def compare(work: str, own: Run, name: str, other: Run) -> None:
     """One row of the main table. The two answers must agree."""
     quotient = Fraction(own.json["expected_steps"]) / Fraction(other.output)
     assert abs(quotient - 1) < 1e-6, f"{work}: {name} gives {other.output}"
-    row(work, cost(own), name, cost(other), f"{other.seconds / own.seconds:.1f}×")
+    row(work, cost(own), name, cost(other), f"{other.seconds / own.seconds:.3g}×")
 
 
 def sparse() -> None:
@@ -137,14 +137,10 @@ def dense() -> None:
 
     theirs = min(lapack() for _ in range(7))
     command = ["cargo", "bench", "--quiet", "--bench", "dense"]
-    own = float(subprocess.check_output(command, cwd=HERE, text=True).split()[-2])
-    row(
-        "Dense 4000, solve only",
-        f"{own:.3g} s",
-        "LAPACK",
-        f"{theirs:.3g} s",
-        f"{theirs / own:.2f}×",
-    )
+    for line in subprocess.check_output(command, cwd=HERE, text=True).splitlines():
+        kind, own = line.split()[0], float(line.split()[1])
+        work = f"Dense 4000, {kind}, solve only"
+        row(work, f"{own:.3g} s", "LAPACK", f"{theirs:.3g} s", f"{theirs / own:.2f}×")
 
 
 def exact() -> None:

@@ -60,3 +60,21 @@ impl FromIterator<Quantity> for Figures {
         Self(figures.into_iter().collect())
     }
 }
+
+impl IntoIterator for Figures {
+    type Item = Quantity;
+    type IntoIter = std::vec::IntoIter<Quantity>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Figures {
+    type Item = &'a Quantity;
+    type IntoIter = std::slice::Iter<'a, Quantity>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

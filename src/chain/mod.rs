@@ -22,7 +22,17 @@ pub(crate) const MOST_TRANSITIONS: usize = 200_000_000;
 
 /// A finite discrete-time Markov chain, held exactly.
 ///
-/// States are numbered from 0 in the order of their source, and each has a name.
+/// States are numbered from 0 in the order of their source, and each has a name. Make one with
+/// [`Chain::from_edges`], a [`ChainBuilder`](crate::ChainBuilder), a [`Reader`](crate::format::Reader),
+/// or from a matrix of nalgebra or ndarray:
+///
+/// ```
+/// use hedgewalk::{Chain, Question, ndarray::array};
+///
+/// let chain = Chain::try_from(&array![[0.5, 0.5], [0.0, 1.0]])?;
+/// assert_eq!(Question::new(&chain).fundamental_matrix()?.to_array2()?, array![[2.0]]);
+/// # Ok::<(), hedgewalk::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Chain {
     /// Positive weights, sorted by column and without repeats. A transition's probability is its
@@ -53,7 +63,7 @@ impl Chain {
         self.weights.row_count()
     }
 
-    /// The number of transitions with a positive probability.
+    /// The number of transitions with a positive probability. A state that was given none has none.
     pub fn transition_count(&self) -> usize {
         self.weights.entry_count()
     }
@@ -65,6 +75,27 @@ impl Chain {
     pub fn name(&self, state: usize) -> Cow<'_, str> {
         assert!(state < self.state_count(), "there is no state {state}");
         self.names.of(state)
+    }
+
+    /// The states that can follow `state`, ascending, with their exact probabilities. An absorbing
+    /// state follows itself.
+    ///
+    /// ```
+    /// use hedgewalk::maze::{Corridor, Rule};
+    ///
+    /// let chain = Corridor::new(1)?.chain(Rule::Rct2);
+    /// let shown = |(to, probability)| format!("{} {probability}", chain.name(to));
+    /// let steps: Vec<_> = chain.transitions(1).map(shown).collect();
+    /// assert_eq!(steps, ["inlet(1) 0.75", "exit 0.25"]);
+    /// # Ok::<(), hedgewalk::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such state.
+    pub fn transitions(&self, state: usize) -> impl Iterator<Item = (usize, Number)> {
+        assert!(state < self.state_count(), "there is no state {state}");
+        let stay = self.weights.span(state).is_empty().then_some((state, Number::ONE));
+        self.probabilities(state).map(|(to, p)| (to, Number::from_fraction(p))).chain(stay)
     }
 
     /// The states that `text` stands for: a state's name, a label, or a list of them with commas.

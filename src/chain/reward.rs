@@ -3,6 +3,16 @@
 use crate::number::Number;
 
 /// What a walk earns, or with a negative sign pays, on each step. What is not listed is 0.
+///
+/// ```
+/// use hedgewalk::{Chain, Question, Reward};
+///
+/// let chain = Chain::from_edges([("ill", "ill", 0.75), ("ill", "well", 0.25)])?;
+/// let fees = Reward::new().in_state(0, (-30).into()).on_transition(0, 1, 100.into());
+/// let answer = Question::new(&chain).reward(fees).exact().solve()?;
+/// assert_eq!(answer.expected_reward().unwrap().to_string(), "-20");
+/// # Ok::<(), hedgewalk::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Reward {
     pub(crate) per_state: Vec<(usize, Number)>,

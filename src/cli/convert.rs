@@ -72,7 +72,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
         ))
     })?;
     let file = path.display().to_string();
-    let mut object = json!({ "file": file, "format": format.to_string() });
+    let mut object = json!({ "files": [file], "format": format.to_string() });
     let written = match contents(&args, Some(format))?.0 {
         Contents::Chain(chain) => {
             tell_all(&with_progress("writing", |_| write_chain(path, &chain, format))?);

@@ -12,7 +12,7 @@ use super::{Outcome, console};
 #[command(next_help_heading = "Walk")]
 pub struct QuestionArgs {
     #[command(flatten)]
-    pub route: RouteArgs,
+    route: RouteArgs,
 
     /// Start in a weighted mix of states, from a table of state,weight
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
@@ -72,6 +72,16 @@ impl Walker {
 }
 
 impl QuestionArgs {
+    pub fn walker(&self, flags: &ModelArgs, model: Model) -> Outcome<Walker> {
+        self.route.walker(flags, model, || self.in_maze())
+    }
+
+    /// A file of starts takes the place of a maze's entrance, as `--from` does.
+    pub fn in_maze(&self) -> Outcome<Route> {
+        let route = self.route.in_maze()?;
+        Ok(if self.starts.is_some() { route.anywhere() } else { route })
+    }
+
     pub fn question<'a>(&self, walker: &'a Walker) -> Outcome<Question<'a>> {
         let question = match walker {
             Walker::Chain(chain) => self.route.among_states(chain)?,
@@ -90,8 +100,13 @@ impl QuestionArgs {
 }
 
 impl RouteArgs {
-    pub fn walker(&self, flags: &ModelArgs, model: Model) -> Outcome<Walker> {
-        let guest = |maze, rule| Ok(Walker::Guest(flags.guest(&maze, rule, &self.in_maze()?)?));
+    fn walker(
+        &self,
+        flags: &ModelArgs,
+        model: Model,
+        route: impl Fn() -> Outcome<Route>,
+    ) -> Outcome<Walker> {
+        let guest = |maze, rule| Ok(Walker::Guest(flags.guest(&maze, rule, &route()?)?));
         match model {
             Model::Maze(maze, rule) => guest(maze, rule),
             Model::Corridor(corridor, rule) if self.names_a_cell() => guest(corridor.maze()?, rule),
@@ -102,7 +117,7 @@ impl RouteArgs {
 
     /// The model's chain, for a command that asks about no walk. Only a maze's depends on a route.
     pub fn chain(&self, flags: &ModelArgs, model: Model) -> Outcome<Chain> {
-        let walker = self.walker(flags, model)?;
+        let walker = self.walker(flags, model, || self.in_maze())?;
         if walker.guest().is_none() {
             self.refuse("the cells of a maze here, not to the states of a chain")?;
         }

@@ -48,7 +48,7 @@ enum Method {
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
-    let walker = args.question.route.walker(&args.model, args.model.load()?)?;
+    let walker = args.question.walker(&args.model, args.model.load()?)?;
     let question = args.question.question(&walker)?;
     let mut simulation = match args.method {
         Method::Auto => Simulation::new(),

@@ -2,7 +2,6 @@
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Player {
     /// The player about to move, called A.
     First,

@@ -50,6 +50,7 @@ impl fmt::Display for Place {
 #[must_use]
 pub struct Route {
     from: Vec<Place>,
+    is_from_anywhere: bool,
     to: Vec<Place>,
     avoid: Vec<Place>,
 }
@@ -72,7 +73,13 @@ impl Route {
 
     /// Starts in one of these cells, each equally likely, with no previous cell.
     pub fn from(self, cells: impl IntoIterator<Item = Place>) -> Self {
-        Self { from: cells.into_iter().collect(), ..self }
+        Self { from: cells.into_iter().collect(), is_from_anywhere: false, ..self }
+    }
+
+    /// Starts in any open cell, each equally likely. [`Question::from_mix`](crate::Question::from_mix)
+    /// can then weight them.
+    pub fn anywhere(self) -> Self {
+        Self { from: Vec::new(), is_from_anywhere: true, ..self }
     }
 
     /// Makes these places the target. A marked exit still ends the walk, but as a failure.
@@ -105,6 +112,9 @@ impl Route {
         };
         let starts = match entrance {
             Some(door) => vec![Gate::Door(door)],
+            None if self.is_from_anywhere => {
+                (0..maze.ground.len()).filter(|&cell| maze.is_path(cell)).map(Gate::Cell).collect()
+            }
             None if self.from.is_empty() => maze.entrances.clone(),
             None => gates(&self.from)?,
         };
@@ -131,7 +141,8 @@ impl Route {
     /// The openings that serve as entrance and as exit, where neither a mark nor the route says.
     fn openings_in_use(&self, maze: &Maze) -> Result<(Option<Door>, Option<Door>)> {
         let wants_exit = self.to.is_empty() || self.to.contains(&Place::Exit);
-        let lacks_entrance = maze.entrances.is_empty() && self.from.is_empty();
+        let lacks_entrance =
+            maze.entrances.is_empty() && self.from.is_empty() && !self.is_from_anywhere;
         let lacks_exit = maze.exits.is_empty() && wants_exit;
         let is_unmarked = maze.entrances.is_empty() && maze.exits.is_empty();
         let (first, last) = match maze.openings[..] {

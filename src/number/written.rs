@@ -2,6 +2,7 @@
 
 mod parse;
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::io::{self, Write};
 use std::str::FromStr;
@@ -26,6 +27,7 @@ static POWERS_OF_TEN: LazyLock<[f64; 280]> = LazyLock::new(|| {
 /// use hedgewalk::Number;
 ///
 /// assert_eq!("25%".parse::<Number>()?, Number::try_from(0.25)?);
+/// assert!(Number::from(-3) < "1e-400".parse()?);
 /// assert_eq!("2/6".parse::<Number>()?.to_string(), "1/3");
 /// # Ok::<(), hedgewalk::Error>(())
 /// ```
@@ -221,9 +223,24 @@ impl TryFrom<f64> for Number {
     }
 }
 
-impl From<u64> for Number {
-    fn from(digits: u64) -> Self {
-        Self(Written::Decimal { negative: false, exponent: 0, digits })
+macro_rules! from_integers {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Number {
+            fn from(value: $integer) -> Self {
+                let value = value as i128;
+                let digits = value.unsigned_abs() as u64;
+                Self(Written::Decimal { negative: value < 0, exponent: 0, digits })
+            }
+        }
+    )*};
+}
+
+from_integers!(i32, i64, u32, u64, usize);
+
+/// Zero.
+impl Default for Number {
+    fn default() -> Self {
+        Self::ZERO
     }
 }
 
@@ -234,6 +251,18 @@ impl PartialEq for Number {
 }
 
 impl Eq for Number {}
+
+impl Ord for Number {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.to_fraction().cmp(&other.to_fraction())
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 /// Without loss: a decimal where one is exact, and a fraction in lowest terms otherwise.
 impl fmt::Display for Number {

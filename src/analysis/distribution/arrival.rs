@@ -7,6 +7,7 @@ use super::stepper::Stepper;
 use super::tail::Mode;
 use crate::analysis::walk::{Fate, Walk};
 use crate::chain::Sparse;
+use crate::chain::graph::distances;
 use crate::error::Result;
 use crate::number::{Scalar, UNIT_ROUNDOFF, Wide};
 use crate::solve::{Method, Side, Solution, Solvable, System};
@@ -94,6 +95,14 @@ impl<'a> Arrival<'a> {
         Wide::with_solver(&self.system, Method::Elimination, Mode::USUAL_SOLVES, |solver| {
             Mode::slowest(solver, side, stepper)
         })
+    }
+
+    /// The fewest steps in which a walk can arrive, if it can.
+    pub(super) fn soonest(&self) -> Option<u32> {
+        let starts = nonzero(&self.start).into_iter().map(|(place, _)| place);
+        let distances = distances(&self.moves, starts);
+        let later = self.last_steps.iter().map(|&(place, _)| distances[place] + 1).min();
+        if self.at_once.high.is_zero() { later } else { Some(0) }
     }
 
     /// Whether walks that arrive can take any number of steps, however large.

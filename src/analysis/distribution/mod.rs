@@ -30,6 +30,7 @@ use self::range::Range;
 use self::squaring::Squaring;
 use self::stepping::Stepping;
 use self::striding::Striding;
+use super::hitting::certain;
 use super::{Question, Walk};
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Number, Quantity, Wide};
@@ -55,6 +56,7 @@ const LOOSEST: f64 = 1e-4;
 pub struct Distribution<'a> {
     question: Question<'a>,
     arrival: Arrival<'a>,
+    soonest: Option<u32>,
     /// Each method, with the bound at which its figure is taken without waiting for another's.
     curves: [(Box<dyn Curve + Send + Sync>, f64); 4],
     /// What each method may have spent so far.
@@ -71,7 +73,13 @@ impl<'a> Distribution<'a> {
             (Box::new(Squaring::default()), 1e-6),
             (Box::new(Striding::default()), LOOSEST),
         ];
-        Ok(Self { question: question.clone(), arrival, curves, budget: 1e5 })
+        Ok(Self {
+            question: question.clone(),
+            soonest: arrival.soonest(),
+            arrival,
+            curves,
+            budget: 1e5,
+        })
     }
 
     /// P(T ≤ `steps`). A tiny chance is as accurate as a large one.
@@ -80,6 +88,10 @@ impl<'a> Distribution<'a> {
     /// If `steps` is negative, or no method can vouch for four digits within its limit of work.
     pub fn within(&mut self, steps: &Number) -> Result<Quantity> {
         let time = whole_steps(steps)?;
+        if self.soonest.is_none_or(|soonest| time < soonest.into()) {
+            let zero = if self.question.is_exact { certain::<Fraction> } else { certain::<Wide> };
+            return Ok(zero(false));
+        }
         if self.question.is_exact {
             return self.exactly_within(&time, exact::MOST_WORK).map(Quantity::exact);
         }

@@ -34,7 +34,7 @@ pub fn print_text<M: Reported>(
     match (verdict.winner(), verdict.winning_moves()) {
         (Player::First, []) => writeln!(console, "A wins{in_play}, by having no move.")?,
         (Player::First, _) => writeln!(console, "A wins{in_play}.")?,
-        _ => writeln!(console, "B wins{in_play}.\nWinning moves: none")?,
+        (Player::Second, _) => writeln!(console, "B wins{in_play}.\nWinning moves: none")?,
     }
     for moves in verdict.winning_moves().chunk_by(|one, next| one.part() == next.part()) {
         let place = match parts {

@@ -5,13 +5,13 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use hedgewalk::game::rook::{self, Board, Cell, Move, Table};
-use hedgewalk::game::{Measure, Play, Verdict};
+use hedgewalk::game::{Measure, Verdict};
 use hedgewalk::plot;
 use serde_json::{Value, json};
 
 use super::report::{self, Object, Reported};
 use super::{MeasureName, PlayFlag, table};
-use crate::cli::console::{tell, with_progress};
+use crate::cli::console::{printable, tell, with_progress};
 use crate::cli::{Console, Failure, Outcome, output};
 
 /// Large enough that few rows straddle two reads, and small enough to stay in the cache.
@@ -53,7 +53,7 @@ pub fn run(args: &Args, console: &mut Console) -> Outcome {
     let measure = args.table.map(Measure::from).or(args.picture()?.map(|_| Measure::Outcome));
     if let ([source], None) = (&sources[..], measure) {
         let verdict = source.read(|text| rook::solve_stream(text, source.start, play))?;
-        return Ok(print(console, &verdict, 1, play, &[])?);
+        return Ok(print(console, args, &verdict, &[])?);
     }
 
     let boards = sources.iter().map(|source| source.read(|text| Board::read(text, source.start)));
@@ -67,7 +67,7 @@ pub fn run(args: &Args, console: &mut Console) -> Outcome {
         with_progress("drawing", |_| plot::rook_table(&tables[0]).save(path))?;
     }
     let shown = if args.table.is_some() { &tables[..] } else { &[] };
-    Ok(print(console, &verdict, boards.len(), play, shown)?)
+    Ok(print(console, args, &verdict, shown)?)
 }
 
 impl Args {
@@ -132,14 +132,15 @@ impl Source<'_> {
 
 fn print(
     console: &mut Console,
+    args: &Args,
     verdict: &Verdict<Move>,
-    boards: usize,
-    play: Play,
     tables: &[Table],
 ) -> io::Result<()> {
+    let (boards, play, files) = (args.files.len(), args.play.get(), output::names(&args.output));
     if console.json {
         let mut object = Object::new(console);
         object.verdict(verdict)?;
+        object.field("files", json!(files))?;
         match tables {
             [] => {}
             [table] => table::print_json(object.key("table")?, table)?,
@@ -148,6 +149,7 @@ fn print(
         return object.finish();
     }
     report::print_text(console, verdict, boards, play)?;
+    files.iter().try_for_each(|file| writeln!(console, "Wrote {}", printable(file)))?;
     for (number, table) in (1..).zip(tables) {
         let kind = if table.largest().is_some() { "Grundy numbers" } else { "Outcomes" };
         let of_board = if boards > 1 { format!(" of board {number} alone") } else { String::new() };

@@ -43,7 +43,7 @@ pub struct Args {
 pub fn run(args: Args, console: &mut Console) -> Outcome {
     output::check_picture(&args.output)?;
     args.csv.as_deref().map(output::check_table).transpose()?;
-    let walker = args.question.route.walker(&args.model, args.model.load()?)?;
+    let walker = args.question.walker(&args.model, args.model.load()?)?;
     let question = args.question.question(&walker)?;
     let simulation =
         args.walks.map(|walks| Simulation::new().walks(walks).seed(args.seed.unwrap_or(0)));

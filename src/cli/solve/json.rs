@@ -116,6 +116,7 @@ pub(super) fn object(report: &Report) -> Value {
     figures.insert("trap".to_owned(), answer.trap().map(|trap| name(trap.state)).into());
     figures.insert("starts".to_owned(), answer.starts().len().into());
     figures.insert("transient_states".to_owned(), answer.transient_states().into());
+    figures.insert("files".to_owned(), report.files.clone().into());
     object.finish()
 }
 

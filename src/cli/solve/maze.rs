@@ -20,8 +20,7 @@ impl Comparison {
     pub fn new(args: &Args, guest: &Guest, answer: &Answer) -> Outcome<Self> {
         let rule = guest.rule();
         let other_rule = if rule == Rule::Rct2 { Rule::OpenRct2 } else { Rule::Rct2 };
-        let other =
-            Walker::Guest(Guest::new(guest.maze(), other_rule, &args.question.route.in_maze()?)?);
+        let other = Walker::Guest(Guest::new(guest.maze(), other_rule, &args.question.in_maze()?)?);
         let question = args.question(&other)?;
         // A figure that nobody asked for must not cost them the answer.
         let other_steps = with_progress("solving for the other rule", |_| question.solve())

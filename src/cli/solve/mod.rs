@@ -14,7 +14,7 @@ use hedgewalk::{Answer, Chain, ErrorKind, Question, Reward, format};
 use self::maze::Comparison;
 use self::tails::{TailArgs, Tails};
 use super::console::with_progress;
-use super::model::{Model, ModelArgs, only_for_mazes};
+use super::model::{Model, ModelArgs, only_for_mazes, refuse};
 use super::question::{QuestionArgs, Walker};
 use super::{Console, Failure, Outcome, output};
 
@@ -105,6 +105,11 @@ impl Args {
     }
 
     fn check(&self) -> Outcome {
+        let is_inverse = matches!(self.method, Method::Inverse);
+        refuse(
+            &[("--method inverse", self.exact && is_inverse)],
+            "floating point, not to --exact",
+        )?;
         if self.output.is_some() && self.output == self.fundamental {
             return Err(Failure::Usage("-o and --fundamental need a file each".to_owned()));
         }
@@ -157,7 +162,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     let model = args.model.load()?;
     let is_small = matches!(&model, Model::Chain(chain) if chain.state_count() <= SMALL);
     let clock = args.clock(&model)?;
-    let walker = &args.question.route.walker(&args.model, model)?;
+    let walker = &args.question.walker(&args.model, model)?;
     let (chain, mut question) = (walker.chain(), args.question(walker)?);
     if let Some(name) = &args.reward {
         question = question.reward(reward(name, walker)?);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::labels::{Labels, distinct, identifier};
-use super::probabilities::{self, totals};
+use super::probabilities::totals;
 use crate::chain::builder::Warning;
 use crate::chain::{Chain, Reward};
 use crate::number::{Fraction, Number};
@@ -41,7 +41,7 @@ pub(super) fn write(
             write!(out, " {quote}{name}{quote}")?;
         }
         writeln!(out, "\n\taction 0{}", bracket(&on_leaving, state))?;
-        for (to, p) in probabilities::exact(chain, state) {
+        for (to, p) in chain.transitions(state) {
             writeln!(out, "\t\t{to} : {p}")?;
         }
     }

@@ -15,24 +15,15 @@ pub(super) fn count(chain: &Chain) -> usize {
     (0..chain.state_count()).map(|state| chain.weights.columns(state).len().max(1)).sum()
 }
 
-/// Probabilities that sum to exactly 1. An absorbing state gets its loop.
-pub(super) fn exact(chain: &Chain, state: usize) -> Row {
-    match chain.weights.columns(state) {
-        [] => vec![(state, Number::ONE)],
-        &[only] => vec![(only as usize, Number::ONE)],
-        _ => chain.probabilities(state).map(|(to, p)| (to, Number::from_fraction(p))).collect(),
-    }
-}
-
-/// Like [`exact`], but decimals whose sum is 1 to a double's precision stay as they were written.
-/// Reading them back rescales them just as before.
+/// The exact probabilities, except that decimals whose sum is 1 to a double's precision stay as
+/// they were written. Reading them back rescales them just as before.
 pub(super) fn plain(chain: &Chain, state: usize) -> Row {
     let weights = chain.weights.values(state);
     let sum: f64 = weights.iter().map(Number::to_f64).sum();
     if weights.len() > 1 && (sum - 1.0).abs() < 1e-14 && weights.iter().all(Number::is_decimal) {
         return chain.weights.row(state).map(|(to, weight)| (to, weight.clone())).collect();
     }
-    exact(chain, state)
+    chain.transitions(state).collect()
 }
 
 /// Like [`plain`], with decimals only. Returns whether they keep the row's exact proportions.
