@@ -121,6 +121,12 @@ impl Wide {
         }
     }
 
+    /// The value, if it is 0 or so moderate that products of two such doubles are as good as wide.
+    #[inline]
+    pub(crate) fn moderate(self) -> Option<f64> {
+        ((self.scale == 0) | self.is_zero()).then_some(self.mantissa)
+    }
+
     /// The integer m and the exponent e with self = m · 2^e.
     pub(crate) fn decode(self) -> (i64, i64) {
         let exponent = self.exponent().map_or(0, |exponent| exponent - 52);
@@ -141,6 +147,20 @@ impl Wide {
             (top << shift.max(0) as usize).div_rem(bottom << (-shift).max(0) as usize);
         let quotient = u128::try_from(quotient).expect("the quotient has at most 101 bits");
         Self::from((quotient | u128::from(!rest.is_zero())) as f64) * Self::two_to(-shift)
+    }
+
+    /// Σ a · b, rounded as term after term would be. Terms of one scale, as nearly all neighbours
+    /// are, add up as plain doubles.
+    #[inline(always)]
+    pub(crate) fn sum_of_products(pairs: impl Iterator<Item = (Self, Self)> + Clone) -> Self {
+        let (mut sum, mut lowest, mut highest) = (0.0, i64::MAX, i64::MIN / 2);
+        for (a, b) in pairs.clone() {
+            let (product, scale) = (a.mantissa * b.mantissa, a.scale + b.scale);
+            sum += product;
+            lowest = lowest.min(if product == 0.0 { lowest } else { scale });
+            highest = highest.max(scale);
+        }
+        if lowest >= highest { Self::new(sum, highest) } else { pairs.map(|(a, b)| a * b).sum() }
     }
 
     #[cold]
@@ -281,6 +301,14 @@ mod tests {
             prop_assert_eq!(a / b, Wide::from(&(&x / &y)));
             prop_assert_eq!(a < b, x < y);
             prop_assert_eq!((a * a).sqrt(), a.abs());
+        }
+
+        #[test]
+        fn a_sum_of_products_is_the_plain_one(
+            pairs in prop::collection::vec((prop_oneof![Just(Wide::ZERO), Just(Wide::ONE), any_wide()], -300..300i64), 0..4)
+        ) {
+            let pairs = pairs.iter().map(|&(a, exponent)| (a, Wide::two_to(exponent) * 0.7));
+            prop_assert_eq!(Wide::sum_of_products(pairs.clone()), pairs.map(|(a, b)| a * b).sum());
         }
     }
 

@@ -1,6 +1,6 @@
 //! The distribution of the time that a walk takes.
 //!
-//! No one method suits every chain, so four take turns with growing budgets until one can vouch
+//! No one method suits every chain, so four run side by side with growing budgets until one can vouch
 //! for the figure: stepping forwards, stepping backwards, squaring the matrix, and long strides.
 
 mod after;
@@ -21,6 +21,7 @@ use std::fmt;
 
 use dashu_base::UnsignedAbs;
 use dashu_int::UBig;
+use rayon::prelude::*;
 
 use self::after::Reachable;
 pub(super) use self::after::after;
@@ -38,6 +39,9 @@ use crate::solve::Side;
 
 /// The most multiplications that one method may spend: some ten seconds.
 const MOST_WORK: f64 = 5e9;
+/// What each may spend in the first round, and the factor on that from round to round.
+const FIRST_BUDGET: f64 = 1e5;
+const GROWTH: f64 = 1.3;
 /// With a looser bound than this, a figure is not given at all.
 const LOOSEST: f64 = 1e-4;
 
@@ -78,7 +82,7 @@ impl<'a> Distribution<'a> {
             soonest: arrival.soonest(),
             arrival,
             curves,
-            budget: 1e5,
+            budget: 0.0,
         })
     }
 
@@ -165,7 +169,6 @@ impl<'a> Distribution<'a> {
         let mut best: Option<(f64, R)> = None;
         loop {
             for (curve, good) in &mut self.curves {
-                curve.advance(&self.arrival, self.budget)?;
                 match attempt(&self.arrival, &mut **curve) {
                     Some((bound, figure)) if bound <= *good => return Ok(figure),
                     Some(found) if best.as_ref().is_none_or(|best| found.0 < best.0) => {
@@ -175,12 +178,14 @@ impl<'a> Distribution<'a> {
                 }
             }
             if self.budget >= MOST_WORK {
-                return best
-                    .filter(|best| best.0 <= LOOSEST)
-                    .map(|best| best.1)
-                    .ok_or_else(cannot_vouch);
+                let best = best.filter(|best| best.0 <= LOOSEST);
+                return best.map(|best| best.1).ok_or_else(cannot_vouch);
             }
-            self.budget = MOST_WORK.min(2.0 * self.budget);
+            self.budget = (GROWTH * self.budget).clamp(FIRST_BUDGET, MOST_WORK);
+            let curves = self.curves.par_iter_mut().with_max_len(1);
+            let outcomes: Vec<_> =
+                curves.map(|(curve, _)| curve.advance(&self.arrival, self.budget)).collect();
+            outcomes.into_iter().collect::<Result<()>>()?;
         }
     }
 

@@ -1,5 +1,7 @@
 //! The parts that a stride is made of: R = (I + τA)⁻¹, and the discrete Laguerre polynomials.
 
+use rayon::prelude::*;
+
 use crate::error::Result;
 use crate::number::{UNIT_ROUNDOFF, Wide};
 use crate::solve::{Side, Solver};
@@ -42,11 +44,14 @@ impl<'a> Resolvent<'a> {
 
     /// R (`vector` + `lift`), with its relative error.
     fn of_lifted(&self, vector: &[f64], lift: f64) -> Result<(Vec<f64>, f64)> {
-        let (mut image, mut bound) = (vec![0.0; vector.len()], 0.0f64);
-        for side in self.sides {
+        let solve = |side: &Vec<usize>| {
             let mut b = vec![Wide::ZERO; vector.len()];
             side.iter().for_each(|&state| b[state] = (vector[state] + lift).into());
-            let solution = self.solver.solve(Side::Direct, b)?;
+            self.solver.solve(Side::Direct, b)
+        };
+        let solutions = self.sides.par_iter().map(solve).collect::<Result<Vec<_>>>()?;
+        let (mut image, mut bound) = (vec![0.0; vector.len()], 0.0f64);
+        for (side, solution) in self.sides.iter().zip(solutions) {
             side.iter()
                 .for_each(|&state| image[state] = (solution.values[state] * self.gain).to_f64());
             bound = bound.max(solution.bound + 16.0 * self.sides.len() as f64 * UNIT_ROUNDOFF);

@@ -47,7 +47,9 @@ impl Stepping {
     }
 
     fn weighted(&self, weights: &[(usize, Wide)]) -> Wide {
-        weights.iter().map(|&(state, weight)| weight * self.stepper.vector[state]).sum()
+        Wide::sum_of_products(
+            weights.iter().map(|&(state, weight)| (weight, self.stepper.vector[state])),
+        )
     }
 
     fn look_for_tail(&mut self, arrival: &Arrival) -> Result<()> {

@@ -86,7 +86,7 @@ impl TailArgs {
                 tell(
                     "warning",
                     format!(
-                        "the quantile {share} ties within the rounding error: it is {steps:#} give or take {doubt}"
+                        "the quantile {share} is not settled to the step: it is {steps:#} give or take {doubt}"
                     ),
                 );
             }

@@ -95,7 +95,10 @@ impl Entry for f64 {
 
     #[inline]
     fn inner(left: &[Self], right: &[Self]) -> Self {
-        inner(left, right)
+        match left.len() < 2 * LANES {
+            true => Self::dot(left, right),
+            false => inner(left, right),
+        }
     }
 
     fn normalize(values: &mut [Self]) -> Self {
@@ -128,7 +131,8 @@ fn inner(left: &[f64], right: &[f64]) -> f64 {
         (0..LANES).for_each(|lane| sums[lane] += left[lane] * right[lane]);
     }
     let rest: f64 = left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum();
-    sums.iter().sum::<f64>() + rest
+    let [a, b, c, d] = std::array::from_fn(|lane| sums[lane] + sums[lane + LANES / 2]);
+    (a + c) + (b + d) + rest
 }
 
 /// Compensated summation: an error in a pivot reaches every row below it, so it must not grow
