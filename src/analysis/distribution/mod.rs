@@ -41,7 +41,7 @@ use crate::solve::Side;
 const MOST_WORK: f64 = 5e9;
 /// What each may spend in the first round, and the factor on that from round to round.
 const FIRST_BUDGET: f64 = 1e5;
-const GROWTH: f64 = 1.3;
+const GROWTH: f64 = 1.15;
 /// With a looser bound than this, a figure is not given at all.
 const LOOSEST: f64 = 1e-4;
 
@@ -250,7 +250,8 @@ fn whole_steps(steps: &Number) -> Result<UBig> {
 
 fn cannot_vouch() -> Error {
     Error::limit(format!(
-        "no method can vouch for this figure within the limit of {MOST_WORK:e} operations, since the \
-         chain is large and slow to forget its start; ask about fewer steps, or for the mean alone"
+        "no method can vouch for this figure within the limit of {MOST_WORK:e} operations on single \
+         steps, since the chain is large and slow to forget its start; ask about fewer steps, or \
+         for the mean alone"
     ))
 }

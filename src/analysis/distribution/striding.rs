@@ -33,6 +33,9 @@ const OVER: f64 = 1e-12;
 const HEAD_START: f64 = 3e8;
 /// After that this one is likelier to succeed, and gets this many times their share.
 const CATCH_UP: f64 = 8.0;
+/// The most work on single steps, and in all. A maze of 500 × 500 cells needs most of both.
+const MOST_IN_WARM_UP: f64 = 2.0 * MOST_WORK;
+const MOST_IN_ALL: f64 = 5.0 * MOST_WORK;
 
 #[derive(Default)]
 pub(super) struct Striding {
@@ -78,13 +81,13 @@ impl Curve for Striding {
         const SOLVE: f64 = 3.0;
         const FACTORISATION: f64 = 30.0;
         let step = (arrival.moves.entry_count() + arrival.start.len() + 100) as f64;
-        let budget = (CATCH_UP * (budget - HEAD_START)).min(MOST_WORK);
+        let budget = (CATCH_UP * (budget - HEAD_START)).min(MOST_IN_ALL);
         while self.work < budget && !self.is_stuck && !self.is_over() {
             let Some(course) = self.course.as_ref().filter(|_| self.scale > 0) else {
-                if self.work + self.early.len().max(FIRST_WARM_UP) as f64 * step > budget {
+                let when_warm = self.work + self.early.len().max(FIRST_WARM_UP) as f64 * step;
+                if when_warm > budget.min(MOST_IN_WARM_UP) {
                     break;
                 }
-
                 self.work += self.warm_up(arrival) as f64 * step;
                 continue;
             };
