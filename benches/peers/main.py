@@ -64,13 +64,14 @@ def ours(*arguments: object) -> Run:
     return best(lambda: run(HEDGEWALK, *arguments, "--json"))
 
 
-def peer(name: str, file: Path, *environment: str) -> Run:
-    def attempt() -> Run:
-        done = run("env", *environment, sys.executable, "-B", HERE / "solvers.py", name, file)
-        seconds, answer = done.output.split()[-2:]
-        return Run(float(seconds), done.gigabytes, answer)
+def peer_once(name: str, file: Path, *environment: str) -> Run:
+    done = run("env", *environment, sys.executable, "-B", HERE / "solvers.py", name, file)
+    seconds, answer = done.output.split()[-2:]
+    return Run(float(seconds), done.gigabytes, answer)
 
-    return best(attempt)
+
+def peer(name: str, file: Path, *environment: str) -> Run:
+    return best(lambda: peer_once(name, file, *environment))
 
 
 def saved(name: str, chain: Callable[[], csr_array]) -> Path:
@@ -116,13 +117,16 @@ def iterative() -> None:
     file = saved("scattered-100000", lambda: workloads.scattered(100_000))
     # Threads in the BLAS can slow these methods down, so each is also tried without.
     settings = [[], ["OPENBLAS_NUM_THREADS=1"]]
-    runs = {
-        name: min(peer(name, file, *setting) for setting in settings) for name in solvers.KRYLOV
-    }
-    fastest = min(runs, key=lambda name: runs[name])
-    own = ours("solve", file)
+    entries = [(name, setting) for name in solvers.KRYLOV for setting in settings]
+    name, setting = min(entries, key=lambda entry: peer(entry[0], file, *entry[1]))
+    # These runs are shorter than a busy machine's moods, so the two take turns.
+    turns = [
+        (run(HEDGEWALK, "solve", file, "--json"), peer_once(name, file, *setting))
+        for _ in range(25)
+    ]
+    own, other = (min(runs) for runs in zip(*turns, strict=True))
     work = f"Scattered 100,000 (bound {own.json['error_bounds']['expected_steps']:.0e})"
-    compare(work, own, f"SciPy {fastest}", runs[fastest])
+    compare(work, own, f"SciPy {name}", other)
 
 
 def dense() -> None:

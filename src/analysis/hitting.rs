@@ -5,12 +5,13 @@
 
 use std::collections::HashMap;
 
+use super::posed::Posed;
 use super::walk::Walk;
 use super::{Answer, Ending, Figures, PerState, Question, variance};
 use crate::chain::Reward;
 use crate::error::{Error, Result, quoted};
-use crate::number::{Number, Quantity, Real, compounded, relative_bound};
-use crate::solve::{Side, Solution, Solvable, Solver, System};
+use crate::number::{Number, Quantity, compounded, relative_bound};
+use crate::solve::{Solution, Solvable};
 
 /// Limits on the table of each state's chance of each ending, which takes a solve for each ending.
 const MOST_ENDINGS: usize = 1000;
@@ -20,7 +21,7 @@ pub(super) fn answer<T: Solvable>(walk: &Walk, question: &Question) -> Result<An
     let system = walk.system::<T>(|fate| question.all_states || fate.is_reachable)?;
     let start = system.gather(walk.start_chances());
     T::with_solver(&system, question.method, solves(walk, question), |solver| {
-        Hitting { walk, system: &system, solver, start: &start }.answer(question)
+        Posed { walk, system: &system, solver, start: &start }.answer(question)
     })
 }
 
@@ -44,14 +45,7 @@ pub(super) fn is_cheap_exactly(walk: &Walk) -> bool {
     })
 }
 
-pub(super) struct Hitting<'a, T> {
-    pub(super) walk: &'a Walk<'a>,
-    pub(super) system: &'a System<'a>,
-    pub(super) solver: &'a dyn Solver<T>,
-    pub(super) start: &'a [T],
-}
-
-impl<T: Solvable> Hitting<'_, T> {
+impl<T: Solvable> Posed<'_, T> {
     fn answer(&self, question: &Question) -> Result<Answer> {
         let walk = self.walk;
         let (expected_steps, variance, reach_probability, steps_given_reached);
@@ -61,7 +55,7 @@ impl<T: Solvable> Hitting<'_, T> {
             let difference = variance::of_steps(self, &mean, &second)?;
             has_cancelled = cancelled(&difference, &second);
             variance = Some(difference);
-            (reach_probability, steps_given_reached) = (certain::<T>(true), Some(mean.clone()));
+            (reach_probability, steps_given_reached) = (T::certain(true), Some(mean.clone()));
             expected_steps = mean;
         } else if walk.can_hit() {
             let [later, steps] = self.moments(self.last_steps(), self.system.entry_bound())?;
@@ -70,7 +64,7 @@ impl<T: Solvable> Hitting<'_, T> {
             (expected_steps, variance) = (Quantity::INFINITE, None);
         } else {
             (expected_steps, variance) = (Quantity::INFINITE, None);
-            (reach_probability, steps_given_reached) = (certain::<T>(false), None);
+            (reach_probability, steps_given_reached) = (T::certain(false), None);
         }
         let reward = question.reward.as_ref().map(|reward| self.reward(reward)).transpose()?;
         let (expected_reward, reward_has_cancelled) = reward.unwrap_or((None, false));
@@ -90,10 +84,6 @@ impl<T: Solvable> Hitting<'_, T> {
         })
     }
 
-    pub(super) fn ones(&self) -> Vec<T> {
-        vec![T::one(); self.start.len()]
-    }
-
     /// Each state's chance of stepping into the target.
     fn last_steps(&self) -> Vec<T> {
         self.system.chances_into(|state| self.walk.is_target(state))
@@ -103,24 +93,6 @@ impl<T: Solvable> Hitting<'_, T> {
         let chances = self.walk.start_chances::<T>().filter(|&(state, _)| test(state));
         T::sum(&chances.map(|(_, chance)| chance).collect::<Vec<_>>())
             .quantity(self.walk.start_bound())
-    }
-
-    /// c N b and c N² b, for a `b` that is within `bound`.
-    fn moments(&self, b: Vec<T>, bound: f64) -> Result<[Quantity; 2]> {
-        let bound = compounded(bound, self.walk.start_bound());
-        Ok(self.solver.moments(self.start, b)?.map(|moment| moment.loosened(bound)))
-    }
-
-    /// N b, for a `b` that is within `bound`.
-    pub(super) fn solve(&self, b: Vec<T>, bound: f64) -> Result<Solution<T>> {
-        Ok(self.solver.solve(Side::Direct, b)?.loosened(bound))
-    }
-
-    fn visits(&self) -> Result<Solution<T>> {
-        Ok(self
-            .solver
-            .solve(Side::Transposed, self.start.to_vec())?
-            .loosened(self.walk.start_bound()))
     }
 
     fn slowest(&self) -> Result<Quantity> {
@@ -134,7 +106,7 @@ impl<T: Solvable> Hitting<'_, T> {
         let Self { walk, system, .. } = self;
         let is_reachable = |state: usize| walk.fate(state).is_reachable;
         let mut chances: Vec<_> =
-            walk.endings.iter().map(|&(state, _)| certain::<T>(is_reachable(state))).collect();
+            walk.endings.iter().map(|&(state, _)| T::certain(is_reachable(state))).collect();
         if walk.endings.iter().filter(|&&(state, _)| is_reachable(state)).count() > 1 {
             let visits = self.visits()?;
             let mut sums = vec![(T::zero(), 1.0); chances.len()];
@@ -228,8 +200,8 @@ impl<T: Solvable> Hitting<'_, T> {
             let is_there = |state| walk.fate(state).ending == Some(ending);
             column(
                 &|state| match walk.endings.len() {
-                    1 => Some(certain::<T>(true)),
-                    _ => walk.fate(state).ending.map(|_| certain::<T>(is_there(state))),
+                    1 => Some(T::certain(true)),
+                    _ => walk.fate(state).ending.map(|_| T::certain(is_there(state))),
                 },
                 &|| self.solve(system.chances_into(is_there), entry_bound),
             )
@@ -247,13 +219,13 @@ impl<T: Solvable> Hitting<'_, T> {
                 &|state| {
                     Some(walk.fate(state))
                         .filter(|f| f.can_hit != f.can_miss)
-                        .map(|f| certain::<T>(f.can_hit))
+                        .map(|f| T::certain(f.can_hit))
                 },
                 &|| self.solve(self.last_steps(), entry_bound),
             )?,
             visits: column(
                 &|state| match walk.fate(state) {
-                    fate if !fate.is_reachable => Some(certain::<T>(false)),
+                    fate if !fate.is_reachable => Some(T::certain(false)),
                     fate => fate.ending.map(|_| Quantity::INFINITE),
                 },
                 &|| self.visits(),
@@ -265,9 +237,4 @@ impl<T: Solvable> Hitting<'_, T> {
 
 fn cancelled(difference: &Quantity, term: &Quantity) -> bool {
     difference.error_bound() > 100.0 * term.error_bound()
-}
-
-/// Exactly 1 or exactly 0.
-pub(super) fn certain<T: Real>(is_one: bool) -> Quantity {
-    if is_one { T::one() } else { T::zero() }.quantity(0.0)
 }

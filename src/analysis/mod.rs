@@ -6,6 +6,7 @@ mod figures;
 mod fundamental;
 mod hitting;
 mod lump;
+mod posed;
 mod question;
 mod stationary;
 #[cfg(test)]

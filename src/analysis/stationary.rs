@@ -1,7 +1,6 @@
 //! The long run: each closed class's period and stationary distribution.
 
 use super::Figures;
-use super::hitting::certain;
 use crate::chain::graph::{Components, phases};
 use crate::chain::{Chain, Sparse};
 use crate::error::Result;
@@ -75,7 +74,7 @@ impl LongRun {
 /// A state's share is in proportion to its visits between two visits to the class's first state.
 fn class<T: Solvable>(whole: &Chain, states: Vec<usize>) -> Result<ClosedClass> {
     if states.len() == 1 {
-        let one = || Figures(vec![certain::<T>(true)]);
+        let one = || Figures(vec![T::certain(true)]);
         return Ok(ClosedClass { states, period: 1, distribution: one(), return_times: one() });
     }
     let chain = restricted(whole, &states);
@@ -101,7 +100,7 @@ fn class<T: Solvable>(whole: &Chain, states: Vec<usize>) -> Result<ClosedClass> 
     let cycle = T::sum(&visits).quantity(compounded(bound, relative_bound(states.len() as f64)));
     let visits = visits.into_iter().map(|visits| visits.quantity(bound));
     let distribution: Figures = visits.map(|visits| visits.over(&cycle)).collect();
-    let return_times = distribution.iter().map(|share| certain::<T>(true).over(share)).collect();
+    let return_times = distribution.iter().map(|share| T::certain(true).over(share)).collect();
     Ok(ClosedClass { states, period: phases(&chain.weights).0, distribution, return_times })
 }
 

@@ -1,6 +1,6 @@
 //! The variance of the steps, by whichever formula does not cancel.
 
-use super::hitting::{Hitting, certain};
+use super::posed::Posed;
 use crate::chain::graph::distances;
 use crate::error::Result;
 use crate::number::{Quantity, UNIT_ROUNDOFF, Wide};
@@ -8,7 +8,7 @@ use crate::solve::{Side, Solvable};
 
 /// From the `mean` c N 1 and the `second` figure c N² 1, of a walk that surely arrives.
 pub(super) fn of_steps<T: Solvable>(
-    hitting: &Hitting<T>,
+    posed: &Posed<T>,
     mean: &Quantity,
     second: &Quantity,
 ) -> Result<Quantity> {
@@ -17,15 +17,15 @@ pub(super) fn of_steps<T: Solvable>(
     if plain.error_bound() <= 20.0 * second.error_bound() {
         return Ok(plain);
     }
-    if is_constant(hitting) {
-        return Ok(certain::<T>(false));
+    if is_constant(posed) {
+        return Ok(T::certain(false));
     }
-    let summed = sum_of_squares(hitting, &mean_square)?;
+    let summed = sum_of_squares(posed, &mean_square)?;
     Ok(summed.filter(|summed| summed.error_bound() < plain.error_bound()).unwrap_or(plain))
 }
 
 /// Whether all walks are equally long: all starts are equally far, and every step gets nearer.
-fn is_constant<T: Solvable>(Hitting { walk, system, .. }: &Hitting<T>) -> bool {
+fn is_constant<T: Solvable>(Posed { walk, system, .. }: &Posed<T>) -> bool {
     let chain = walk.chain;
     let targets = (0..chain.state_count()).filter(|&state| walk.is_target(state));
     let distance = distances(&chain.weights.reversed(), targets);
@@ -42,11 +42,11 @@ fn is_constant<T: Solvable>(Hitting { walk, system, .. }: &Hitting<T>) -> bool {
 /// the guess's residual, plus a part that is uncorrelated with all others. With |r| ≤ ρ, leaving
 /// the means out changes the standard deviation by at most ρ √E[T²].
 fn sum_of_squares<T: Solvable>(
-    hitting: &Hitting<T>,
+    posed: &Posed<T>,
     mean_square: &Quantity,
 ) -> Result<Option<Quantity>> {
-    let Hitting { walk, system, solver, start } = hitting;
-    let guess = hitting.solve(hitting.ones(), 0.0)?.values;
+    let Posed { walk, system, solver, start } = posed;
+    let guess = posed.solve(posed.ones(), 0.0)?.values;
     let time =
         |state: usize| system.place(state).map_or(Wide::ZERO, |place| guess[place].to_wide());
     // The mean of 1 + t(next) − `now`, the variance of that, and the rounding error of the mean.

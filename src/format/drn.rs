@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::checker::{self, Labels};
 use super::listing::Listing;
 use super::text::{self, Numbers, check_count, expected};
-use super::tra::{self, Labels};
 use crate::chain::builder::{Options, Warning, check_size};
 use crate::chain::{Chain, Names, Reward};
 use crate::error::{Error, Result, quoted};
@@ -34,9 +34,9 @@ pub(super) fn read(text: &str, options: Options, warnings: &mut Vec<Warning>) ->
     }
     let mut chain =
         file.listing.into_chain(states, Names::Numbered { first: 0 }, options, warnings)?;
-    tra::add_labels(&mut chain, file.labels);
+    checker::add_labels(&mut chain, file.labels);
     for (name, reward) in file.rewards {
-        tra::add_reward(&mut chain, name, reward)?;
+        checker::add_reward(&mut chain, name, reward)?;
     }
     Ok(chain)
 }
@@ -68,14 +68,17 @@ impl<'a> File<'a> {
         }
         match *key {
             _ if value.is_empty() => {}
-            "@type" => self.has_type = tra::check_type(value).map(|()| true)?,
-            "@value_type" if value.contains("interval") => return Err(tra::unsupported("IDTMC")),
+            "@type" => self.has_type = checker::check_type(value).map(|()| true)?,
+            "@value_type" if value.contains("interval") => {
+                return Err(checker::unsupported("IDTMC"));
+            }
             "@value_type" | "@nr_choices" => {}
-            "@parameters" => return Err(tra::unsupported("PDTMC")),
+            "@parameters" => return Err(checker::unsupported("PDTMC")),
             "@placeholders" => {
                 let pair = value.split_once(':');
                 let (name, value) = pair.ok_or_else(|| expected("'$name : value'", line))?;
-                self.placeholders.insert(name.trim(), tra::weight(value.trim(), &self.numbers)?);
+                self.placeholders
+                    .insert(name.trim(), checker::weight(value.trim(), &self.numbers)?);
             }
             "@reward_models" => {
                 self.rewards.extend(value.split_whitespace().map(|name| (name, Reward::new())));
@@ -103,7 +106,7 @@ impl<'a> File<'a> {
         let from = self.seen.checked_sub(1).ok_or_else(|| expected("'state 0'", line))?;
         if let Some(rest) = line.strip_prefix("action") {
             if std::mem::replace(&mut self.has_action, true) {
-                return Err(tra::unsupported("MDP"));
+                return Err(checker::unsupported("MDP"));
             }
             // With one action a state, its reward is one more state reward.
             return self.rewards(rest.find('[').map_or("", |open| &rest[open..])).map(drop);
@@ -121,7 +124,7 @@ impl<'a> File<'a> {
         let Some(inside) = text.strip_prefix('[') else { return Ok(text) };
         let (list, rest) = inside.split_once(']').ok_or_else(|| expected("a closing ]", text))?;
         if self.rewards.is_empty() {
-            self.rewards.push((tra::UNNAMED, Reward::new()));
+            self.rewards.push((checker::UNNAMED, Reward::new()));
         }
         if list.split(',').count() != self.rewards.len() {
             let wanted = format!("{} rewards, one for each reward model", self.rewards.len());
@@ -139,8 +142,8 @@ impl<'a> File<'a> {
     fn labels(&mut self, mut text: &str) -> Result<()> {
         while let Some(first) = text.chars().next() {
             let (name, rest) = match first {
-                '!' => return Err(tra::unsupported("CTMC")),
-                '{' => return Err(tra::unsupported("POMDP")),
+                '!' => return Err(checker::unsupported("CTMC")),
+                '{' => return Err(checker::unsupported("POMDP")),
                 '"' => {
                     text[1..].split_once('"').ok_or_else(|| expected("a closing quote", text))?
                 }
@@ -156,7 +159,7 @@ impl<'a> File<'a> {
     fn value(&self, text: &str) -> Result<Number> {
         let text = text.trim();
         if !text.starts_with('$') {
-            return tra::weight(text, &self.numbers);
+            return checker::weight(text, &self.numbers);
         }
         let value = self.placeholders.get(text).ok_or_else(|| {
             Error::invalid(format!("{} is not defined; add it to @placeholders", quoted(text)))

@@ -2,6 +2,7 @@
 //!
 //! A [`Reader`] tells a file's [`Format`] by its content and makes a [`Model`] of it.
 
+mod checker;
 mod csv;
 mod detect;
 mod drn;
@@ -12,6 +13,7 @@ mod matrix_market;
 mod maze;
 mod prism;
 mod reader;
+mod rewards;
 mod sink;
 mod source;
 mod storm;

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::checker::{self, Labels};
 use super::listing::{Listing, check_claim};
+use super::rewards::Rewards;
 use super::text::{self, Numbers, check_count, expected};
-use super::tra::{self, Labels};
-use super::values::Rewards;
 use crate::chain::builder::{Options, Warning, check_size};
 use crate::chain::{Chain, Names, Reward};
 use crate::error::{Error, Result, quoted};
@@ -52,7 +52,7 @@ impl<'a> Section<'a> {
         sections
     }
 
-    fn content(self) -> impl Iterator<Item = (usize, &'a str)> {
+    pub(super) fn content(self) -> impl Iterator<Item = (usize, &'a str)> {
         let lines = text::lines(self.text).filter(|(_, line)| !line.starts_with('#'));
         lines.map(move |(number, line)| (number + self.lines_before, line))
     }
@@ -93,11 +93,15 @@ pub(super) fn read(text: &str, options: Options, warnings: &mut Vec<Warning>) ->
     let mut chain = transitions(*main, options, warnings)?;
     for &section in &sections {
         if section.heading("Labels").is_some() {
-            let labels = labels(section, tra::own_states(&chain))?;
-            tra::add_labels(&mut chain, labels);
+            let labels = labels(section, checker::own_states(&chain))?;
+            checker::add_labels(&mut chain, labels);
         } else if section.is_rewards() {
             let reward = reward(section, &chain)?;
-            tra::add_reward(&mut chain, section.reward_name().unwrap_or(tra::UNNAMED), reward)?;
+            checker::add_reward(
+                &mut chain,
+                section.reward_name().unwrap_or(checker::UNNAMED),
+                reward,
+            )?;
         }
     }
     Ok(chain)
@@ -105,11 +109,15 @@ pub(super) fn read(text: &str, options: Options, warnings: &mut Vec<Warning>) ->
 
 fn transitions(section: Section, options: Options, warnings: &mut Vec<Warning>) -> Result<Chain> {
     let kind = section.heading("Transitions (").and_then(|rest| rest.split(')').next());
-    kind.map_or(Ok(()), tra::check_type)?;
+    kind.map_or(Ok(()), checker::check_type)?;
     let (counts, counts_line) = section.counts()?;
     let at_counts = |error: Error| error.at_line(counts_line);
     let [states, promised] = counts[..] else {
-        return Err(at_counts(tra::unsupported(if counts.len() == 3 { "MDP" } else { "POMDP" })));
+        return Err(at_counts(checker::unsupported(if counts.len() == 3 {
+            "MDP"
+        } else {
+            "POMDP"
+        })));
     };
     check_size(states, promised).map_err(at_counts)?;
 
@@ -129,7 +137,7 @@ fn transitions(section: Section, options: Options, warnings: &mut Vec<Warning>) 
                         number,
                         from,
                         text::state(to, states)?,
-                        tra::weight(weight, &numbers)?,
+                        checker::weight(weight, &numbers)?,
                     );
                     Ok(())
                 })
@@ -139,7 +147,7 @@ fn transitions(section: Section, options: Options, warnings: &mut Vec<Warning>) 
                     (Some(from), Some(to), Some(weight), action)
                         if action.is_none_or(|name| !Number::is_spelled(name)) =>
                     {
-                        (from, to, tra::weight(weight, &numbers)?)
+                        (from, to, checker::weight(weight, &numbers)?)
                     }
                     _ => return Err(expected("'source target probability'", line)),
                 };
@@ -156,7 +164,7 @@ fn transitions(section: Section, options: Options, warnings: &mut Vec<Warning>) 
     check_claim(states, listing.len()).map_err(at_counts)?;
     let chain = listing.into_chain(states, Names::Numbered { first: 0 }, options, warnings);
     let mut chain = chain.map_err(|error| if kind.is_none() { or_rates(error) } else { error })?;
-    tra::set_initial(&mut chain, initial);
+    checker::set_initial(&mut chain, initial);
     Ok(chain)
 }
 
@@ -208,11 +216,11 @@ pub(super) fn labels(section: Section, states: usize) -> Result<Labels> {
 pub(super) fn reward(section: Section, chain: &Chain) -> Result<Reward> {
     let (counts, counts_line) = section.counts()?;
     let at_counts = |error: Error| error.at_line(counts_line);
-    let [states, promised] = counts[..] else { return Err(at_counts(tra::unsupported("MDP"))) };
-    if states != tra::own_states(chain) && states != chain.state_count() {
+    let [states, promised] = counts[..] else { return Err(at_counts(checker::unsupported("MDP"))) };
+    if states != checker::own_states(chain) && states != chain.state_count() {
         return Err(at_counts(Error::invalid(format!(
             "these rewards are for {states} states, but the model has {}; give its own file",
-            tra::own_states(chain)
+            checker::own_states(chain)
         ))));
     }
     check_count("rewards", promised, section.entry_count()).map_err(at_counts)?;

@@ -1,8 +1,8 @@
 //! Storm's explicit files, which have PRISM's extensions but no counts.
 
+use super::checker::{self, Labels};
 use super::listing::{Listing, check_claim};
 use super::text::{self, Numbers, expected};
-use super::tra::{self, Labels};
 use crate::chain::builder::{Options, Warning, check_size};
 use crate::chain::{Chain, Names};
 use crate::error::{Error, Result, quoted};
@@ -12,7 +12,7 @@ pub(super) const DECLARATION: &str = "#DECLARATION";
 pub(super) fn read(text: &str, options: Options, warnings: &mut Vec<Warning>) -> Result<Chain> {
     let mut lines = text::lines(text).filter(|(_, line)| !line.starts_with('#'));
     let (first, kind) = lines.next().unwrap_or((1, ""));
-    tra::check_type(kind).map_err(|error| error.at_line(first))?;
+    checker::check_type(kind).map_err(|error| error.at_line(first))?;
 
     let (mut listing, numbers) = (Listing::default(), Numbers::default());
     let (mut states, mut states_line, mut sources) = (0, first, 0);
@@ -30,7 +30,7 @@ pub(super) fn read(text: &str, options: Options, warnings: &mut Vec<Warning>) ->
                 check_size(states, 0)?;
             }
             sources = sources.max(from + 1);
-            listing.push(number, from, to, tra::weight(weight, &numbers)?);
+            listing.push(number, from, to, checker::weight(weight, &numbers)?);
             Ok(())
         };
         parse().map_err(|error: Error| error.at_line(number))?;

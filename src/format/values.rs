@@ -1,16 +1,20 @@
 //! Files that give values to a chain's states: rewards, and weights for the start.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::prism::{self, Section};
+use super::rewards::Rewards;
 use super::table::{Frame, Grid, Item, List, is_total, whole_number};
-use super::{csv, detect, source, text, tra, xlsx};
+use super::{checker, csv, detect, source, text, xlsx};
 use crate::chain::builder::shown;
 use crate::chain::{Chain, Names, Reward};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
 use crate::number::Number;
+
+/// The extensions of the model checkers' files of rewards.
+const EXPLICIT: [&str; 3] = ["srew", "trew", "rew"];
 
 /// Reads rewards for `chain`: a table `state,value` or `from,to,value`, PRISM's `.srew` or
 /// `.trew`, or Storm's `.rew`. In a table, a label stands for each of its states.
@@ -68,43 +72,39 @@ pub(super) fn reward_with_name(path: &Path, chain: &Chain) -> Result<(Reward, Op
     let table = |grid: &Grid| Ok((from_table(grid, chain, |_| Ok(()))?, None));
     with_grid(source::read(path)?, table, |text| {
         let (section, extension) = (Section::whole(text), source::extension(path));
-        let is_explicit = ["srew", "trew", "rew"].contains(&extension.as_str());
-        let is_from_zero = chain.name(0) == "0";
-        let mut lines = text::lines(text).filter(|(_, line)| !line.starts_with('#')).peekable();
-        let is_numeric =
-            lines.peek().is_none_or(|(_, line)| line.split_whitespace().all(Number::is_spelled));
-        // As a state numbered from 0, PRISM's count of states is out of range, which gives it away.
-        let has_counts = section.counts().is_ok_and(|(counts, _)| {
-            let is_above = |(_, line): (usize, &str)| {
-                line.split_whitespace()
-                    .next()
-                    .and_then(text::integer)
-                    .is_some_and(|state| state < counts[0])
-            };
-            let fits_lines = counts[1] == section.entry_count();
-            counts.len() == 2
-                && match counts[0] == tra::own_states(chain) {
-                    true if is_explicit || is_from_zero => is_from_zero || fits_lines,
-                    _ => {
-                        extension != "rew"
-                            && is_explicit
-                            && fits_lines
-                            && lines.clone().skip(1).all(is_above)
-                    }
-                }
-        });
-        if has_counts || (section.is_rewards() && section.counts().is_ok()) {
-            Ok((prism::reward(section, chain)?, section.reward_name().map(str::to_owned)))
-        } else if is_explicit
-            && is_numeric
-            && is_from_zero
-            && !matches!(chain.names, Names::Listed(_))
-        {
-            Ok((prism::numbered_rewards(lines, chain)?, None))
-        } else {
-            table(&csv::grid(text)?)
+        if has_prism_counts(section, &extension, chain) {
+            return Ok((prism::reward(section, chain)?, section.reward_name().map(str::to_owned)));
+        }
+        let is_numeric = |(_, line): (usize, &str)| line.split_whitespace().all(Number::is_spelled);
+        let is_storms = EXPLICIT.contains(&extension.as_str())
+            && section.content().next().is_none_or(is_numeric)
+            && chain.name(0) == "0"
+            && !matches!(chain.names, Names::Listed(_));
+        match is_storms {
+            true => Ok((prism::numbered_rewards(section.content(), chain)?, None)),
+            false => table(&csv::grid(text)?),
         }
     })
+}
+
+/// Whether the first line is PRISM's `states entries`, and not a state with its reward.
+fn has_prism_counts(section: Section, extension: &str, chain: &Chain) -> bool {
+    let Ok((counts, _)) = section.counts() else { return false };
+    let (&[states, entries], false) = (&counts[..], section.is_rewards()) else {
+        return section.is_rewards();
+    };
+    let is_complete = entries == section.entry_count();
+    if states == checker::own_states(chain) {
+        // As a state numbered from 0, the count of states would be out of range.
+        return chain.name(0) == "0" || (EXPLICIT.contains(&extension) && is_complete);
+    }
+    // Another model's file is still PRISM's, and is then refused as such.
+    let is_in_range = |(_, line): (usize, &str)| {
+        line.split_whitespace().next().and_then(text::integer).is_some_and(|state| state < states)
+    };
+    matches!(extension, "srew" | "trew")
+        && is_complete
+        && section.content().skip(1).all(is_in_range)
 }
 
 fn with_grid<T>(
@@ -163,46 +163,5 @@ impl<'a> Index<'a> {
         let whole = || state(&whole_number(name)?.to_string());
         let found = state(name).or_else(whole).map(|state| vec![state].into());
         found.or_else(|| self.labels.get(name).map(|&states| states.into()))
-    }
-}
-
-/// Rewards as they are read, held against the chain.
-pub(super) struct Rewards<'a> {
-    chain: &'a Chain,
-    seen: HashSet<(usize, Option<usize>)>,
-    reward: Reward,
-}
-
-impl<'a> Rewards<'a> {
-    pub(super) fn new(chain: &'a Chain) -> Self {
-        Self { chain, seen: HashSet::new(), reward: Reward::new() }
-    }
-
-    pub(super) fn add(&mut self, from: usize, to: Option<usize>, value: Number) -> Result<()> {
-        let name = |state| quoted(&self.chain.name(state));
-        let subject = || match to {
-            Some(to) => format!("transition from {} to {}", name(from), name(to)),
-            None => format!("state {}", name(from)),
-        };
-        if !self.seen.insert((from, to)) {
-            return Err(Error::invalid(format!("duplicate value for the {}; keep one", subject())));
-        }
-        let targets = self.chain.weights.columns(from);
-        match to {
-            None => self.reward.per_state.push((from, value)),
-            Some(to) if targets.binary_search(&(to as u32)).is_ok() => {
-                self.reward.per_transition.push((from, to, value));
-            }
-            Some(to) if value.is_zero() || (targets.is_empty() && to == from) => {}
-            Some(_) => {
-                let message = format!("the model has no {}; remove this reward", subject());
-                return Err(Error::invalid(message));
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn finish(self) -> Reward {
-        self.reward
     }
 }

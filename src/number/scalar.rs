@@ -53,6 +53,11 @@ pub(crate) trait Real: Scalar + PartialOrd {
 
     /// This value as a result, where `bound` is its relative error if it is floating.
     fn quantity(self, bound: f64) -> Quantity;
+
+    /// Exactly 1 or exactly 0, as a result.
+    fn certain(is_one: bool) -> Quantity {
+        if is_one { Self::one() } else { Self::zero() }.quantity(0.0)
+    }
 }
 
 /// Implements [`Scalar`] for a float through its operators.

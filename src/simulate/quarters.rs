@@ -1,6 +1,7 @@
 //! The fastest walkers, for chains whose chances are all quarters, as the guest rule's are.
 
 use super::{Course, Random, Rng};
+use crate::number::set_bits;
 
 /// Walkers side by side, in groups that fit the registers.
 const LANES: usize = 32;
@@ -56,7 +57,7 @@ impl Quarters {
         for now in 0..=budget / BURST as u64 + 1 {
             let arrived = (0..LANES)
                 .fold(0u32, |mask, lane| mask | u32::from(states[lane] >= self.target) << lane);
-            for lane in bits_of(arrived) {
+            for lane in set_bits(arrived.into()) {
                 if let Some(since) = since[lane].take() {
                     on_arrival(
                         (now - since) * BURST as u64
@@ -78,12 +79,6 @@ impl Quarters {
         }
         false
     }
-}
-
-/// The positions of the set bits.
-fn bits_of(mask: u32) -> impl Iterator<Item = usize> {
-    let masks = std::iter::successors(Some(mask), |mask| Some(mask & mask.wrapping_sub(1)));
-    masks.take_while(|&mask| mask != 0).map(|mask| mask.trailing_zeros() as usize)
 }
 
 /// `BURST` steps in every lane. The look-ups of a group do not wait for one another, which keeps

@@ -1,11 +1,10 @@
 //! A simulation, held against the solver.
 
-use std::fmt;
-
 use super::agreement::{Moments, levels_suit, standard_errors_allowed};
+use super::estimate::{Estimate, Sampling, Verdict, measured};
 use crate::analysis::{Answer, Question, Walk};
 use crate::error::{Error, Result, quoted};
-use crate::number::{Quantity, UNIT_ROUNDOFF, Wide, grouped};
+use crate::number::{Quantity, Wide, grouped};
 use crate::progress::Progress;
 use crate::simulate::{Course, Sample, direct, lengths, split};
 
@@ -14,75 +13,6 @@ const MOST_STEPS: f64 = 1e12;
 /// The most walks, and the most walkers in a stage of splitting.
 const MOST_WALKS: u64 = 100_000_000_000;
 const MOST_WALKERS: u64 = 1_000_000_000;
-
-/// How to sample.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Sampling {
-    /// Whole walks, from the start to the target.
-    Direct,
-    /// Multilevel splitting, which reaches times that no walk could.
-    Splitting,
-}
-
-impl fmt::Display for Sampling {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Direct => "direct",
-            Self::Splitting => "splitting",
-        })
-    }
-}
-
-/// Whether a simulation bears the solver out.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// The solver's answer is within what chance explains.
-    Agrees,
-    /// It is not. That happens to a right answer at no more than the false-alarm rate.
-    Disagrees,
-    /// The simulation cannot tell, for the reason given.
-    Inconclusive(String),
-}
-
-/// A simulated mean time, beside the solver's.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// The method used.
-    pub sampling: Sampling,
-    /// The number of walks; for splitting, the walkers in each stage.
-    pub walks: u64,
-    /// All steps simulated.
-    pub steps: u64,
-    /// The simulated mean, unless splitting found none. Its error bound covers rounding only.
-    pub mean: Option<Quantity>,
-    /// The standard error of the mean, from the sample itself.
-    pub standard_error: Option<Quantity>,
-    /// The solver's answer.
-    pub expected_steps: Quantity,
-    /// How far the mean could have been from it and still agree. If that is as large as the
-    /// answer itself, the walks were too few to show much.
-    pub allowance: Option<Quantity>,
-    /// Whether the two agree.
-    pub verdict: Verdict,
-    /// The most that the chance of [`Verdict::Disagrees`] can be, if the solver is right.
-    pub false_alarm_rate: f64,
-}
-
-impl Estimate {
-    /// The ends of the 95% confidence interval: two standard errors either side of the mean.
-    pub fn interval(&self) -> Option<(Quantity, Quantity)> {
-        let (mean, error) =
-            (self.mean.as_ref()?.to_wide()?, self.standard_error.as_ref()?.to_wide()?);
-        Some((measured((mean - error * 2.0).max(Wide::ZERO)), measured(mean + error * 2.0)))
-    }
-}
-
-fn measured(value: Wide) -> Quantity {
-    Quantity::rounded(value, UNIT_ROUNDOFF)
-}
 
 /// A Monte Carlo check of the expected steps. The same seed gives the same result everywhere.
 ///

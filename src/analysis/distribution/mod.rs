@@ -31,10 +31,9 @@ use self::range::Range;
 use self::squaring::Squaring;
 use self::stepping::Stepping;
 use self::striding::Striding;
-use super::hitting::certain;
 use super::{Question, Walk};
 use crate::error::{Error, Result};
-use crate::number::{Fraction, Number, Quantity, Wide};
+use crate::number::{Fraction, Number, Quantity, Real, Wide};
 use crate::solve::Side;
 
 /// The most multiplications that one method may spend: some ten seconds.
@@ -93,7 +92,7 @@ impl<'a> Distribution<'a> {
     pub fn within(&mut self, steps: &Number) -> Result<Quantity> {
         let time = whole_steps(steps)?;
         if self.soonest.is_none_or(|soonest| time < soonest.into()) {
-            let zero = if self.question.is_exact { certain::<Fraction> } else { certain::<Wide> };
+            let zero = if self.question.is_exact { Fraction::certain } else { Wide::certain };
             return Ok(zero(false));
         }
         if self.question.is_exact {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{losses, probabilities};
 use crate::chain::Chain;
 use crate::chain::builder::Warning;
-use crate::format::tra::INIT;
+use crate::format::checker::INIT;
 
 /// Starts are bold, absorbing states have a double outline, and labels stand under the name.
 pub(super) fn write(

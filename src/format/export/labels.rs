@@ -6,8 +6,8 @@ use super::losses;
 use crate::chain::builder::{Warning, and_more};
 use crate::chain::{Chain, Names};
 use crate::error::quoted;
+use crate::format::checker::INIT;
 use crate::format::text;
-use crate::format::tra::INIT;
 
 /// The most states that each get their name as a label.
 const MOST_NAMED: usize = 1000;

@@ -2,8 +2,9 @@
 
 use crate::chain::Chain;
 use crate::chain::builder::{Warning, and_more};
+use crate::chain::graph::{UNREACHED, distances};
 use crate::error::quoted;
-use crate::format::tra::INIT;
+use crate::format::checker::INIT;
 
 /// The state that should come first in a format whose walks start in the first state.
 pub(super) fn start(chain: &Chain, format: &str, warnings: &mut Vec<Warning>) -> usize {
@@ -21,15 +22,9 @@ pub(super) fn target(chain: &Chain, name: impl Fn(usize) -> String, warnings: &m
     if chain.exits.is_empty() {
         return;
     }
-    let (sources, mut reaches) = (chain.weights.reversed(), vec![false; chain.state_count()]);
-    let mut pending = chain.exits.clone();
-    while let Some(state) = pending.pop() {
-        if !std::mem::replace(&mut reaches[state], true) {
-            pending.extend(sources.row(state).map(|(from, ())| from));
-        }
-    }
+    let to_exits = distances(&chain.weights.reversed(), chain.exits.iter().copied());
     let absorbs = |&exit: &usize| chain.weights.row(exit).all(|(to, _)| to == exit);
-    if reaches.contains(&false) || !chain.exits.iter().all(absorbs) {
+    if to_exits.contains(&UNREACHED) || !chain.exits.iter().all(absorbs) {
         let (exit, more) = (quoted(&name(chain.exits[0])), and_more(chain.exits.len()));
         warnings.push(Warning::new(format!(
             "the file cannot mark the exit as the only target; ask for it with --to {exit}{more}"

@@ -2,17 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::grid::{Grid, Separator};
 use crate::error::{Error, Result, quoted};
 use crate::format::text::Numbers;
 use crate::number::Number;
-
-/// A cell without the blanks and invisible marks around it.
-pub(super) fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| {
-        c.is_whitespace() || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
-    })
-}
 
 pub(in crate::format) fn is_number(text: &str) -> bool {
     let is_spelled = |text: Cow<str>| match mark(&text) {
@@ -122,7 +114,10 @@ pub(in crate::format) struct Spelling {
 
 impl Spelling {
     /// Learns the decimal mark from those of the table's `values` that leave no doubt.
-    pub(in crate::format) fn of<'a>(grid: &Grid, values: impl Iterator<Item = &'a str>) -> Self {
+    pub(in crate::format) fn of<'a>(
+        has_semicolons: bool,
+        values: impl Iterator<Item = &'a str>,
+    ) -> Self {
         let (mut point, mut comma) = (false, false);
         for value in values {
             if let Mark::Decimal(mark) = mark(&tidy(value)) {
@@ -135,7 +130,7 @@ impl Spelling {
             _ => None,
         };
         // Semicolons are the sign of a locale that may group thousands with points.
-        let point_is_decimal = !comma && grid.separator != Separator::Mark(b';');
+        let point_is_decimal = !comma && !has_semicolons;
         Self { decimal_mark, point_is_decimal, numbers: Numbers::default() }
     }
 

@@ -1,6 +1,6 @@
 //! The cells of a text table or a sheet. Only those with content are kept.
 
-use super::cell;
+use super::cell::{self, Spelling};
 use crate::error::{Error, Result};
 use crate::number::grouped;
 
@@ -49,7 +49,7 @@ impl Grid {
 
     /// Adds a cell to the row being built, to the right of its other cells.
     pub(in crate::format) fn push(&mut self, column: usize, text: &str) -> Result<()> {
-        let text = cell::trim(text);
+        let text = trim(text);
         if text.is_empty() {
             return Ok(());
         }
@@ -77,6 +77,11 @@ impl Grid {
 
     pub(in crate::format) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         self.rows.iter().map(|extent| Row { grid: self, extent })
+    }
+
+    /// How these of its cells spell their numbers.
+    pub(super) fn spelling<'a>(&self, values: impl Iterator<Item = &'a str>) -> Spelling {
+        Spelling::of(self.separator == Separator::Mark(b';'), values)
     }
 
     pub(super) fn is_spaced(&self) -> bool {
@@ -145,4 +150,11 @@ impl<'a> Row<'a> {
     fn text(self, cell: &Cell) -> &'a str {
         &self.grid.text[cell.start as usize..cell.end as usize]
     }
+}
+
+/// A cell without the blanks and invisible marks around it.
+fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+    })
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Reading;
-use super::cell::{self, Spelling};
+use super::cell;
 use super::frame::{Column, Frame};
 use super::grid::Row;
 use super::heading::{self, End};
@@ -144,7 +144,7 @@ impl<'a> List<'a> {
     ) -> Result<()> {
         frame.check_rows(self.value.map_or(0, |value| value.place))?;
         let values = frame.body.iter().filter_map(|row| row.get(self.value?.place));
-        let spelling = Spelling::of(frame.grid, values);
+        let spelling = frame.grid.spelling(values);
         let header = frame.header.filter(|&header| self.is_damaged_row(header, frame));
         let is_header_again = |row: &Row| frame.header.is_some_and(|h| h.texts().eq(row.texts()));
         for row in header.iter().chain(frame.body.iter().filter(|row| !is_header_again(row))) {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cell::{self, Spelling};
+use super::cell;
 use super::frame::{self, Column, Frame};
 use super::grid::{Grid, Row, Separator};
 use super::{Reading, heading};
@@ -98,7 +98,7 @@ impl<'a> Matrix<'a> {
             let cells = self.rows.iter().flat_map(|row| row.cells());
             cells.filter(|&(place, _)| role(place).flatten().is_some()).map(|(_, text)| text)
         };
-        let spelling = Spelling::of(self.grid, values());
+        let spelling = self.grid.spelling(values());
         // Where zeros are written out, a row that stops early has lost something.
         let is_zero = |text| spelling.number(text).is_ok_and(|number| number.is_zero());
         let is_strict = self.grid.is_spaced()

@@ -11,13 +11,15 @@ use crate::number::grouped;
 pub(super) const LARGEST_PILE: u64 = 10_000_000;
 /// Above every Grundy number of the piles up to the limit.
 const NUMBERS: usize = 512;
+/// What keeps the piles' marks from falling into the same few sets of the cache.
+const PADDING: usize = 64;
 /// Piles that are computed together. Only the squares below this link them.
 const BLOCK: usize = 2048;
-/// Piles that look back together, so that they share cache lines.
-const LANES: usize = 16;
+/// Piles that look back together, so that they share cache lines and pages.
+const LANES: usize = 64;
 
 /// For each Grundy number, 1 if some move leads to it.
-type Seen = [u8; NUMBERS];
+type Seen = [u8; NUMBERS + PADDING];
 
 pub(super) fn solve(piles: &[Pile], play: Play) -> Result<Verdict<Move>> {
     if let Some(pile) = piles.iter().find(|pile| pile.saturated() > LARGEST_PILE) {
@@ -43,7 +45,7 @@ pub(super) fn grundy_numbers(largest: usize) -> Vec<u16> {
     let squares: Vec<_> = (1..=(largest + BLOCK).isqrt()).map(|root| root * root).collect();
     let up_to = |bound| squares.partition_point(|&square| square <= bound);
     let mut table = Vec::with_capacity(largest + BLOCK);
-    let mut block = vec![[[0; NUMBERS]; LANES]; BLOCK / LANES];
+    let mut block = vec![[[0; NUMBERS + PADDING]; LANES]; BLOCK / LANES];
     for base in (0..=largest).step_by(BLOCK) {
         // A far square takes every pile of this block to one that is already known.
         let (near, rest) = squares.split_at(up_to(base.min(BLOCK)));

@@ -9,6 +9,7 @@ use std::array;
 
 use super::layout::Layout;
 use crate::maze::{Direction, Rule};
+use crate::number::set_bits;
 
 /// The columns that are no ports, and the row of the guest who starts.
 const EXIT: usize = 0;
@@ -56,7 +57,7 @@ impl<const N: usize> Front<N> {
     #[inline(always)]
     pub(super) fn reset_to(&mut self, other: &Self) {
         self.ports = other.ports;
-        bits(other.ports | 1 << START).for_each(|row| self.rows[row % N] = other.rows[row % N]);
+        set_bits(other.ports | 1 << START).for_each(|row| self.rows[row % N] = other.rows[row % N]);
     }
 
     /// The expected steps, once every cell is absorbed.
@@ -82,7 +83,7 @@ impl<const N: usize> Front<N> {
 
         // Where a step each way ends up: by the row of an old port, or at once at a new one.
         let (mut onward, mut port_at, mut inner) = ([[0.0; N]; 4], [0; 4], 0u64);
-        for way in bits(ways) {
+        for way in set_bits(ways) {
             let mut port = usize::from(ports[cell][way % 4]) % N;
             if port == 0 {
                 port = (self.ports | NO_PORTS).trailing_ones() as usize;
@@ -99,17 +100,17 @@ impl<const N: usize> Front<N> {
         let after_a_step = |heading: usize| {
             let mut row = [0.0; N];
             row[STEPS] = 1.0;
-            for way in bits(ways | way_out) {
+            for way in set_bits(ways | way_out) {
                 add(&mut row, choices[heading % 4][way % 4], &onward[way % 4]);
             }
             row
         };
-        bits(ways).for_each(|way| self.rows[port_at[way % 4] % N] = after_a_step(way + 2));
+        set_bits(ways).for_each(|way| self.rows[port_at[way % 4] % N] = after_a_step(way + 2));
         if let Some(half) = start {
             add(&mut self.rows[START], 0.5, &after_a_step(entrance_side + [3, 1][half]));
         }
         // Now both the row and the column of an old port stand for stepping into this cell.
-        bits(inner).for_each(|port| self.eliminate(port % N));
+        set_bits(inner).for_each(|port| self.eliminate(port % N));
         Some(())
     }
 
@@ -118,8 +119,8 @@ impl<const N: usize> Front<N> {
         self.ports &= !(1 << port);
         let mut row = self.rows[port];
         row[port] = 0.0;
-        let pivot: f64 = bits(self.ports | 1 << EXIT).map(|column| row[column % N]).sum();
-        for other in bits(self.ports | 1 << START) {
+        let pivot: f64 = set_bits(self.ports | 1 << EXIT).map(|column| row[column % N]).sum();
+        for other in set_bits(self.ports | 1 << START) {
             let chance = std::mem::take(&mut self.rows[other % N][port]);
             if chance != 0.0 {
                 // A trap's pivot is 0, which spoils just the rows that lead to it.
@@ -132,13 +133,4 @@ impl<const N: usize> Front<N> {
 #[inline(always)]
 fn add<const N: usize>(sum: &mut [f64; N], factor: f64, row: &[f64; N]) {
     sum.iter_mut().zip(row).for_each(|(sum, entry)| *sum += factor * entry);
-}
-
-#[inline(always)]
-fn bits(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
 }
