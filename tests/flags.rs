@@ -145,3 +145,17 @@ fn every_command_lists_the_files_that_it_wrote_alike() {
 fn the_inverse_and_exact_do_not_go_together() {
     folder().fails("solve fork.csv --exact --method inverse", 2, &["--method inverse", "--exact"]);
 }
+
+#[test]
+fn rewards_may_lie_on_another_sheet_of_the_model() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for (name, row) in
+        [("Model", &["a", "b", "1"][..]), ("Fees", &["a", "2"]), ("Tax", &["a", "5"])]
+    {
+        workbook.add_worksheet().set_name(name).unwrap().write_row(0, 0, row.to_vec()).unwrap();
+    }
+    let folder = Folder::new().with("book.xlsx", workbook.save_to_buffer().unwrap());
+    let solve = "solve book.xlsx --sheet Model --reward book.xlsx";
+    assert_eq!(folder.json(&format!("{solve}#Tax"))["expected_reward"], "5");
+    folder.fails(solve, 1, &["FILE#SHEET", "'Fees'"]);
+}

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use hedgewalk::format::{Format, Reader, read_reward, read_starts, write_chain_to};
+use hedgewalk::format::{Format, Reader, write_chain_to};
 use hedgewalk::{Chain, ChainBuilder};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -108,7 +108,7 @@ proptest! {
         let chain = ChainBuilder::numbered(2).build().unwrap().0;
         let mut values = tempfile::Builder::new().suffix(ending).tempfile().unwrap();
         values.write_all(&damaged(file, &damage)).unwrap();
-        let errors = [read_reward(&values, &chain).err(), read_starts(&values, &chain).err()];
+        let errors = [Reader::new().read_reward(&values, &chain).err(), Reader::new().read_starts(&values, &chain).err()];
         prop_assert!(errors.iter().flatten().all(|error| error.file() == Some(values.path())));
     }
 

@@ -334,3 +334,46 @@ fn a_workbook_that_claims_to_expand_too_far_is_refused() {
     bytes[directory + 24..][..4].copy_from_slice(&3_000_000_000u32.to_le_bytes());
     assert_eq!(read(&Reader::new(), bytes).unwrap_err().kind(), ErrorKind::Limit);
 }
+
+#[test]
+fn totals_never_become_a_state_without_a_word() {
+    let counts = Reader::new().normalize(true);
+    all_give(
+        &counts,
+        CLEAN,
+        &[
+            ",new,on hold,done,Grand Total\nnew,1,2,1,4\non hold,3,,3,6\ndone,,,,\nGrand Total,4,2,4,10",
+            ",new,on hold,done,Total\nnew,1,2,1,4\non hold,3,0,3,6\ndone,0,0,2,2\nTotal,4,2,6,",
+            "from,to,n\nnew,new,1\nnew,on hold,2\nnew,done,1\nnew,Total,4\non hold,new,3\non hold,done,3\non hold,Total,6",
+        ],
+    );
+    let (_, warnings) = read(&counts, ",a,b,Total\na,1,2,7\nb,3,4,7\nTotal,4,6,10").unwrap();
+    assert!(warnings.contains("'Total' is read as a state"), "{warnings}");
+    let (matrix, _) = read(&Reader::new(), "from,to,p\nbet,fold,0.5\nbet,check,0.5").unwrap();
+    assert!(matrix.contains("check"), "{matrix}");
+}
+
+#[test]
+fn a_choice_among_readings_is_named() {
+    let counts = Reader::new().normalize(true);
+    let (matrix, notes) = read(&counts, "from,to,customers,cost\na,a,3,1\na,b,1,9").unwrap();
+    assert!(matrix.contains("a,0.75,0.25") && notes.contains("under 'customers'"), "{notes}");
+    let turned = "To \\ From,a,b\na,3,0\nb,1,2";
+    assert!(read(&counts, turned).unwrap().1.contains("--transpose"));
+    assert_eq!(read(&counts.transpose(true), turned).unwrap().1, "");
+}
+
+#[test]
+fn a_sheet_may_name_a_source_once_but_not_leave_a_formula_uncalculated() {
+    let workbook = |result: &str| {
+        let mut workbook = Workbook::new();
+        let sheet = workbook.add_worksheet();
+        sheet.write_row(0, 0, ["from", "to", "count"]).unwrap();
+        sheet.merge_range(1, 0, 2, 0, "a", &rust_xlsxwriter::Format::new()).unwrap();
+        sheet.write_column(1, 1, ["a", "b"]).unwrap().write(1, 2, 3).unwrap();
+        sheet.write_formula(2, 2, "=2-1").unwrap().set_formula_result(2, 2, result);
+        read(&Reader::new().normalize(true), workbook.save_to_buffer().unwrap())
+    };
+    assert_eq!(workbook("1").unwrap().0, ",a,b\na,0.75,0.25\nb,0,1\n");
+    assert!(workbook("0").unwrap_err().to_string().contains("line 3: '=formula'"));
+}

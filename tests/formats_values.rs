@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hedgewalk::format::{Reader, read_reward, read_starts};
+use hedgewalk::format::Reader;
 use hedgewalk::{Chain, Number, Result, Reward};
 
 const NAMED: &str = ",new,on hold,done\nnew,0,1,0\non hold,0.5,0,0.5\ndone,0,0,1";
@@ -18,7 +18,7 @@ fn read<T>(read: fn(&Path, &Chain) -> Result<T>, model: &str, name: &str, file: 
 
 /// What a file gives, as text to compare.
 fn reward(model: &str, name: &str, file: &str) -> String {
-    match read(|path, chain| read_reward(path, chain), model, name, file) {
+    match read(|path, chain| Ok(Reader::new().read_reward(path, chain)?.0), model, name, file) {
         Ok(reward) => format!("{reward:?}"),
         Err(error) => error.to_string(),
     }
@@ -36,6 +36,8 @@ fn state_rewards_are_read_in_their_models_dialect() {
         (NAMED, "r.csv", "new,2\non hold,-1.5\n"),
         (NAMED, "r.csv", "Costs\n\nZustand;Kosten\nnew;2 €\non hold;−1,5 €\nSumme;0,5 €\n"),
         (NAMED, "r.csv", "cost,state,note\n$2,new,fee\n($1.5),on hold,\n"),
+        (NAMED, "r.csv", "state,count,profit\nnew,70,2\non hold,30,-1.5\n"),
+        (NAMED, "r.csv", "state,revenue,cost,value\nnew,7,5,2\non hold,3,4.5,-1.5\n"),
         (NAMED, "r.csv", ",0\nnew,2\non hold,-1.5\n"),
         (NAMED, "r.csv", "\"\",\"x\"\n\"new\",2\n\"on hold\",-1.5\n"),
         (NAMED, "r.csv", ",state,value\n0,new,2\n1,on hold,-1.5\n"),
@@ -87,6 +89,7 @@ fn no_line_of_rewards_is_lost_without_a_word() {
         (NAMED, "r.csv", "state,value\nnew,1\ndone\n", ["line 3", "'done'"]),
         (NAMED, "r.csv", "state,value\nnew,1\non ho\n", ["line 3", "'on ho'"]),
         (NAMED, "r.csv", "state,value\nnew,1,5\n", ["line 2", "decimal comma"]),
+        (NAMED, "r.csv", "state,revenue,cost\nnew,1,5\n", ["line 1", "cannot tell"]),
         (NAMED, "r.csv", "state,fee,tax\nnew,1,5\n", ["line 1", "cannot tell"]),
         (NAMED, "r.csv", "from,to,value\nnew,done,1\n", ["line 2", "no transition"]),
         (NAMED, "r.csv", "from,to,value\nnew,nowhere,1\n", ["line 2", "'nowhere'"]),
@@ -103,9 +106,12 @@ fn no_line_of_rewards_is_lost_without_a_word() {
 
 #[test]
 fn starts_keep_their_positive_weights() {
-    let starts = |file| read(|path, chain| read_starts(path, chain), NAMED, "s.csv", file);
+    let starts = |file| {
+        read(|path, chain| Ok(Reader::new().read_starts(path, chain)?.0), NAMED, "s.csv", file)
+    };
     let mixed = starts("state;share\ndone;0\non hold;25%\nnew;3/4\n").unwrap();
     assert_eq!(mixed, [(1, number("1/4")), (0, number("3/4"))]);
+    assert_eq!(starts("state,accounts,cost\nnew,3,9\n").unwrap(), [(0, number("3"))]);
     assert!(starts("new,1\ndone,-1\n").unwrap_err().to_string().contains("line 2: the weight -1"));
     assert!(starts("new,0\n").unwrap_err().to_string().contains("every weight is 0"));
 }

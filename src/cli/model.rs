@@ -147,6 +147,21 @@ impl Model {
     }
 }
 
+/// Reads a file of values, named `FILE` or `FILE#SHEET`, and passes on the reader's remarks.
+pub fn read_beside<T>(
+    name: &Path,
+    read: impl FnOnce(&Reader, &Path) -> hedgewalk::Result<(T, Vec<Warning>)>,
+) -> Outcome<T> {
+    let text = name.to_str().filter(|_| !name.exists()).unwrap_or_default();
+    let mut cuts = text.match_indices('#').map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]));
+    let (values, warnings) = match cuts.find(|(file, _)| file.is_file()) {
+        Some((file, sheet)) => read(&Reader::new().sheet(sheet), file)?,
+        None => read(&Reader::new(), name)?,
+    };
+    tell_all(&warnings);
+    Ok(values)
+}
+
 fn shown_name(file: &Path) -> &Path {
     if file == Path::new("-") { Path::new("standard input") } else { file }
 }

@@ -21,7 +21,7 @@ pub fn check_table(file: &Path) -> Outcome {
 /// Fails with `remedy` unless the name `fits` what is to be written.
 pub fn check(file: &Path, fits: bool, remedy: &str) -> Outcome {
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let fault = if file == "-" {
+    let fault = if file == Path::new("-") {
         "standard output holds the report; name a file"
     } else if !fits {
         remedy

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use hedgewalk::maze::{Guest, Place, Route};
-use hedgewalk::{Answer, Chain, Quantity, Question, format};
+use hedgewalk::{Answer, Chain, Quantity, Question};
 
-use super::model::{Model, ModelArgs, refuse};
+use super::model::{Model, ModelArgs, read_beside, refuse};
 use super::{Outcome, console};
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct QuestionArgs {
     #[command(flatten)]
     route: RouteArgs,
 
-    /// Start in a weighted mix of states, from a table of state,weight
+    /// Start in a weighted mix of states, from a table of state,weight (of a workbook: FILE#SHEET)
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
     starts: Option<PathBuf>,
 }
@@ -88,7 +88,9 @@ impl QuestionArgs {
             Walker::Guest(guest) => Question::new(guest.chain()),
         };
         Ok(match &self.starts {
-            Some(file) => question.from_mix(format::read_starts(file, walker.chain())?),
+            Some(file) => question.from_mix(read_beside(file, |reader, file| {
+                reader.read_starts(file, walker.chain())
+            })?),
             None => question,
         })
     }

@@ -28,4 +28,3 @@ pub use export::{write_chain, write_chain_to};
 pub use kind::Format;
 pub use maze::{write_maze, write_maze_to};
 pub use reader::{Model, Reader};
-pub use values::{read_reward, read_starts};

@@ -3,11 +3,14 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::{Format, csv, detect, drn, matrix_market, maze, source, table, text, tra, xlsx};
-use crate::chain::Chain;
+use super::{
+    Format, csv, detect, drn, matrix_market, maze, source, table, text, tra, values, xlsx,
+};
 use crate::chain::builder::{Options, Warning};
+use crate::chain::{Chain, Reward};
 use crate::error::{Error, Result};
 use crate::maze::{Guest, Maze, Route, Rule};
+use crate::number::Number;
 
 /// What a file describes.
 #[derive(Clone, Debug)]
@@ -115,6 +118,49 @@ impl Reader {
         self.parse(source::read_stream(stream)?, None)
     }
 
+    /// Reads rewards for `chain`: a table `state,value` or `from,to,value`, PRISM's `.srew` or
+    /// `.trew`, or Storm's `.rew`. In a table, a label stands for each of its states. Of the
+    /// reader's options, only the sheet applies.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("costs.csv");
+    /// let chain = hedgewalk::Chain::from_edges([("ill", "ill", 0.5), ("ill", "well", 0.5)])?;
+    /// std::fs::write(&path, "state;cost\nill;12,50\n")?;
+    /// let (costs, warnings) = hedgewalk::format::Reader::new().read_reward(&path, &chain)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the file cannot be read, is malformed, lists something twice, or names a state or a
+    /// transition that the chain lacks.
+    pub fn read_reward(
+        &self,
+        path: impl AsRef<Path>,
+        chain: &Chain,
+    ) -> Result<(Reward, Vec<Warning>)> {
+        let (path, mut warnings) = (path.as_ref(), Vec::new());
+        let read = values::reward(path, self.sheet.as_deref(), chain, &mut warnings);
+        Ok((read.map_err(|error| error.in_file(path))?.0, warnings))
+    }
+
+    /// Reads a table `state,weight` of starts. The weights need not sum to 1, and zeros are left
+    /// out. Of the reader's options, only the sheet applies.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is malformed, lists a state twice or one that the chain lacks,
+    /// or has a negative weight or no positive one.
+    #[allow(clippy::type_complexity, reason = "a list and its warnings, as from the other methods")]
+    pub fn read_starts(
+        &self,
+        path: impl AsRef<Path>,
+        chain: &Chain,
+    ) -> Result<(Vec<(usize, Number)>, Vec<Warning>)> {
+        let (path, mut warnings) = (path.as_ref(), Vec::new());
+        let read = values::starts(path, self.sheet.as_deref(), chain, &mut warnings);
+        Ok((read.map_err(|error| error.in_file(path))?, warnings))
+    }
+
     fn parse(&self, bytes: Vec<u8>, path: Option<&Path>) -> Result<(Model, Vec<Warning>)> {
         let mut warnings = Vec::new();
         let model = self.model(bytes, path, &mut warnings)?;
@@ -134,7 +180,7 @@ impl Reader {
         if bytes.starts_with(source::ZIP) {
             return match format.unwrap_or(Format::Table) {
                 layout @ (Format::Table | Format::Matrix | Format::Edges) => {
-                    xlsx::read(&bytes, sheet.as_deref(), warnings, |grid, warnings| {
+                    xlsx::read(&bytes, (sheet.as_deref(), "--sheet"), warnings, |grid, warnings| {
                         table::chain(grid, layout, options, warnings)
                     })
                     .map(Model::Chain)

@@ -33,7 +33,7 @@ pub(super) fn read(
     }
     // Rewards may never be asked for, so a bad file of them does not stop the work.
     for (file, name) in reward_files(path) {
-        let added = values::reward_with_name(&file, &chain)
+        let added = values::reward(&file, None, &chain, warnings)
             .and_then(|(reward, own)| add_reward(&mut chain, &own.unwrap_or(name), reward));
         if let Err(error) = added {
             warnings.push(Warning::new(format!("left out {}", error.in_file(&file))));

@@ -6,54 +6,31 @@ use std::path::Path;
 
 use super::prism::{self, Section};
 use super::rewards::Rewards;
-use super::table::{Frame, Grid, Item, List, is_total, whole_number};
+use super::table::{Frame, Grid, Item, List, Purpose, is_total, whole_number};
 use super::{checker, csv, detect, source, text, xlsx};
-use crate::chain::builder::shown;
+use crate::chain::builder::{Warning, shown};
 use crate::chain::{Chain, Names, Reward};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quoted};
 use crate::number::Number;
 
 /// The extensions of the model checkers' files of rewards.
 const EXPLICIT: [&str; 3] = ["srew", "trew", "rew"];
 
-/// Reads rewards for `chain`: a table `state,value` or `from,to,value`, PRISM's `.srew` or
-/// `.trew`, or Storm's `.rew`. In a table, a label stands for each of its states.
-///
-/// ```
-/// # let folder = tempfile::tempdir()?;
-/// # let path = folder.path().join("costs.csv");
-/// let chain = hedgewalk::Chain::from_edges([("ill", "ill", 0.5), ("ill", "well", 0.5)])?;
-/// std::fs::write(&path, "state;cost\nill;12,50\n")?;
-/// let costs = hedgewalk::format::read_reward(&path, &chain)?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-///
-/// # Errors
-/// If the file cannot be read, is malformed, lists something twice, or names a state or a
-/// transition that the chain lacks.
-pub fn read_reward(path: impl AsRef<Path>, chain: &Chain) -> Result<Reward> {
-    let path = path.as_ref();
-    reward_with_name(path, chain).map(|(reward, _)| reward).map_err(|error| error.in_file(path))
-}
-
-/// Reads a table `state,weight` of starts. The weights need not sum to 1, and zeros are left out.
-///
-/// # Errors
-/// If the file cannot be read, is malformed, lists a state twice or one that the chain lacks, or
-/// has a negative weight or no positive one.
-pub fn read_starts(path: impl AsRef<Path>, chain: &Chain) -> Result<Vec<(usize, Number)>> {
-    let path = path.as_ref();
-    let starts = |grid: &Grid| {
-        let mut starts = from_table(grid, chain, check_start)?.per_state;
+pub(super) fn starts(
+    path: &Path,
+    sheet: Option<&str>,
+    chain: &Chain,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<(usize, Number)>> {
+    let table = |grid: &Grid, warnings: &mut Vec<Warning>| {
+        let mut starts = from_table(grid, chain, Purpose::Chances, warnings)?.per_state;
         starts.retain(|(_, weight)| !weight.is_zero());
         match starts.is_empty() {
             true => Err(Error::invalid("every weight is 0; give some start a positive one")),
             false => Ok(starts),
         }
     };
-    let read = source::read(path)
-        .and_then(|bytes| with_grid(bytes, starts, |text| starts(&csv::grid(text)?)));
-    read.map_err(|error| error.in_file(path))
+    with_grid(path, sheet, warnings, table, |_| None)
 }
 
 fn check_start(item: &Item) -> Result<()> {
@@ -68,22 +45,27 @@ fn check_start(item: &Item) -> Result<()> {
 }
 
 /// A file's rewards, and the name that it gives them.
-pub(super) fn reward_with_name(path: &Path, chain: &Chain) -> Result<(Reward, Option<String>)> {
-    let table = |grid: &Grid| Ok((from_table(grid, chain, |_| Ok(()))?, None));
-    with_grid(source::read(path)?, table, |text| {
+pub(super) fn reward(
+    path: &Path,
+    sheet: Option<&str>,
+    chain: &Chain,
+    warnings: &mut Vec<Warning>,
+) -> Result<(Reward, Option<String>)> {
+    let table = |grid: &Grid, warnings: &mut Vec<Warning>| {
+        Ok((from_table(grid, chain, Purpose::Rewards, warnings)?, None))
+    };
+    with_grid(path, sheet, warnings, table, |text| {
         let (section, extension) = (Section::whole(text), source::extension(path));
         if has_prism_counts(section, &extension, chain) {
-            return Ok((prism::reward(section, chain)?, section.reward_name().map(str::to_owned)));
+            let name = section.reward_name().map(str::to_owned);
+            return Some(prism::reward(section, chain).map(|reward| (reward, name)));
         }
         let is_numeric = |(_, line): (usize, &str)| line.split_whitespace().all(Number::is_spelled);
         let is_storms = EXPLICIT.contains(&extension.as_str())
             && section.content().next().is_none_or(is_numeric)
             && chain.name(0) == "0"
             && !matches!(chain.names, Names::Listed(_));
-        match is_storms {
-            true => Ok((prism::numbered_rewards(section.content(), chain)?, None)),
-            false => table(&csv::grid(text)?),
-        }
+        is_storms.then(|| Ok((prism::numbered_rewards(section.content(), chain)?, None)))
     })
 }
 
@@ -107,21 +89,38 @@ fn has_prism_counts(section: Section, extension: &str, chain: &Chain) -> bool {
         && section.content().skip(1).all(is_in_range)
 }
 
+/// What `table` makes of a sheet or a text, unless the text is of some `other` kind.
 fn with_grid<T>(
-    bytes: Vec<u8>,
-    sheet: impl Fn(&Grid) -> Result<T>,
-    text: impl FnOnce(&str) -> Result<T>,
+    path: &Path,
+    sheet: Option<&str>,
+    warnings: &mut Vec<Warning>,
+    table: impl Fn(&Grid, &mut Vec<Warning>) -> Result<T>,
+    other: impl FnOnce(&str) -> Option<Result<T>>,
 ) -> Result<T> {
+    let bytes = source::read(path)?;
     detect::refuse_foreign(&bytes)?;
-    match bytes.starts_with(source::ZIP) {
-        true => xlsx::read(&bytes, None, &mut Vec::new(), |grid, _| sheet(grid)),
-        false => text(&text::decode(bytes)?),
+    if bytes.starts_with(source::ZIP) {
+        return xlsx::read(&bytes, (sheet, "FILE#SHEET"), warnings, table);
     }
+    if let Some(sheet) = sheet {
+        return Err(Error::invalid(format!(
+            "it is no workbook, so it has no sheet {}; leave that out",
+            quoted(sheet)
+        )));
+    }
+    let text = text::decode(bytes)?;
+    other(&text).unwrap_or_else(|| table(&csv::grid(&text)?, warnings))
 }
 
-fn from_table(grid: &Grid, chain: &Chain, check: impl Fn(&Item) -> Result<()>) -> Result<Reward> {
+fn from_table(
+    grid: &Grid,
+    chain: &Chain,
+    purpose: Purpose,
+    warnings: &mut Vec<Warning>,
+) -> Result<Reward> {
     let (mut frame, index) = (Frame::of(grid)?, Index::of(chain));
-    let list = List::of_values(&frame, |name| index.find(name).is_some())?;
+    let list = List::of_values(&frame, purpose, |name| index.find(name).is_some())?;
+    warnings.extend(list.note());
     list.restore(&mut frame, |name| index.find(name).is_some());
     let mut rewards = Rewards::new(chain);
     let states = |name| index.find(name).ok_or_else(|| chain.unknown_state(name));
@@ -129,7 +128,9 @@ fn from_table(grid: &Grid, chain: &Chain, check: impl Fn(&Item) -> Result<()>) -
         if index.find(item.from).is_none() && is_total(item.from) {
             return Ok(());
         }
-        check(&item)?;
+        if purpose == Purpose::Chances {
+            check_start(&item)?;
+        }
         let to = match item.to.map(states).transpose()?.as_deref() {
             None => None,
             Some(&[to]) => Some(to),

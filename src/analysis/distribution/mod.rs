@@ -128,20 +128,7 @@ impl<'a> Distribution<'a> {
             });
         }
         let Some(goal) = self.goal(&q)? else { return Ok(Quantity::INFINITE) };
-        let mut bracket = self.best(|arrival, curve| {
-            let bracket = Bracket::search(goal, |time| curve.read(arrival, time))?;
-            // More work cannot break a tie, but exact arithmetic can if the time is short.
-            let is_tie = bracket.latest <= &bracket.earliest + UBig::ONE
-                || bracket.latest < UBig::from(1000u16);
-            Some((if is_tie { 0.0 } else { bracket.to_quantity().error_bound() }, bracket))
-        })?;
-        // Exact numbers grow by a bit or more with each step.
-        let work = Wide::from(&bracket.latest).to_f64().powi(2)
-            * self.arrival.moves.entry_count() as f64
-            / 128.0;
-        if bracket.earliest < bracket.latest && work < exact::MOST_WORK {
-            bracket = self.settle(&q, &bracket).unwrap_or(bracket);
-        }
+        let bracket = self.bracket(&q, goal)?;
         match (self.question.is_exact, bracket.earliest == bracket.latest) {
             (false, _) => Ok(bracket.to_quantity()),
             (true, true) => Ok(Quantity::exact(bracket.latest.into())),
@@ -150,6 +137,37 @@ impl<'a> Distribution<'a> {
                 bracket.to_quantity()
             ))),
         }
+    }
+
+    fn bracket(&mut self, q: &Fraction, goal: Goal) -> Result<Bracket> {
+        // Where the curve rests at the share for ages, only exact arithmetic sees it get there.
+        let plateau = self
+            .best(|arrival, curve| Some((0.0, goal.plateau(|time| curve.read(arrival, time))?)))?;
+        if let Some(plateau) = plateau.filter(|plateau| self.can_settle(plateau))
+            && self
+                .exactly_within(&plateau.latest, exact::MOST_WORK / 4.0)
+                .is_ok_and(|chance| chance >= *q)
+        {
+            return Ok(self.settle(q, &plateau).unwrap_or(plateau));
+        }
+        let bracket = self.best(|arrival, curve| {
+            let bracket = Bracket::search(goal, |time| curve.read(arrival, time))?;
+            // More work cannot break a tie, but exact arithmetic can if the time is short.
+            let is_tie = bracket.latest <= &bracket.earliest + UBig::ONE
+                || bracket.latest < UBig::from(1000u16);
+            Some((if is_tie { 0.0 } else { bracket.to_quantity().error_bound() }, bracket))
+        })?;
+        Ok(if self.can_settle(&bracket) {
+            self.settle(q, &bracket).unwrap_or(bracket)
+        } else {
+            bracket
+        })
+    }
+
+    /// Exact numbers grow by a bit or more with each step.
+    fn can_settle(&self, bracket: &Bracket) -> bool {
+        let steps = Wide::from(&bracket.latest).to_f64();
+        steps * steps * self.arrival.moves.entry_count() as f64 / 128.0 < exact::MOST_WORK
     }
 
     /// P(T ≤ `time`) with an error that is small beside P(T < ∞), which is all that a chart needs.
@@ -250,7 +268,7 @@ fn whole_steps(steps: &Number) -> Result<UBig> {
 fn cannot_vouch() -> Error {
     Error::limit(format!(
         "no method can vouch for this figure within the limit of {MOST_WORK:e} operations on single \
-         steps, since the chain is large and slow to forget its start; ask about fewer steps, or \
-         for the mean alone"
+         steps, as happens if a large chain is slow to forget its start, or if the chance hardly \
+         moves near a quantile; ask about fewer steps, another share, or the mean alone"
     ))
 }

@@ -18,6 +18,29 @@ pub(super) struct Goal {
     pub(super) left: Range,
 }
 
+impl Goal {
+    fn is_sure(self, at: Reading) -> bool {
+        at.done.low >= self.done.high || at.left.high <= self.left.low
+    }
+
+    fn is_possible(self, at: Reading) -> bool {
+        at.done.high >= self.done.low && at.left.low <= self.left.high
+    }
+
+    /// The first few times at which the share may have arrived, if rounding still hides at their
+    /// end whether it has. The outer `None` is for a curve that cannot tell yet.
+    pub(super) fn plateau(
+        self,
+        mut read: impl FnMut(&UBig) -> Option<Reading>,
+    ) -> Option<Option<Bracket>> {
+        const LENGTH: u8 = 64;
+        let (earliest, _) = first_time(&mut read, |at| self.is_possible(at))?;
+        let latest = &earliest + LENGTH;
+        let is_hidden = !self.is_sure(read(&latest)?);
+        Some(is_hidden.then(|| Bracket { likeliest: earliest.clone(), earliest, latest }))
+    }
+}
+
 /// The quantile lies from `earliest` to `latest`.
 pub(super) struct Bracket {
     pub(super) earliest: UBig,
@@ -30,17 +53,14 @@ impl Bracket {
         goal: Goal,
         mut read: impl FnMut(&UBig) -> Option<Reading>,
     ) -> Option<Self> {
-        let is_sure = |at: Reading| at.done.low >= goal.done.high || at.left.high <= goal.left.low;
-        let is_possible =
-            |at: Reading| at.done.high >= goal.done.low && at.left.low <= goal.left.high;
         let is_likely = |at: Reading| match at.done.width() + goal.done.width()
             <= at.left.width() + goal.left.width()
         {
             true => at.done.middle() >= goal.done.middle(),
             false => at.left.middle() <= goal.left.middle(),
         };
-        let (_, latest) = first_time(&mut read, is_sure)?;
-        let (earliest, _) = first_time(&mut read, is_possible)?;
+        let (_, latest) = first_time(&mut read, |at| goal.is_sure(at))?;
+        let (earliest, _) = first_time(&mut read, |at| goal.is_possible(at))?;
         let likeliest = first_time(&mut read, is_likely).map_or(latest.clone(), |(_, time)| time);
         Some(Self {
             likeliest: likeliest.min(latest.clone()).max(earliest.clone()),

@@ -115,6 +115,18 @@ fn ties_and_shares_never_reached_are_settled_exactly() {
 }
 
 #[test]
+fn a_share_at_which_the_curve_rests_is_settled_exactly() {
+    let chain = chain_of(3, &[(0, 1, "1"), (0, 2, "1"), (1, 1, "1"), (1, 2, "1e-30")]);
+    let quantile = |question: Question, share: &str| {
+        question.distribution().unwrap().quantile(&number(share)).unwrap().to_string()
+    };
+    assert_eq!(quantile(Question::new(&chain), "0.5"), "1");
+    assert_eq!(quantile(Question::new(&chain).exact(), "0.5000000000000000000000000000012"), "4");
+    let well = (0..3).find(|&state| chain.weights.columns(state).contains(&(state as u32)));
+    assert_eq!(quantile(Question::new(&chain).from([well.unwrap(), chain.exits[0]]), "0.5"), "0");
+}
+
+#[test]
 fn a_tiny_chance_after_very_many_steps_keeps_its_digits() {
     let chain = Corridor::new(400).unwrap().chain(Rule::Rct2);
     let question = Question::new(&chain);

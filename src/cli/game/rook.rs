@@ -81,7 +81,7 @@ impl Args {
             )));
         }
         let source = |(index, path)| {
-            let path = Some(PathBuf::as_path(path)).filter(|&path| path != "-");
+            let path = Some(PathBuf::as_path(path)).filter(|&path| path != Path::new("-"));
             Source { path, start: starts.get(index).or(starts.first()).copied() }
         };
         let sources: Vec<_> = self.files.iter().enumerate().map(source).collect();

@@ -9,12 +9,12 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use hedgewalk::maze::Clock;
-use hedgewalk::{Answer, Chain, ErrorKind, Question, Reward, format};
+use hedgewalk::{Answer, Chain, ErrorKind, Question, Reward};
 
 use self::maze::Comparison;
 use self::tails::{TailArgs, Tails};
 use super::console::with_progress;
-use super::model::{Model, ModelArgs, only_for_mazes, refuse};
+use super::model::{Model, ModelArgs, only_for_mazes, read_beside, refuse};
 use super::question::{QuestionArgs, Walker};
 use super::{Console, Failure, Outcome, output};
 
@@ -37,7 +37,8 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t = Method::Elimination)]
     method: Method,
 
-    /// Also the expected reward until the target: a reward's name in the model, or a file
+    /// Also the expected reward until the target: a reward's name in the model, or a file (of a
+    /// workbook: FILE#SHEET)
     #[arg(long, value_name = "NAME|FILE")]
     reward: Option<String>,
 
@@ -150,7 +151,7 @@ impl Args {
 fn reward(name: &str, walker: &Walker) -> Outcome<Reward> {
     let reward = match walker.chain().reward(name) {
         Err(_) if Path::new(name).exists() || name.contains(['.', '/']) => {
-            format::read_reward(name, walker.chain())?
+            read_beside(name.as_ref(), |reader, file| reader.read_reward(file, walker.chain()))?
         }
         named => named?.clone(),
     };

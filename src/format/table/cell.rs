@@ -162,7 +162,9 @@ impl Spelling {
 fn not_a_number(cell: &str) -> Error {
     let remedy = match cell.to_lowercase().as_str() {
         "na" | "nan" | "n/a" | "#n/a" | "null" | "none" | "<na>" => "write 0 if that is meant",
-        formula if formula.starts_with('=') => "save the formula's value from a spreadsheet",
+        formula if formula.starts_with('=') => {
+            "open the file in a spreadsheet and save it, which stores the formula's value"
+        }
         _ => "write it like 0.25, 1/4 or 25%",
     };
     Error::invalid(format!("{} is not a number; {remedy}", quoted(cell)))
@@ -173,4 +175,9 @@ pub(super) fn roughly(cell: &str) -> Option<f64> {
     let text = tidy(cell);
     let mark = if let Mark::Decimal(mark) = mark(&text) { mark } else { b'.' };
     Number::parse_short(with_point(&text, mark).as_bytes()).map(|number| number.to_f64())
+}
+
+/// Whether a `total` is this `sum`, as nearly as rounded cells can show.
+pub(super) fn is_about(total: f64, sum: f64) -> bool {
+    (sum - total).abs() <= 0.02 * total
 }

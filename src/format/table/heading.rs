@@ -13,8 +13,17 @@ const TO: &str = "to target tgt dst dest destination end next new after successo
                   head nach ziel vers à hacia destino naar";
 const PROBABILITY: &str = "probability probabilities prob proba pr p pij chance percent pct \
                            percentage % wahrscheinlichkeit probabilité probabilidad probabilità kans";
-const AMOUNT: &str = "weight value val reward rewards cost costs rate share count counts freq \
-                      frequency wert gewicht anzahl";
+const WEIGHT: &str = "weight rate share count counts freq frequency gewicht anzahl";
+const REWARD: &str = "reward rewards cost costs";
+const VALUE: &str = "value val wert";
+
+/// What a column of values is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::format) enum Purpose {
+    /// Probabilities or weights, of transitions or of starts.
+    Chances,
+    Rewards,
+}
 
 /// A heading's words in lower case: `fromState` and `from_state` have the same two.
 fn words(heading: &str) -> Vec<String> {
@@ -44,14 +53,43 @@ pub(super) fn end(heading: &str) -> Option<End> {
 
 /// How well a heading fits a column of values: 2 for probabilities, 1 for other amounts, else 0.
 pub(super) fn value_rank(heading: &str) -> u8 {
-    let is_amount = mentions(heading, AMOUNT) || ["n", "N", "w", "x"].contains(&heading);
+    let is_amount = is_weight(heading) || mentions(heading, REWARD) || is_value(heading);
     if mentions(heading, PROBABILITY) { 2 } else { u8::from(is_amount) }
+}
+
+fn is_weight(heading: &str) -> bool {
+    mentions(heading, WEIGHT) || ["n", "N", "w"].contains(&heading)
+}
+
+fn is_value(heading: &str) -> bool {
+    mentions(heading, VALUE) || heading == "x"
+}
+
+/// How well a heading fits a purpose, where 0 is a heading that says nothing. Beside another sum
+/// of money, a cost is no likelier to be the reward.
+pub(super) fn fit(heading: &str, purpose: Purpose) -> i8 {
+    let is_probability = mentions(heading, PROBABILITY);
+    match purpose {
+        Purpose::Chances if is_probability => 2,
+        Purpose::Chances if mentions(heading, REWARD) => -1,
+        Purpose::Chances => i8::from(is_weight(heading) || is_value(heading)),
+        Purpose::Rewards if is_value(heading) || mentions(heading, "reward rewards") => 1,
+        Purpose::Rewards => -i8::from(is_probability || is_weight(heading)),
+    }
+}
+
+/// Whether a matrix's corner, such as `To \ From`, says that the columns are the sources.
+pub(super) fn says_to_then_from(corner: &str) -> bool {
+    matches!(&words(corner)[..], [first, second] if first == "to" && second == "from")
 }
 
 pub(in crate::format) fn is_total(heading: &str) -> bool {
     const TOTALS: &str = "total|totals|sum|sums|all|grand total|row total|row sum|rowsum|rowsums|\
                           column total|column sum|col sum|colsum|colsums|check|σ|summe|gesamt|\
                           gesamtergebnis|somme|total général|suma|totale|totaal";
+    if heading.len() > 30 || heading.starts_with(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
     let words = words(heading).join(" ");
     heading == "∑" || TOTALS.split('|').any(|total| total == words)
 }

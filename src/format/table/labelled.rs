@@ -100,12 +100,21 @@ impl<'a> Labelled<'a> {
         found.or_else(|| loose(&heading::as_in_r(name))).copied()
     }
 
-    pub(super) fn matrix(&self) -> Result<Matrix<'a>> {
+    pub(super) fn matrix(&self, transposed: bool) -> Result<Matrix<'a>> {
         let mut seen = HashSet::new();
         if let Some((_, name)) = self.headings.iter().find(|(_, name)| !seen.insert(name)) {
             return Err(matrix::duplicate(name).at_line(self.header.line()));
         }
         let mut warnings = Vec::new();
+        if let Some(corner) = self.header.get(self.label)
+            && heading::says_to_then_from(corner)
+            && !transposed
+        {
+            warnings.push(Warning::new(format!(
+                "the rows are read as the sources, though the corner says {}; if the columns are, use --transpose",
+                quoted(corner)
+            )));
+        }
         let mut rows = self.rows(&mut warnings)?;
         let mut columns = HashMap::from([(self.label, None)]);
         columns.extend(
@@ -223,9 +232,16 @@ impl<'a> Labelled<'a> {
                     )));
                 }
                 extra.extend((heading::is_total(name) || is_remarks || is_index).then_some(place));
-            } else if heading::is_total(name) && self.sums_rows(place, rows) && !takes_half() {
-                rows.retain(|&(_, label)| self.column(label) != Some(place));
-                extra.push(place);
+            } else if heading::is_total(name) && !takes_half() {
+                if self.sums_rows(place, rows) {
+                    rows.retain(|&(_, label)| self.column(label) != Some(place));
+                    extra.push(place);
+                } else if place == self.headings[self.headings.len() - 1].0 {
+                    let name = quoted(name);
+                    warnings.push(Warning::new(format!(
+                        "{name} is read as a state, since its column is not the rows' sums; if it holds totals, remove them"
+                    )));
+                }
             }
         }
         let first = self.headings[0].0;
@@ -235,13 +251,17 @@ impl<'a> Labelled<'a> {
         extra
     }
 
-    /// Whether a column holds each row's sum.
+    /// Whether a column holds each row's sum. That of an empty row, or of the totals, may be left out.
     fn sums_rows(&self, column: usize, rows: &[(Row, &str)]) -> bool {
-        let sums = |(row, _): &(Row, &str)| {
+        let sums = |(row, name): &(Row, &str)| {
             let others = row.cells().filter(|&(place, _)| place != column && place != self.label);
-            is_sum(row.get(column), others.map(|(_, text)| text))
+            let total = row.get(column);
+            is_sum(total.or(Some("0")), others.map(|(_, text)| text))
+                || (total.is_none() && heading::is_total(name))
         };
-        rows.len() > 1 && rows.iter().all(sums)
+        rows.len() > 1
+            && rows.iter().all(sums)
+            && rows.iter().any(|(row, _)| row.get(column).is_some())
     }
 
     /// Whether a row holds each column's sum.
@@ -251,8 +271,7 @@ impl<'a> Labelled<'a> {
     }
 }
 
-/// Whether `total` is the sum of `terms`, as nearly as rounded cells can show.
 fn is_sum<'a>(total: Option<&str>, terms: impl Iterator<Item = &'a str>) -> bool {
     let sum: f64 = terms.filter_map(cell::roughly).sum();
-    total.and_then(cell::roughly).is_some_and(|total| (sum - total).abs() <= 0.02 * total)
+    total.and_then(cell::roughly).is_some_and(|total| cell::is_about(total, sum))
 }

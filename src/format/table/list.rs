@@ -1,17 +1,12 @@
 //! Tables with a value a line: lists of edges, and of the rewards or weights of states.
 
-use std::collections::HashMap;
-
-use super::Reading;
 use super::cell;
 use super::frame::{Column, Frame};
-use super::grid::Row;
-use super::heading::{self, End};
+use super::grid::{Row, Separator};
+use super::heading::{self, End, Purpose};
 use super::margins;
-use crate::chain::Names;
 use crate::chain::builder::Warning;
 use crate::error::{Error, Result, quoted};
-use crate::format::listing::Listing;
 use crate::number::Number;
 
 /// The columns of a list.
@@ -20,6 +15,8 @@ pub(in crate::format) struct List<'a> {
     from: Column<'a>,
     to: Option<Column<'a>>,
     value: Option<Column<'a>>,
+    /// Another column of numbers, whose heading fits less well.
+    passed_over: Option<Column<'a>>,
 }
 
 /// One line of a list.
@@ -32,7 +29,7 @@ pub(in crate::format) struct Item<'a> {
 
 impl<'a> List<'a> {
     /// Finds the two ends by their headings, else as the columns of text, else as the first two.
-    pub(super) fn of_edges(frame: &Frame<'a>) -> Result<Self> {
+    pub(super) fn of_edges(frame: &Frame<'a>, purpose: Purpose) -> Result<Self> {
         let columns = frame.columns_past_index(3);
         let is_amount = |column: &Column| column.heading.map_or(0, heading::value_rank) > 0;
         let is_end = |column: &Column| column.heading.and_then(heading::end).is_some();
@@ -62,13 +59,13 @@ impl<'a> List<'a> {
             (None, None, &[one, other, ..]) => (other, one),
             _ => return Err(unclear(frame, "the states", "from, to and probability")),
         };
-        let list = Self { from, to: Some(to), value: None };
-        Ok(Self { value: list.value_among(frame, &columns)?, ..list })
+        Self::with_values(from, Some(to), frame, &columns, purpose)
     }
 
     /// Finds the states of `state,value` or `from,to,value`, given which names there are.
     pub(in crate::format) fn of_values(
         frame: &Frame<'a>,
+        purpose: Purpose,
         is_state: impl Fn(&str) -> bool,
     ) -> Result<Self> {
         let columns = frame.columns_past_index(2);
@@ -87,35 +84,53 @@ impl<'a> List<'a> {
         let is_bare_name = |column: &Column| column.is_text() && column.heading.is_none();
         let has_two_ends = named.len() > 1 || ends == 2 || columns.iter().take(2).all(is_bare_name);
         let list = match columns.len() > 2 && has_two_ends {
-            true => Self::of_edges(frame)?,
-            false => {
-                let list =
-                    Self { from: *named.first().unwrap_or(&columns[0]), to: None, value: None };
-                Self { value: list.value_among(frame, &columns)?, ..list }
-            }
+            true => Self::of_edges(frame, purpose)?,
+            false => Self::with_values(
+                *named.first().unwrap_or(&columns[0]),
+                None,
+                frame,
+                &columns,
+                purpose,
+            )?,
         };
         list.value.map(|_| list).ok_or_else(|| unclear(frame, "the values", "state and value"))
     }
 
-    /// The one column of numbers beside the names, or else the one that is headed like values.
-    fn value_among(&self, frame: &Frame, columns: &[Column<'a>]) -> Result<Option<Column<'a>>> {
-        let is_name =
-            |place| place == self.from.place || self.to.is_some_and(|to| to.place == place);
-        let mut rest: Vec<_> = columns.iter().copied().filter(|c| !is_name(c.place)).collect();
+    /// With the one column of numbers beside the names, or else the one whose heading fits best.
+    fn with_values(
+        from: Column<'a>,
+        to: Option<Column<'a>>,
+        frame: &Frame,
+        columns: &[Column<'a>],
+        purpose: Purpose,
+    ) -> Result<Self> {
+        let is_name = |place| place == from.place || to.is_some_and(|to| to.place == place);
+        let is_index = |column: &Column| column.counts_rows && column.place < from.place;
+        let is_numbers = |column: &Column| !column.is_text() && !is_index(column);
         let rank = |column: &Column| {
-            (
-                column.heading.map_or(0, heading::value_rank),
-                !column.is_text(),
-                !(column.counts_rows && column.place < self.from.place),
-            )
+            let fit = column.heading.map_or(0, |heading| heading::fit(heading, purpose));
+            // A column that is headed as the values stays that, however damaged its cells.
+            (fit > 0 || is_numbers(column), fit, !column.is_text(), !is_index(column))
         };
-        let best = rest.iter().map(rank).max();
-        rest.retain(|column| Some(rank(column)) == best);
-        match rest[..] {
-            [] | [_] => Ok(rest.pop()),
-            _ if self.to.is_some() => Err(unclear(frame, "the values", "from, to and probability")),
-            _ => Err(unclear(frame, "the values", "state and value")),
+        let mut rest: Vec<_> = columns.iter().copied().filter(|c| !is_name(c.place)).collect();
+        rest.sort_by_key(rank);
+        let (value, second) = (rest.pop(), rest.pop());
+        if second.is_some() && second.as_ref().map(rank) == value.as_ref().map(rank) {
+            let headings = match (to, purpose) {
+                (Some(_), Purpose::Chances) => "from, to and probability",
+                (Some(_), Purpose::Rewards) => "from, to and value",
+                (None, _) => "state and value",
+            };
+            return Err(unclear(frame, "the values", headings));
         }
+        Ok(Self { from, to, value, passed_over: second.filter(is_numbers) })
+    }
+
+    /// Says which column holds the values, if there was a choice.
+    pub(in crate::format) fn note(&self) -> Option<Warning> {
+        let chosen = quoted(self.value?.heading?);
+        let other = quoted(self.passed_over?.heading?);
+        Some(Warning::note(format!("the values are those under {chosen}, not those under {other}")))
     }
 
     /// Whether the table could be nothing else, even if it is square.
@@ -147,6 +162,7 @@ impl<'a> List<'a> {
         let spelling = frame.grid.spelling(values);
         let header = frame.header.filter(|&header| self.is_damaged_row(header, frame));
         let is_header_again = |row: &Row| frame.header.is_some_and(|h| h.texts().eq(row.texts()));
+        let mut last_source = None;
         for row in header.iter().chain(frame.body.iter().filter(|row| !is_header_again(row))) {
             let cell = |column: Column, what: &str| {
                 row.get(column.place).ok_or_else(|| {
@@ -157,7 +173,11 @@ impl<'a> List<'a> {
                 })
             };
             let mut item = || {
-                let from = cell(self.from, "state")?;
+                let from = match last_source.filter(|_| self.continues_source(*row, frame)) {
+                    Some(from) => from,
+                    None => cell(self.from, "state")?,
+                };
+                last_source = Some(from);
                 let to = self.to.map(|to| cell(to, "target")).transpose()?;
                 let value = self.value.map(|value| spelling.number(cell(value, "value")?));
                 take(Item { line: row.line(), from, to, value: value.unwrap_or(Ok(Number::ONE))? })
@@ -165,6 +185,13 @@ impl<'a> List<'a> {
             item().map_err(|error| error.at_line(row.line()))?;
         }
         Ok(())
+    }
+
+    /// In a sheet, pandas and pivot tables name a source once for all its transitions.
+    fn continues_source(&self, row: Row, frame: &Frame) -> bool {
+        frame.grid.separator == Separator::Sheet
+            && self.to.is_some()
+            && row.get(self.from.place).is_none()
     }
 
     /// Takes the rows that may be about a state back from the titles and notes. Among rewards, no
@@ -206,40 +233,10 @@ impl<'a> List<'a> {
             && names.any(is_state)
     }
 
-    /// The edges, with their states numbered as they first appear.
-    pub(super) fn edges(&self, frame: &Frame<'a>, transposed: bool) -> Result<Reading> {
-        let (mut listing, mut names) = (Listing::default(), Vec::new());
-        let mut states = HashMap::<&str, usize>::new();
-        self.for_each(frame, |Item { line, from, to, value }| {
-            let mut state = |name: &'a str| {
-                *states.entry(name).or_insert_with(|| {
-                    names.push(name.to_owned());
-                    names.len() - 1
-                })
-            };
-            let to = to.unwrap_or(from);
-            if transposed {
-                state(to); // the walk starts at the first source
-            }
-            listing.push(line, state(from), state(to), value);
-            Ok(())
-        })?;
-        // A program that holds a table as floats writes state 3 as `3.0`, maybe in one column only.
-        let wholes: Option<Vec<_>> = names.iter().map(|name| cell::whole_number(name)).collect();
-        if let Some(wholes) = wholes.filter(|_| names.iter().any(|name| name.contains('.'))) {
-            let mut merged = HashMap::new();
-            names.clear();
-            let mut state = |whole: u64| {
-                *merged.entry(whole).or_insert_with(|| {
-                    names.push(whole.to_string());
-                    names.len() - 1
-                })
-            };
-            listing.renumber(&wholes.into_iter().map(&mut state).collect::<Vec<_>>());
-        }
-        let mut warnings = frame.warnings.clone();
-        warnings.extend(likely_typo(&names, &listing.has_way_out(names.len(), transposed)));
-        Ok(Reading { listing, count: names.len(), names: Names::Listed(names), warnings })
+    /// Says that empty cells stand for the source above, if any do.
+    pub(super) fn note_of_continuing(&self, frame: &Frame) -> Option<Warning> {
+        let line = frame.body.iter().find(|&&row| self.continues_source(row, frame))?.line();
+        Some(Warning::note(format!("line {line} names no source, so it continues the one above")))
     }
 }
 
@@ -247,22 +244,6 @@ impl<'a> List<'a> {
 fn is_value_heading(text: &str) -> bool {
     heading::value_rank(text) > u8::from(text.len() == 1 || text.contains(' '))
         || cell::is_number(text)
-}
-
-/// A misspelt target would become an absorbing state, and no row sum would show it.
-fn likely_typo(names: &[String], has_way_out: &[bool]) -> Option<Warning> {
-    let states = |wanted| names.iter().zip(has_way_out).filter(move |(_, has)| **has == wanted);
-    let ends: HashMap<_, _> =
-        states(false).map(|(name, _)| (heading::skeleton(name), name)).collect();
-    if ends.is_empty() {
-        return None;
-    }
-    let (name, end) =
-        states(true).find_map(|(name, _)| Some((name, ends.get(&heading::skeleton(name))?)))?;
-    let (name, end) = (quoted(name), quoted(end));
-    Some(Warning::new(format!(
-        "{end} has no way out, so it is absorbing; is it a misspelling of {name}?"
-    )))
 }
 
 fn unclear(frame: &Frame, what: &str, headings: &str) -> Error {

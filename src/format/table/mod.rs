@@ -1,6 +1,7 @@
 //! Tables, from text or from a workbook: telling a matrix from a list, and reading either.
 
 mod cell;
+mod edges;
 mod frame;
 mod grid;
 mod heading;
@@ -12,7 +13,7 @@ mod matrix;
 pub(super) use cell::{is_number, whole_number};
 pub(super) use frame::Frame;
 pub(super) use grid::{Grid, Separator};
-pub(super) use heading::is_total;
+pub(super) use heading::{Purpose, is_total};
 pub(super) use list::{Item, List};
 
 use super::listing::Listing;
@@ -55,11 +56,11 @@ fn choose(grid: &Grid, layout: Format, options: Options) -> Result<(Chain, Vec<W
     if layout != Format::Edges
         && let Some(labelled) = Labelled::find(grid)
     {
-        return as_matrix(labelled.matrix()?);
+        return as_matrix(labelled.matrix(options.transpose)?);
     }
     let frame = Frame::of(grid)?;
-    let as_edges = |list: List| list.edges(&frame, options.transpose)?.into_chain(options);
-    let list = match (layout, List::of_edges(&frame)) {
+    let as_edges = |list: List| edges::read(&list, &frame, options.transpose)?.into_chain(options);
+    let list = match (layout, List::of_edges(&frame, Purpose::Chances)) {
         (Format::Edges, list) => return as_edges(list?),
         (Format::Table, Ok(list)) if list.is_certain() => return as_edges(list),
         (Format::Table, Ok(list)) if list.is_plausible(&frame) => list,
