@@ -90,6 +90,7 @@ fn no_line_of_rewards_is_lost_without_a_word() {
         (NAMED, "r.csv", "state,value\nnew,1\non ho\n", ["line 3", "'on ho'"]),
         (NAMED, "r.csv", "state,value\nnew,1,5\n", ["line 2", "decimal comma"]),
         (NAMED, "r.csv", "state,revenue,cost\nnew,1,5\n", ["line 1", "cannot tell"]),
+        (NAMED, "r.csv", "state,value\nnew,=B1*2\n", ["line 2", "formula"]),
         (NAMED, "r.csv", "state,fee,tax\nnew,1,5\n", ["line 1", "cannot tell"]),
         (NAMED, "r.csv", "from,to,value\nnew,done,1\n", ["line 2", "no transition"]),
         (NAMED, "r.csv", "from,to,value\nnew,nowhere,1\n", ["line 2", "'nowhere'"]),

@@ -159,7 +159,7 @@ impl Spelling {
     }
 }
 
-fn not_a_number(cell: &str) -> Error {
+pub(super) fn not_a_number(cell: &str) -> Error {
     let remedy = match cell.to_lowercase().as_str() {
         "na" | "nan" | "n/a" | "#n/a" | "null" | "none" | "<na>" => "write 0 if that is meant",
         formula if formula.starts_with('=') => {

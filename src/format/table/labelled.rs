@@ -8,7 +8,7 @@ use super::margins::{self, MOST_TITLES};
 use super::matrix::{self, Matrix};
 use super::{cell, frame, heading};
 use crate::chain::Names;
-use crate::chain::builder::{Warning, and_more};
+use crate::chain::builder::{Options, Warning, and_more};
 use crate::error::{Result, quoted};
 
 /// The number of rows that are held against a header.
@@ -100,7 +100,7 @@ impl<'a> Labelled<'a> {
         found.or_else(|| loose(&heading::as_in_r(name))).copied()
     }
 
-    pub(super) fn matrix(&self, transposed: bool) -> Result<Matrix<'a>> {
+    pub(super) fn matrix(&self, options: Options) -> Result<Matrix<'a>> {
         let mut seen = HashSet::new();
         if let Some((_, name)) = self.headings.iter().find(|(_, name)| !seen.insert(name)) {
             return Err(matrix::duplicate(name).at_line(self.header.line()));
@@ -108,7 +108,7 @@ impl<'a> Labelled<'a> {
         let mut warnings = Vec::new();
         if let Some(corner) = self.header.get(self.label)
             && heading::says_to_then_from(corner)
-            && !transposed
+            && !options.transpose
         {
             warnings.push(Warning::new(format!(
                 "the rows are read as the sources, though the corner says {}; if the columns are, use --transpose",
@@ -120,6 +120,20 @@ impl<'a> Labelled<'a> {
         columns.extend(
             self.extra_columns(&mut rows, &mut warnings).into_iter().map(|place| (place, None)),
         );
+
+        // Among counts, no row sum would show that totals were taken for a state.
+        if let Some(&(place, name)) = self.headings.last()
+            && options.normalize
+            && heading::is_total(name)
+            && !columns.contains_key(&place)
+            && !takes_half(place, &rows)
+        {
+            warnings.push(Warning::new(format!(
+                "{} is read as a state, since its column is not the rows' sums; if it holds totals, \
+                 remove them",
+                quoted(name)
+            )));
+        }
 
         // Exact names go first, so that `a` never takes the column of `A`.
         let mut names: Vec<_> = rows.iter().map(|&(_, name)| name).collect();
@@ -215,8 +229,6 @@ impl<'a> Labelled<'a> {
         let with_rows: HashSet<_> = rows.iter().filter_map(|(_, name)| self.column(name)).collect();
         for &(place, name) in &self.headings {
             let cells = || rows.iter().filter_map(|(row, _)| row.get(place));
-            // A state that takes half of every row also equals the sum of the others.
-            let takes_half = || cells().all(|text| is_sum(Some("0.5"), once(text)));
             if !with_rows.contains(&place) {
                 let is_remarks = (place < self.label || place >= self.header.last_column())
                     && place != self.label + 1
@@ -232,16 +244,12 @@ impl<'a> Labelled<'a> {
                     )));
                 }
                 extra.extend((heading::is_total(name) || is_remarks || is_index).then_some(place));
-            } else if heading::is_total(name) && !takes_half() {
-                if self.sums_rows(place, rows) {
-                    rows.retain(|&(_, label)| self.column(label) != Some(place));
-                    extra.push(place);
-                } else if place == self.headings[self.headings.len() - 1].0 {
-                    let name = quoted(name);
-                    warnings.push(Warning::new(format!(
-                        "{name} is read as a state, since its column is not the rows' sums; if it holds totals, remove them"
-                    )));
-                }
+            } else if heading::is_total(name)
+                && self.sums_rows(place, rows)
+                && !takes_half(place, rows)
+            {
+                rows.retain(|&(_, label)| self.column(label) != Some(place));
+                extra.push(place);
             }
         }
         let first = self.headings[0].0;
@@ -269,6 +277,11 @@ impl<'a> Labelled<'a> {
         let column = |place| rows.iter().filter_map(move |(row, _)| row.get(place));
         rows.len() > 1 && total.cells().all(|(place, text)| is_sum(Some(text), column(place)))
     }
+}
+
+/// A state that takes half of every row also equals the sum of the others.
+fn takes_half(column: usize, rows: &[(Row, &str)]) -> bool {
+    rows.iter().filter_map(|(row, _)| row.get(column)).all(|text| is_sum(Some("0.5"), once(text)))
 }
 
 fn is_sum<'a>(total: Option<&str>, terms: impl Iterator<Item = &'a str>) -> bool {

@@ -39,6 +39,13 @@ pub(super) fn start<'a>(
         (header, first) = (Some(at), first.min(at + 1 + usize::from(is_units)));
     }
     if first >= rows.len() {
+        let formula = |row: &Row| {
+            let text = row.texts().find(|text| text.starts_with('='))?;
+            Some(cell::not_a_number(text).at_line(row.line()))
+        };
+        if let Some(error) = rows.iter().find_map(formula) {
+            return Err(error);
+        }
         return Err(Error::invalid(
             "there is no table of numbers in it; give a matrix, or lines 'from,to,probability'",
         ));

@@ -56,7 +56,7 @@ fn choose(grid: &Grid, layout: Format, options: Options) -> Result<(Chain, Vec<W
     if layout != Format::Edges
         && let Some(labelled) = Labelled::find(grid)
     {
-        return as_matrix(labelled.matrix(options.transpose)?);
+        return as_matrix(labelled.matrix(options)?);
     }
     let frame = Frame::of(grid)?;
     let as_edges = |list: List| edges::read(&list, &frame, options.transpose)?.into_chain(options);
