@@ -8,7 +8,8 @@ use super::system::System;
 use crate::error::{Error, Result};
 use crate::number::{Wide, grouped};
 
-const MOST_STATES: usize = 4000;
+/// nalgebra inverts without blocking, which takes some twenty seconds at this size.
+const MOST_STATES: usize = 2500;
 const TOLERANCE: f64 = 1e-6;
 const REFUSAL: &str = "the dense inverse cannot vouch for six digits of its answer, because I − P \
                        is too close to singular for doubles; use --method elimination";

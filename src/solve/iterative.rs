@@ -12,6 +12,9 @@ use super::solver::Side;
 use super::system::System;
 use crate::chain::Sparse;
 
+/// Iteration gives up unless it gains a digit in each so many steps.
+const PATIENCE: usize = 200;
+
 /// How many iterations each of some `solves` may take and still be cheaper than a factorisation.
 /// `None` if the factorisation is the better bet.
 pub(super) fn iterations_worth_trying<T: Entry>(
@@ -104,17 +107,22 @@ impl<'a> Iterative<'a> {
         let (mut rho, mut p) = (f64::inner(&shadow, &r), r.clone());
         let goal = f64::inner(&r, &r) * tolerance * tolerance;
         // A breakdown gives NaN, which is not greater than anything.
-        let is_done =
-            |r: &[f64]| f64::inner(r, r).partial_cmp(&goal).is_none_or(|order| order.is_le());
-        for _ in 0..self.most_iterations {
-            if is_done(&r) {
+        let is_small = |size: f64| size.partial_cmp(&goal).is_none_or(|order| order.is_le());
+        let (mut least, mut expected) = (f64::INFINITY, f64::inner(&r, &r));
+        for iteration in 1..=self.most_iterations {
+            let size = f64::inner(&r, &r);
+            least = least.min(size);
+            if iteration % PATIENCE == 0 {
+                expected /= 100.0;
+            }
+            if is_small(size) || (iteration >= PATIENCE && least > expected) {
                 break;
             }
             apply(&p, &mut v);
             let alpha = rho / f64::inner(&shadow, &v);
             add(&mut x, alpha, &p);
             add(&mut r, -alpha, &v);
-            if is_done(&r) {
+            if is_small(f64::inner(&r, &r)) {
                 break;
             }
             apply(&r, &mut t);

@@ -8,6 +8,8 @@ use rayon::prelude::*;
 use super::entry::Entry;
 use super::front::{Front, entry_count};
 use crate::chain::Sparse;
+use crate::error::Result;
+use crate::memory;
 use crate::number::Wide;
 use crate::solve::matrix::Matrix;
 use crate::solve::order::Plan;
@@ -54,18 +56,20 @@ impl<'a, S: Entry> Assembly<'a, S> {
 
     /// Factors a front whose children are done into `doubles`, which are zero. If those are not
     /// safe, it returns wide factors instead.
-    pub(super) fn factor(&self, front: usize, doubles: &mut [f64]) -> Option<Vec<Wide>> {
+    pub(super) fn factor(&self, front: usize, doubles: &mut [f64]) -> Result<Option<Vec<Wide>>> {
         let slot = |front: usize| self.updates[front].lock().expect("no holder of the lock panics");
         let children = self.plan.children.row(front);
         let updates: Vec<_> =
             children.filter_map(|(child, _)| Some((child, slot(child).take()?))).collect();
         if let Some(update) = self.factor_in(doubles, front, &updates) {
             *slot(front) = Some(Update::Doubles(update));
-            return None;
+            return Ok(None);
         }
-        let mut wide = vec![Wide::ZERO; entry_count(self.plan.shape(front))];
+        let entries = entry_count(self.plan.shape(front));
+        ensure_room::<Wide>(entries)?;
+        let mut wide = vec![Wide::ZERO; entries];
         *slot(front) = self.factor_in(&mut wide, front, &updates).map(Update::Wide);
-        Some(wide)
+        Ok(Some(wide))
     }
 
     /// The front's update, or `None` if the range of `T` might have done harm.
@@ -118,4 +122,9 @@ impl<'a, S: Entry> Assembly<'a, S> {
         }
         dense.eliminate()
     }
+}
+
+/// Fails if so many more entries of factors would not fit. Half as much again covers the updates.
+pub(super) fn ensure_room<T>(entries: usize) -> Result<()> {
+    memory::ensure(1.5 * size_of::<T>() as f64 * entries as f64, "the factors of this chain")
 }

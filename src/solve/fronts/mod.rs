@@ -16,7 +16,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use self::assembly::Assembly;
+use self::assembly::{Assembly, ensure_room};
 pub(super) use self::entry::Entry;
 pub(crate) use self::entry::add_product;
 use self::front::entry_count;
@@ -26,7 +26,6 @@ use super::matrix::Matrix;
 use super::order::{self, Plan};
 use super::solver::{Factors, Side};
 use crate::error::Result;
-use crate::memory;
 use crate::number::Wide;
 
 pub(super) struct Fronts {
@@ -45,8 +44,7 @@ impl Fronts {
         (0..plan.front_count())
             .for_each(|front| offsets.push(offsets[front] + entry_count(plan.shape(front))));
         let entries = offsets[plan.front_count()];
-        // Half as much again covers the updates in flight.
-        memory::ensure(1.5 * 8.0 * entries as f64, "the factors of this chain")?;
+        ensure_room::<f64>(entries)?;
 
         let mut doubles = Store::new(entries);
         let mut rest = &mut doubles[..];
@@ -55,10 +53,10 @@ impl Fronts {
         let stores: Vec<_> = offsets.windows(2).filter_map(own).collect();
         let assembly = Assembly::new(matrix, &plan);
         for wave in plan.waves() {
-            wave.into_par_iter().with_max_len(1).flatten_iter().for_each(|front| {
+            wave.into_par_iter().with_max_len(1).flatten_iter().try_for_each(|front| {
                 let (doubles, wide) = &mut *stores[front].lock().expect("one task has each front");
-                *wide = assembly.factor(front, doubles);
-            });
+                assembly.factor(front, doubles).map(|factors| *wide = factors)
+            })?;
         }
         let wide = stores.into_iter().map(|store| store.into_inner().ok()?.1).collect();
         drop(assembly);
