@@ -217,9 +217,9 @@ fn iteration_matches_elimination() {
         let system = &system(&chain);
         let matrix = &system.doubles().unwrap();
         let method = Iterative::new(matrix, 50);
-        let solver = Certified { system, matrix, method, tolerance: 1e-7, refusal: "" };
+        let solver = Certified { system, matrix, method, tolerance: 1e-8, refusal: "" };
         let reference = Elimination::new(system, matrix, f64::INFINITY).unwrap();
-        assert_agree(&solver, &reference, system.size(), 1e-7);
+        assert_agree(&solver, &reference, system.size(), 1e-8);
         let [ones, start] = right_hand_sides::<Wide>(system.size());
         let [got, want] = [&solver as &dyn Solver<Wide>, &reference]
             .map(|solver| solver.moments(&start, ones.clone()).unwrap());
