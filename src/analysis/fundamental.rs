@@ -57,7 +57,7 @@ impl Fundamental {
 pub(super) fn matrix<T: Solvable>(walk: &Walk, method: Method) -> Result<Fundamental> {
     let states: Vec<usize> =
         (0..walk.chain.state_count()).filter(|&s| walk.fate(s).ending.is_none()).collect();
-    let most = if T::one().quantity(0.0).is_exact() { MOST_EXACT_STATES } else { MOST_STATES };
+    let most = if T::certain(true).is_exact() { MOST_EXACT_STATES } else { MOST_STATES };
     if states.len() > most {
         let (count, most) = (grouped(states.len()), grouped(most));
         return Err(Error::limit(format!(

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::matrix::Matrix;
 use super::signed::Signed;
-use super::solver::{Side, Solution, Solver, moments_in_turn};
+use super::solver::{Side, Solution, Solver, moments_in_turn, second_moment};
 use super::system::System;
 use crate::chain::graph::{UNREACHED, distances};
 use crate::error::{Error, Result};
@@ -184,13 +184,7 @@ impl<A: Approximate> Solver<Wide> for Certified<'_, A> {
             let further = Quantity::within(main.to_wide()?, radius).error_bound();
             Some(main.loosened(further)).filter(|second| second.error_bound() <= LOOSEST)
         });
-        let second = match by_visits {
-            Some(second) => second,
-            None => {
-                self.solve(Side::Direct, totals.values)?.loosened(totals.bound).weighted(start, 0.0)
-            }
-        };
-        Ok([first, second])
+        Ok([first, by_visits.map_or_else(|| second_moment(self, start, totals), Ok)?])
     }
 }
 

@@ -105,10 +105,10 @@ impl<'a> Iterative<'a> {
         let scattered = |i: u32| f64::from(i.wrapping_add(1).wrapping_mul(0x9E37_79B9));
         let shadow: Vec<f64> = (0..r.len() as u32).map(scattered).collect();
         let (mut rho, mut p) = (f64::inner(&shadow, &r), r.clone());
-        let goal = f64::inner(&r, &r) * tolerance * tolerance;
+        let (mut least, mut expected) = (f64::INFINITY, f64::inner(&r, &r));
+        let goal = expected * tolerance * tolerance;
         // A breakdown gives NaN, which is not greater than anything.
         let is_small = |size: f64| size.partial_cmp(&goal).is_none_or(|order| order.is_le());
-        let (mut least, mut expected) = (f64::INFINITY, f64::inner(&r, &r));
         for iteration in 1..=self.most_iterations {
             let size = f64::inner(&r, &r);
             least = least.min(size);

@@ -55,9 +55,16 @@ pub(super) fn moments_in_turn<T: Real>(
     b: Vec<T>,
 ) -> Result<[Quantity; 2]> {
     let once = solver.solve(Side::Direct, b)?;
-    let first = once.weighted(start, 0.0);
-    let twice = solver.solve(Side::Direct, once.values)?.loosened(once.bound);
-    Ok([first, twice.weighted(start, 0.0)])
+    Ok([once.weighted(start, 0.0), second_moment(solver, start, once)?])
+}
+
+/// `start` · N · `once`, where `once` is N b.
+pub(super) fn second_moment<T: Real>(
+    solver: &(impl Solver<T> + ?Sized),
+    start: &[T],
+    once: Solution<T>,
+) -> Result<Quantity> {
+    Ok(solver.solve(Side::Direct, once.values)?.loosened(once.bound).weighted(start, 0.0))
 }
 
 /// A factorisation of one matrix.
