@@ -6,11 +6,11 @@ use super::interval::Interval;
 use super::tail::Mode;
 use crate::analysis::Problem;
 use crate::analysis::absorbing::{Absorbing, Class};
-use crate::analysis::evolution::{Count, PowerIteration, Stepped};
+use crate::analysis::evolution::{Count, PowerIteration, Probe, Stepped};
 use crate::chain::Sparse;
 use crate::chain::graph::distances;
 use crate::error::Result;
-use crate::number::{Scalar, UNIT_ROUNDOFF, Wide};
+use crate::number::{UNIT_ROUNDOFF, Wide};
 use crate::solve::{Side, Solution, Solver, System};
 
 /// The distribution at one time t.
@@ -40,8 +40,8 @@ pub(super) struct PhaseType<'a> {
     /// The steps among those states, stays included.
     pub(super) moves: Sparse<Wide>,
     pub(super) start: Vec<Wide>,
-    /// The chance of stepping into the target, from the states that have one.
-    pub(super) last_steps: Vec<(usize, Wide)>,
+    /// The chance of stepping into the target.
+    pub(super) last_steps: Probe,
     /// The chance of arriving at all, from each state.
     pub(super) prospects: Solution<Wide>,
     /// P(T = 0) and P(T < ∞).
@@ -77,7 +77,7 @@ impl<'a> PhaseType<'a> {
             stepped,
             moves,
             start,
-            last_steps: nonzero(&last_steps),
+            last_steps: Probe::new(&last_steps),
             prospects,
             at_once,
             ever,
@@ -102,9 +102,9 @@ impl<'a> PhaseType<'a> {
 
     /// The fewest steps in which a walk can arrive, if it can.
     pub(super) fn soonest(&self) -> Option<u32> {
-        let starts = nonzero(&self.start).into_iter().map(|(place, _)| place);
+        let starts = (0..self.start.len()).filter(|&place| !self.start[place].is_zero());
         let distances = distances(&self.moves, starts);
-        let later = self.last_steps.iter().map(|&(place, _)| distances[place] + 1).min();
+        let later = self.last_steps.weights.iter().map(|&(place, _)| distances[place] + 1).min();
         if self.at_once.high.is_zero() { later } else { Some(0) }
     }
 
@@ -176,8 +176,4 @@ pub(super) fn steps_into(
         sum
     };
     system.states.iter().map(chance).collect()
-}
-
-pub(super) fn nonzero(vector: &[Wide]) -> Vec<(usize, Wide)> {
-    vector.iter().copied().enumerate().filter(|(_, value)| !Scalar::is_zero(value)).collect()
 }

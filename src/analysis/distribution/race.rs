@@ -114,7 +114,9 @@ impl<'a> Race<'a> {
             if !is_pause {
                 self.budget = (GROWTH * self.budget).clamp(FIRST_BUDGET, MOST_WORK);
             }
-            let curves = self.curves.par_iter_mut().with_max_len(1);
+            // Strides are dear and their bound is loose, so they join only a race to the limit.
+            let runners = self.curves.len() - usize::from(most_work < MOST_WORK);
+            let curves = self.curves[..runners].par_iter_mut().with_max_len(1);
             let outcomes: Vec<_> =
                 curves.map(|(curve, _)| curve.advance(&self.phase_type, self.budget)).collect();
             is_pause = outcomes.into_iter().collect::<Result<Vec<_>>>()?.contains(&true);

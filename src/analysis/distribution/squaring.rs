@@ -120,7 +120,7 @@ fn fill(phase_type: &PhaseType, matrix: &mut Array2<Wide>) {
     let (walk, PhaseType { system, moves, last_steps, .. }) = (phase_type.walk(), phase_type);
     let (target, trap) = (moves.row_count(), moves.row_count() + 1);
     moves.entries().for_each(|(i, j, &p)| matrix[(i, j)] = p);
-    last_steps.iter().for_each(|&(i, p)| matrix[(i, target)] = p);
+    last_steps.weights.iter().for_each(|&(i, p)| matrix[(i, target)] = p);
     let failures = steps_into(&phase_type.stepped, system, |state| !walk.is_target(state));
     failures.into_iter().enumerate().for_each(|(i, p)| matrix[(i, trap)] = p);
     if phase_type.stepped.rate.is_some() {

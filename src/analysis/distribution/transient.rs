@@ -3,17 +3,25 @@
 use dashu_int::UBig;
 
 use super::interval::Interval;
-use super::phase_type::{Curve, PhaseType, Reading, nonzero};
+use super::phase_type::{Curve, PhaseType, Reading};
 use super::tail::{Mode, Multiples, Tail, chance_of_at_most};
-use crate::analysis::evolution::{Count, PowerIteration};
+use crate::analysis::evolution::{Count, MOST_WORK, PowerIteration, Probe};
 use crate::error::Result;
-use crate::number::{Scalar, UNIT_ROUNDOFF, Wide};
+use crate::number::{UNIT_ROUNDOFF, Wide};
 use crate::solve::Side;
 
 /// Every step is remembered, so their number is limited.
 const MOST_STEPS: usize = 10_000_000;
-/// The slowest mode is looked for only once stepping has cost about as much as finding it.
-const STEPS_BEFORE_MODE: usize = 200;
+/// The steps from one look for the tail to the next. Every short period divides their number.
+const BETWEEN_LOOKS: usize = 240;
+/// The steps taken at once, which share the cost of turning to doubles and back.
+const BURST: usize = 60;
+/// What a step in wide floats costs, in steps in doubles.
+const WIDE_STEP: usize = 6;
+/// The slowest mode takes dozens of solves. It is sought before the vector has settled only if a
+/// step costs less than this, or after so many steps.
+const CHEAP_STEP: f64 = 1e4;
+const MANY_STEPS: usize = 10_000;
 
 /// Forwards (`Side::Transposed`) it follows where the walk is, and so gets tiny chances right.
 /// Backwards it follows each state's chance of arriving later, which settles far sooner in a long
@@ -22,41 +30,54 @@ pub(super) struct Transient {
     side: Side,
     power: PowerIteration,
     /// What the vector is weighted with to give P(t < T < ∞).
-    weights: Vec<(usize, Wide)>,
+    probe: Probe,
     /// For each step so far: P(0 < T ≤ t) if forwards, and P(t < T < ∞).
     history: Vec<(Wide, Wide)>,
+    /// The vector at the last look, until the mode has been sought.
+    earlier: Vec<Wide>,
     mode: Option<Option<Mode>>,
-    /// With the mode's weight by phase in the last steps and in `weights`.
+    /// With the mode's weight by phase in the last steps and in `probe`.
     tail: Option<(Tail, Vec<Interval>, Vec<Interval>)>,
 }
 
 impl Transient {
     pub(super) fn new(phase_type: &PhaseType, side: Side) -> Self {
-        let weights = nonzero(if side == Side::Direct {
-            &phase_type.start
-        } else {
-            &phase_type.prospects.values
-        });
-        let mut transient = Self {
-            side,
-            power: phase_type.power(side),
-            weights,
-            history: vec![],
-            mode: None,
-            tail: None,
-        };
-        transient.history.push((Wide::ZERO, transient.weighted(&transient.weights)));
-        transient
+        let is_backward = side == Side::Direct;
+        let probe =
+            Probe::new(if is_backward { &phase_type.start } else { &phase_type.prospects.values });
+        let power = phase_type.power(side);
+        let history = vec![(Wide::ZERO, probe.of(&power.vector))];
+        Self { side, power, probe, history, earlier: Vec::new(), mode: None, tail: None }
     }
 
-    fn weighted(&self, weights: &[(usize, Wide)]) -> Wide {
-        Wide::sum_of_products(
-            weights.iter().map(|&(state, weight)| (weight, self.power.vector[state])),
-        )
+    fn take(&mut self, phase_type: &PhaseType, steps: usize) {
+        let (last_steps, mut cdf) = (&phase_type.last_steps, self.history[self.power.steps].0);
+        if self.side == Side::Direct {
+            let survivals = self.power.watch(steps, &[&self.probe]);
+            return self.history.extend(survivals.into_iter().map(|survival| (cdf, survival)));
+        }
+        let mut arriving = last_steps.of(&self.power.vector);
+        for &[next, survival] in self.power.watch(steps, &[last_steps, &self.probe]).as_chunks().0 {
+            (cdf, arriving) = (cdf + arriving, next);
+            self.history.push((cdf, survival));
+        }
+    }
+
+    /// Whether all entries that matter have fallen alike since the last look.
+    fn has_settled(&mut self) -> bool {
+        let (now, earlier) = (&self.power.vector, &self.earlier);
+        let negligible = Wide::unit_of(now) * 1e-20;
+        let pairs = now.iter().zip(earlier).filter(|(now, _)| **now > negligible);
+        let ratios = pairs.map(|(&now, &earlier)| (earlier / now).to_f64());
+        let (least, most) = ratios.fold((f64::MAX, 0.0f64), |(a, b), own| (a.min(own), b.max(own)));
+        let has_settled = !earlier.is_empty() && most <= least * (1.0 + 1e-6);
+        self.earlier.clone_from(now);
+        has_settled
     }
 
     fn look_for_tail(&mut self, phase_type: &PhaseType) -> Result<()> {
-        if self.mode.is_none() {
+        let is_due = self.power.cost() < CHEAP_STEP || self.power.steps >= MANY_STEPS;
+        if self.mode.is_none() && (is_due || self.has_settled()) {
             self.mode = Some(phase_type.mode(self.side, &self.power)?);
         }
         let (Some(Some(mode)), Some(&(cdf, survival))) = (&self.mode, self.history.last()) else {
@@ -65,18 +86,20 @@ impl Transient {
         let smallest = if self.side == Side::Direct { survival } else { cdf.min(survival) };
         let bound = self.power.bound(0, 0);
         self.tail = mode.fit(&self.power, smallest * 1e-20).map(|tail| {
-            let by_phase =
-                |weights: &[(usize, Wide)]| mode.by_phase(weights.iter().copied(), bound);
-            (tail, by_phase(&phase_type.last_steps), by_phase(&self.weights))
+            let by_phase = |probe: &Probe| mode.by_phase(probe.weights.iter().copied(), bound);
+            (tail, by_phase(&phase_type.last_steps), by_phase(&self.probe))
         });
         Ok(())
     }
 
     fn remembered(&self, phase_type: &PhaseType, time: usize) -> Reading {
         let (cdf, survival) = self.history[time];
-        let survival = Interval::around(survival, self.power.bound(time, self.weights.len()));
+        let survival = Interval::around(survival, self.power.bound(time, self.probe.weights.len()));
         let cdf = phase_type.at_once
-            + Interval::around(cdf, self.power.bound(time, time + phase_type.last_steps.len()));
+            + Interval::around(
+                cdf,
+                self.power.bound(time, time + phase_type.last_steps.weights.len()),
+            );
         Reading { cdf, survival }
     }
 
@@ -148,20 +171,15 @@ impl Transient {
 
 impl Curve for Transient {
     fn advance(&mut self, phase_type: &PhaseType, budget: f64) -> Result<bool> {
-        let last_step = ((budget / self.power.cost()) as usize).min(MOST_STEPS);
-        while let Some(&(cdf, survival)) = self.history.last()
-            && self.power.steps < last_step
+        let allowed = ((budget / self.power.cost()) as usize).min(MOST_STEPS);
+        let surcharge = if budget < MOST_WORK { WIDE_STEP - 1 } else { 0 };
+        while let PowerIteration { steps, wide_steps, .. } = self.power
+            && steps + surcharge * wide_steps < allowed
             && self.tail.is_none()
-            && !Scalar::is_zero(&survival)
+            && !self.history[steps].1.is_zero()
         {
-            let arriving = if self.side == Side::Direct {
-                Wide::ZERO
-            } else {
-                self.weighted(&phase_type.last_steps)
-            };
-            self.power.step();
-            self.history.push((cdf + arriving, self.weighted(&self.weights)));
-            if self.power.steps.is_multiple_of(STEPS_BEFORE_MODE) {
+            self.take(phase_type, BURST);
+            if self.power.steps.is_multiple_of(BETWEEN_LOOKS) {
                 self.look_for_tail(phase_type)?;
             }
         }

@@ -22,6 +22,8 @@ const TIGHTNESS: f64 = 4e8;
 const LOOSENESS: f64 = 3e9;
 /// Stepping is quicker for each multiplication than other work, and may do this much.
 const MOST_STEPPING: f64 = 6.0 * MOST_WORK;
+/// So many steps cost no more than to find a slowest mode.
+const BRIEF: f64 = 15_000.0;
 /// With rates, squaring in doubles starts from a span of about so many steps.
 const FIRST_SPAN: f64 = 32.0;
 
@@ -98,7 +100,7 @@ impl Evolution<'_> {
             .into_iter()
             .filter(|&(way, work, _, most)| work <= most && (way != Way::Squaring || error < 1e-5));
         let (way, work, price, _) = open.min_by(|a, b| a.2.total_cmp(&b.2))?;
-        Some(Plan { way, work, is_brief: price <= (6000.0 * a_step).max(2e7) })
+        Some(Plan { way, work, is_brief: price <= (BRIEF * a_step).max(2e7) })
     }
 
     /// Stepping that `may_lose` drops what is below 1e-210, and so can keep to doubles.

@@ -17,7 +17,7 @@ use dashu_base::UnsignedAbs;
 
 use self::exact::Exact;
 pub(super) use self::floating::Vector;
-pub(super) use self::power_iteration::PowerIteration;
+pub(super) use self::power_iteration::{PowerIteration, Probe};
 pub(super) use self::reachable::{Reach, Reachable};
 pub(super) use self::stepped::{Count, Stepped, checked_time, shortened};
 use super::absorbing::start_chances;

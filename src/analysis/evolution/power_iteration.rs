@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Stepped;
 use crate::chain::{Packed, Sparse};
 use crate::number::{PART, Scalar, Wide, relative_bound, sum_roundings};
-use crate::solve::Side;
+use crate::solve::{Entry, Side};
 
 /// The least entry that steps in doubles. Its product with a moderate factor is a normal double.
 const LEAST: f64 = 1e-210;
@@ -19,6 +19,8 @@ pub(in crate::analysis) struct PowerIteration {
     doubles: Option<Packed>,
     pub(in crate::analysis) vector: Vec<Wide>,
     pub(in crate::analysis) steps: usize,
+    /// Those of the steps that doubles could not take.
+    pub(in crate::analysis) wide_steps: usize,
     /// Whether to drop what is too small for doubles, rather than go on in wide floats.
     pub(in crate::analysis) is_lossy: bool,
     /// The most that all entries together have lost by that.
@@ -46,6 +48,7 @@ impl PowerIteration {
             doubles,
             vector,
             steps: 0,
+            wide_steps: 0,
             is_lossy: false,
             lost,
             roundings_a_step,
@@ -69,12 +72,38 @@ impl PowerIteration {
         weights: &[Wide],
         sum: &mut [Wide],
     ) {
-        for step in self.in_doubles(count, weights, sum).unwrap_or(0)..count {
+        let (unit, mut added) = (Wide::unit_of(weights), vec![0.0; sum.len()]);
+        let taken = moderate(weights.iter().map(|&weight| weight / unit)).map_or(0, |weights| {
+            let mut weights = weights.into_iter();
+            self.in_doubles(count, |vector| {
+                f64::add_multiple(&mut added, weights.next().unwrap_or(0.0), vector)
+            })
+        });
+        sum.iter_mut().zip(added).for_each(|(sum, added)| *sum += unit * added);
+        for step in taken..count {
             self.step_in_wide_floats();
             let weight = weights.get(step).copied().unwrap_or(Wide::ZERO);
             sum.iter_mut().zip(&self.vector).for_each(|(sum, &entry)| *sum += weight * entry);
         }
-        self.steps += count;
+    }
+
+    /// Takes `count` steps, and gives the products of each step's vector with some `probes`.
+    pub(in crate::analysis) fn watch(&mut self, count: usize, probes: &[&Probe]) -> Vec<Wide> {
+        let mut products = Vec::with_capacity(count * probes.len());
+        let doubles: Option<Vec<_>> = probes.iter().map(|probe| probe.doubles.as_ref()).collect();
+        let taken = doubles.map_or(0, |doubles| {
+            self.in_doubles(count, |vector| {
+                let product = |(probe, own): (&&Probe, &&Vec<f64>)| {
+                    f64::inner(own, &vector[probe.first..][..own.len()])
+                };
+                products.extend(probes.iter().zip(&doubles).map(product).map(Wide::from))
+            })
+        });
+        for _ in taken..count {
+            self.step_in_wide_floats();
+            products.extend(probes.iter().map(|probe| probe.of(&self.vector)));
+        }
+        products
     }
 
     /// One step of any vector, if the matrix fits doubles.
@@ -85,38 +114,38 @@ impl PowerIteration {
     }
 
     /// Takes as many of the steps as the range of doubles allows, and says how many.
-    fn in_doubles(&mut self, count: usize, weights: &[Wide], sum: &mut [Wide]) -> Option<usize> {
-        let (sources, is_lossy, unit) =
-            (self.doubles.as_ref()?, self.is_lossy, Wide::unit_of(weights));
-        let weights: Vec<f64> =
-            weights.iter().map(|&w| (w / unit).moderate()).collect::<Option<_>>()?;
-        let narrowed = |x: &Wide| match x.to_f64() {
-            double @ LEAST..1e100 => Some(double),
-            ..LEAST if is_lossy || x.is_zero() => Some(0.0),
-            _ => None,
+    fn in_doubles(&mut self, count: usize, mut each: impl FnMut(&[f64])) -> usize {
+        let (Some(sources), is_lossy) = (&self.doubles, self.is_lossy) else { return 0 };
+        let fits = |x: &Wide| match x.to_f64() {
+            ..LEAST => is_lossy || x.is_zero(),
+            double => double < 1e100,
         };
-        let mut old: Vec<f64> = self.vector.iter().map(narrowed).collect::<Option<_>>()?;
-        let (mut new, mut added) = (old.clone(), vec![0.0; sum.len()]);
-        let (floor, mut taken) = (if is_lossy { LEAST } else { 0.0 }, 0);
+        if !self.vector.iter().all(fits) {
+            return 0;
+        }
+        let kept = |x: f64| if x < LEAST { 0.0 } else { x };
+        let mut old: Vec<f64> = self.vector.iter().map(|x| kept(x.to_f64())).collect();
+        let (mut new, mut taken) = (old.clone(), 0);
         while taken < count {
             // Says whether some entry is too small for another step.
             let are_tiny = sources.in_pieces([&mut new], |rows, [new]| {
                 sources.multiply(&rows, &old, new);
                 if is_lossy {
-                    new.iter_mut().for_each(|x| *x = if *x < LEAST { 0.0 } else { *x });
+                    new.iter_mut().for_each(|x| *x = kept(*x));
                 }
                 !is_lossy && new.iter().fold(false, |any, &x| any | ((x < LEAST) & (x > 0.0)))
             });
             if are_tiny.contains(&true) {
                 break;
             }
-            added.iter_mut().zip(&new).for_each(|(sum, entry)| *sum += weights[taken] * entry);
+            each(&new);
             (old, new, taken) = (new, old, taken + 1);
         }
-        sum.iter_mut().zip(added).for_each(|(sum, added)| *sum += unit * added);
         self.vector.iter_mut().zip(&old).for_each(|(x, &double)| *x = double.into());
+        let floor = if is_lossy { LEAST } else { 0.0 };
         self.lost += Wide::from(floor * ((taken + 1) * old.len()) as f64);
-        Some(taken)
+        self.steps += taken;
+        taken
     }
 
     fn step_in_wide_floats(&mut self) {
@@ -132,6 +161,7 @@ impl PowerIteration {
         };
         let rows = (0..self.vector.len()).into_par_iter();
         self.vector = rows.with_min_len(4096).map(entry).collect();
+        (self.steps, self.wide_steps) = (self.steps + 1, self.wide_steps + 1);
     }
 
     /// The relative error, after this many steps, of a sum of `terms` products with the vector.
@@ -140,6 +170,33 @@ impl PowerIteration {
             self.start_roundings + (steps + 1) as f64 * self.roundings_a_step + terms as f64,
         )
     }
+}
+
+/// Weights that a vector is multiplied with.
+pub(in crate::analysis) struct Probe {
+    /// Those that are not zero.
+    pub(in crate::analysis) weights: Vec<(usize, Wide)>,
+    /// All from the `first` of them to the last, if they are moderate.
+    first: usize,
+    doubles: Option<Vec<f64>>,
+}
+
+impl Probe {
+    pub(in crate::analysis) fn new(all: &[Wide]) -> Self {
+        let weights: Vec<_> =
+            all.iter().copied().enumerate().filter(|own| !own.1.is_zero()).collect();
+        let (first, end) =
+            weights.first().zip(weights.last()).map_or((0, 0), |(a, b)| (a.0, b.0 + 1));
+        Self { weights, first, doubles: moderate(all[first..end].iter().copied()) }
+    }
+
+    pub(in crate::analysis) fn of(&self, vector: &[Wide]) -> Wide {
+        Wide::sum_of_products(self.weights.iter().map(|&(at, weight)| (weight, vector[at])))
+    }
+}
+
+fn moderate(values: impl Iterator<Item = Wide>) -> Option<Vec<f64>> {
+    values.map(Wide::moderate).collect()
 }
 
 #[cfg(test)]
@@ -158,11 +215,15 @@ mod tests {
             });
             assert!(quick.doubles.is_some());
             plain.doubles = None;
+            let probe =
+                Probe::new(&Vec::from_iter((0..size).map(|at| Wide::from((at % 3) as f64))));
             for _ in 0..30 {
+                let seen = [&mut quick, &mut plain].map(|power| power.watch(3, &[&probe]));
                 let [mut got, mut want] = [(); 2].map(|()| vec![Wide::ZERO; size + 1]);
                 quick.advance(10, &[Wide::ONE; 10], &mut got);
                 plain.advance(10, &[Wide::ONE; 10], &mut want);
                 let pairs = got.iter().zip(&want).chain(quick.vector.iter().zip(&plain.vector));
+                let pairs = pairs.chain(seen[0].iter().zip(&seen[1]));
                 pairs.for_each(|(&got, &want)| assert!((got - want).abs() <= want * 1e-12));
             }
             assert!(quick.vector.iter().any(|x| !x.is_zero() && x.to_f64() < LEAST));
