@@ -91,24 +91,31 @@ impl Packed {
     /// One piece's `rows` of the product with a finite `x`. Long sums are taken in parts.
     pub(crate) fn multiply(&self, rows: &Range<usize>, x: &[f64], product: &mut [f64]) {
         let Piece { slices, columns, values } = &self.pieces[rows.start / self.height];
-        let (mut columns, mut values) = (&columns[..], &values[..]);
-        let mut next_part = |length: usize| {
-            let (own_columns, own_values);
-            ((own_columns, columns), (own_values, values)) =
-                (columns.split_at(length), values.split_at(length));
-            own_columns.iter().zip(own_values).fold([0.0; LANES], |sums, (columns, values)| {
-                std::array::from_fn(|lane| sums[lane] + values[lane] * x[columns[lane] as usize])
-            })
-        };
+        let mut done = 0;
         for &(ref rows, length) in slices {
-            let mut sums = next_part(length % PART);
-            for _ in 0..length / PART {
-                let part = next_part(PART);
+            let first = done..done + length % PART;
+            let mut sums = part(&columns[first.clone()], &values[first.clone()], x);
+            done += length;
+            for at in (first.end..done).step_by(PART) {
+                let part = part(&columns[at..][..PART], &values[at..][..PART], x);
                 (0..LANES).for_each(|lane| sums[lane] += part[lane]);
             }
             (0..LANES).for_each(|lane| product[rows[lane] as usize] = sums[lane]);
         }
     }
+}
+
+#[inline(always)]
+fn part(columns: &[[u32; LANES]], values: &[[f64; LANES]], x: &[f64]) -> [f64; LANES] {
+    let (mut sums, Some(last)) = ([0.0; LANES], x.len().checked_sub(1)) else {
+        return [0.0; LANES];
+    };
+    for (columns, values) in columns.iter().zip(values) {
+        // No column is past the last. Saying so costs less than a check of each.
+        (0..LANES)
+            .for_each(|lane| sums[lane] += values[lane] * x[last.min(columns[lane] as usize)]);
+    }
+    sums
 }
 
 #[cfg(test)]

@@ -55,20 +55,30 @@ impl<T: Signed> Floating<T> {
     fn new(system: &Structure, matrix: Matrix<T>, solves: usize) -> Result<Self> {
         let allowance = Allowance::of(system, &matrix.moves, solves);
         let (levels, affordable, ruinous) = Default::default();
-        let solver =
+        let mut solver =
             Self { system: system.clone(), matrix, allowance, levels, affordable, ruinous };
-        if allowance.is_none() {
-            solver.affordable()?;
+        match allowance.map(|allowance| allowance.rival) {
+            Some(0.0) => {}
+            Some(rival @ ..RUINOUS_FLOPS) => {
+                if let Some(factored) = solver.factored(rival)? {
+                    (solver.allowance, solver.affordable) = (None, Some(factored).into());
+                }
+            }
+            _ => {
+                solver.allowance = None;
+                solver.affordable()?;
+            }
         }
         Ok(solver)
     }
 
+    fn factored(&self, most_flops: f64) -> Result<Option<Factorisation>> {
+        let factored = Factorisation::new(&self.system, &self.matrix, most_flops).ok();
+        self.system.host.go_on().map(|()| factored)
+    }
+
     fn affordable(&self) -> Result<Option<&Factorisation>> {
-        let make = || {
-            let factored = Factorisation::new(&self.system, &self.matrix, RUINOUS_FLOPS).ok();
-            self.system.host.go_on().map(|()| factored)
-        };
-        kept(&self.affordable, make).map(Option::as_ref)
+        kept(&self.affordable, || self.factored(RUINOUS_FLOPS)).map(Option::as_ref)
     }
 
     fn in_turn<R>(
@@ -86,8 +96,8 @@ impl<T: Signed> Floating<T> {
                 result => Some(result),
             }
         };
-        // An elimination's own bound is no tighter than this.
-        let tolerance = (1e-13 * system.size() as f64).clamp(2e-9, LOOSEST);
+        // On a chain that fills in, an elimination's own bound is hardly tighter than this.
+        let tolerance = (1e-12 * system.size() as f64).clamp(2e-9, LOOSEST);
         if let Some(result) = self.allowance.and_then(|allowance| iterate(allowance, tolerance)) {
             return result;
         }

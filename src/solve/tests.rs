@@ -205,7 +205,7 @@ fn iterative<'a>(matrix: &'a Matrix<f64>, levels: &'a Levels, system: &'a System
     Iterative {
         matrix,
         levels,
-        allowance: Allowance { iterations: 400, patience: 40 },
+        allowance: Allowance { iterations: 400, patience: 40, rival: 0.0 },
         host: &system.host,
     }
 }
@@ -275,7 +275,8 @@ fn doubles_are_used_only_where_their_range_is_ample() {
 
 #[test]
 fn iteration_matches_elimination() {
-    for chain in [Dice::new(4).chain(600, 4, 0), Dice::new(4).chain(200, 100, 0)] {
+    let scattered = [Dice::new(4).chain(600, 4, 0), Dice::new(4).chain(200, 100, 0)];
+    for chain in scattered.into_iter().chain([queues(12, 3), queues(6, 4), queues(40, 2)]) {
         let system = &system(&chain);
         let matrix = &system.doubles().unwrap();
         let levels = Levels::new(matrix);
@@ -289,6 +290,23 @@ fn iteration_matches_elimination() {
             .map(|solver| solver.moments(&start, ones.clone()).unwrap());
         (0..2).for_each(|which| assert_within_bound(&got[which], &want[which], 1e-9));
     }
+}
+
+/// Queues in series, whose one-way moves are a drift. All are full in the exit.
+fn queues(room: usize, count: u32) -> Chain {
+    let (last, mut edges) = (room.pow(count) - 1, Vec::new());
+    for state in 0..last {
+        // A customer goes from outside to the first queue, on to each next one, and out again.
+        let places: Vec<_> = (0..count).map(|queue| room.pow(queue)).collect();
+        for (&from, &to) in [0].iter().chain(&places).zip(places.iter().chain(&[0])) {
+            if (from == 0 || state / from % room > 0) && (to == 0 || state / to % room < room - 1) {
+                edges.push((state, state + to - from, Number::from(if from == 0 { 5 } else { 4 })));
+            }
+        }
+    }
+    let entries = || edges.iter().cloned().collect::<std::collections::BTreeSet<_>>().into_iter();
+    let weights = Sparse::from_entries(last + 1, Number::ONE, entries);
+    Chain { exits: vec![last], ..Chain::new(weights, Names::Numbered { first: 0 }) }
 }
 
 /// Scattered clusters in a ring, which each state leaves with this weight. The last leads out.
@@ -356,11 +374,14 @@ fn a_right_hand_side_with_a_tiny_entry_is_certified_too() {
 fn iteration_goes_first_only_for_few_solves_on_a_graph_without_small_separators() {
     let goes_first = |chain: &Chain, solves| {
         let system = system(chain);
-        Allowance::of(&system, &system.matrix::<Wide>().moves, solves).is_some()
+        let matrix = system.matrix::<Wide>();
+        let is_beaten = |own: &Allowance| Factorisation::new(&system, &matrix, own.rival).is_ok();
+        Allowance::of(&system, &matrix.moves, solves).is_some_and(|own| !is_beaten(&own))
     };
     let scattered = Dice::new(5).chain(6000, 3, 0);
     assert!(goes_first(&scattered, 2));
     assert!(!goes_first(&scattered, 18_000));
+    assert!(goes_first(&queues(10, 4), 2));
     assert!(!goes_first(&Dice::new(5).grid(80, 0), 2));
 }
 

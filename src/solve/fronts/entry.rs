@@ -88,8 +88,10 @@ impl Entry for f64 {
 
     #[inline]
     fn add_multiple(target: &mut [Self], factor: Self, source: &[Self]) {
-        if factor != 0.0 {
-            add_multiple(target, factor, source);
+        match source.len() < 2 * LANES {
+            true => target.iter_mut().zip(source).for_each(|(own, source)| *own += factor * source),
+            false if factor != 0.0 => add_multiple(target, factor, source),
+            false => {}
         }
     }
 

@@ -16,6 +16,8 @@ use crate::solve::solver::Side;
 const STRONG: f64 = 0.1;
 /// A ball whose levels grow by this factor is in a part that mixes quickly.
 const EXPANDING: f64 = 1.8;
+/// With so many balls, or levels in one, a chain does not mix in a few steps.
+const DEEP: u32 = 30;
 const FREE: u32 = u32::MAX;
 
 pub(super) struct Coarse {
@@ -29,10 +31,11 @@ pub(super) struct Coarse {
 }
 
 impl Coarse {
-    pub(super) fn new(Matrix { moves, exits }: &Matrix<f64>) -> Self {
-        // The coarse solve is dense, and should cost less than a pass over the moves.
-        let most = (moves.entry_count() / 6).isqrt().clamp(1, 1200);
-        let (of, count) = aggregates(moves, most);
+    /// Of `count` aggregates.
+    pub(super) fn new(
+        Matrix { moves, exits }: &Matrix<f64>,
+        (of, count): (Vec<u32>, usize),
+    ) -> Self {
         // In a plain walk on a graph, a state's share is in proportion to its moves.
         let weights: Vec<f64> = (0..of.len()).map(|i| moves.span(i).len().max(1) as f64).collect();
         let (mut factors, mut crossings, mut mixing) =
@@ -105,12 +108,14 @@ impl Coarse {
     }
 }
 
-/// Balls grown along strong moves, about `most` of them. One in a part that mixes quickly takes all
-/// of that part. Returns each state's ball, and their number.
-fn aggregates(moves: &Sparse<f64>, most: usize) -> (Vec<u32>, usize) {
+/// Balls grown along strong moves. One in a part that mixes quickly takes all
+/// of that part. Returns each state's ball, their number, and whether the chain is many moves across.
+pub(super) fn aggregates(moves: &Sparse<f64>) -> (Vec<u32>, usize, bool) {
+    // The coarse solve is dense, and should cost less than a pass over the moves.
+    let most = (moves.entry_count() / 6).isqrt().clamp(1, 1200);
     let (size, mut count, mut ball) = (moves.row_count(), 0, Vec::new());
     let (wanted, mut of) = (size.div_ceil(most), vec![FREE; size]);
-    let mut free = size;
+    let (mut free, mut deepest) = (size, 0);
     for seed in 0..size {
         if of[seed] != FREE {
             continue;
@@ -119,7 +124,7 @@ fn aggregates(moves: &Sparse<f64>, most: usize) -> (Vec<u32>, usize) {
         ball.clear();
         ball.push(seed as u32);
         let (mut level, mut last, mut neighbour) = (0..1, 0, None);
-        let (mut has_expanded, mut has_shrunk) = (false, false);
+        let (mut has_expanded, mut has_shrunk, mut depth) = (false, false, 0);
         while !level.is_empty() && free > 0 {
             if ball.len() >= wanted {
                 has_expanded |= level.len() as f64 >= EXPANDING * last as f64;
@@ -149,13 +154,14 @@ fn aggregates(moves: &Sparse<f64>, most: usize) -> (Vec<u32>, usize) {
                     break;
                 }
             }
-            (last, level) = (level.len(), level.end..ball.len());
+            (last, level, depth) = (level.len(), level.end..ball.len(), depth + 1);
         }
+        deepest = deepest.max(depth);
         let is_crumb = 3 * ball.len() < wanted;
         match neighbour.filter(|_| is_crumb).or((count as usize >= 2 * most).then(|| count - 1)) {
             Some(other) => ball.iter().for_each(|&state| of[state as usize] = other),
             None => count += 1,
         }
     }
-    (of, count as usize)
+    (of, count as usize, deepest.max(count) >= DEEP)
 }

@@ -31,6 +31,7 @@ impl Iterative<'_> {
         with: &[f64],
     ) -> [f64; 2] {
         let (Levels { coarse, diagonal, .. }, moves) = (self.levels, self.packed(side));
+        self.sweeps(side).into_iter().for_each(|sweeps| sweeps.apply(&mut z.fine));
         z.coarse.fill(0.0);
         sums.iter().for_each(|own| f64::add_multiple(&mut z.coarse, 1.0, own));
         coarse.solve(side, &mut z.coarse);

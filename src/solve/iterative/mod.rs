@@ -7,14 +7,16 @@
 mod coarse;
 mod krylov;
 mod prospect;
+mod sweeps;
 
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use self::coarse::Coarse;
+use self::coarse::{Coarse, aggregates};
 use self::krylov::Split;
 pub(super) use self::prospect::Allowance;
+use self::sweeps::{Sweeps, has_drift};
 use super::certificate::{Approximate, Approximation};
 use super::matrix::Matrix;
 use super::solver::{Side, kept};
@@ -30,6 +32,8 @@ pub(super) struct Levels {
     coarse: Coarse,
     packed: Packed,
     transposed: OnceLock<(Sparse<f64>, Packed)>,
+    /// For each side, if they take the place of the aggregates.
+    sweeps: Option<[OnceLock<Sweeps>; 2]>,
 }
 
 impl Levels {
@@ -41,9 +45,16 @@ impl Levels {
                 Packed::new(&matrix.moves, |&p| p),
             )
         };
-        let (coarse, (diagonal, packed)) = rayon::join(|| Coarse::new(matrix), fine);
+        let coarse = || {
+            let (of, count, is_deep) = aggregates(&matrix.moves);
+            let is_swept = is_deep && has_drift(&matrix.moves);
+            let parts = if is_swept { (vec![0; of.len()], 1) } else { (of, count) };
+            (Coarse::new(matrix, parts), is_swept)
+        };
+        let ((coarse, is_swept), (diagonal, packed)) = rayon::join(coarse, fine);
         let inverse_diagonal = diagonal.iter().map(|d| 1.0 / d).collect();
-        Self { diagonal, inverse_diagonal, coarse, packed, transposed: OnceLock::new() }
+        let (transposed, sweeps) = (OnceLock::new(), is_swept.then(Default::default));
+        Self { diagonal, inverse_diagonal, coarse, packed, transposed, sweeps }
     }
 }
 
@@ -69,6 +80,11 @@ impl Iterative<'_> {
 
     fn packed(&self, side: Side) -> &Packed {
         if side == Side::Direct { &self.levels.packed } else { &self.transposed().1 }
+    }
+
+    fn sweeps(&self, side: Side) -> Option<&Sweeps> {
+        let make = || Ok(Sweeps::new(self.moves(side), &self.levels.inverse_diagonal));
+        kept(&self.levels.sweeps.as_ref()?[side as usize], make).ok()
     }
 
     /// For a `b` of either sign, a solution whose residual is small beside b as a whole.

@@ -1,7 +1,8 @@
 //! Whether iteration or a factorisation is the better bet, from a search of the graph.
 //!
 //! The widest level of the search is a separator, and so tells the work of a factorisation. The
-//! number of levels tells how many iterations it takes for news to cross the graph.
+//! number of levels tells how many iterations it takes for news to cross the graph. With one-way moves
+//! a level is only part of a separator, so narrow levels leave the choice to the symbolic count.
 
 use crate::chain::Sparse;
 use crate::solve::structure::Structure;
@@ -13,6 +14,8 @@ const LEAST_STATES: usize = 1000;
 const ITERATION: f64 = 30.0;
 const ORDERING: f64 = 8000.0;
 const FRONTS: f64 = 100.0;
+/// On a flat graph, iteration may take this many times as long as its depth suggests.
+const DOUBT: f64 = 12.0;
 
 /// What one solve may spend on iteration.
 #[derive(Clone, Copy, Debug)]
@@ -20,11 +23,14 @@ pub(in crate::solve) struct Allowance {
     pub(in crate::solve) iterations: usize,
     /// It gives up unless it gains a digit in each so many.
     pub(in crate::solve) patience: usize,
+    /// A factorisation is better after all if it takes fewer operations than this.
+    pub(in crate::solve) rival: f64,
 }
 
 impl Allowance {
     /// Where a factorisation is out of the question.
-    pub(in crate::solve) const LAST_RESORT: Self = Self { iterations: 3000, patience: 200 };
+    pub(in crate::solve) const LAST_RESORT: Self =
+        Self { iterations: 3000, patience: 200, rival: 0.0 };
 
     /// What each of some `solves` may take and still be cheaper than a factorisation. `None` if
     /// they are expected to need more.
@@ -60,9 +66,14 @@ impl Allowance {
             (width, depth) = (width.max(level.len()), depth + 1.0);
         }
         let expected = least + depth;
-        (!is_flat(width) && affordable(width) >= expected).then(|| Self {
-            iterations: (affordable(width).min(3000.0)).max(3.0 * expected) as usize,
+        let (iterations, rival) = match is_flat(width) {
+            true => (DOUBT * expected, DOUBT * expected * ITERATION * entries * solves as f64),
+            false => (affordable(width), 0.0),
+        };
+        (iterations >= expected).then(|| Self {
+            iterations: iterations.min(3000.0).max(3.0 * expected) as usize,
             patience: 2 * expected as usize,
+            rival,
         })
     }
 }
