@@ -1,10 +1,12 @@
 """The ordinary shapes, against SciPy and against hedgewalk's own time for an easier question."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise, product
 from pathlib import Path
 from statistics import geometric_mean
+from subprocess import CalledProcessError
 
 import numpy as np
 import scipy.io
@@ -89,7 +91,12 @@ def means() -> None:
     for family in shapes.FAMILIES:
         cells = []
         for file in (chain_file(family, states) for states in sizes):
-            own = ours("solve", file, "--normalize")
+            began = time.perf_counter()
+            try:
+                own = ours("solve", file, "--normalize")
+            except CalledProcessError:
+                cells.append(f"refused ({time.perf_counter() - began:.2g} s)")
+                continue
             if found := fastest(file, own):
                 ratios.append(found[0].seconds / own.seconds)
                 cells.append(f"{pair(own, found[0])}, {found[1]}")

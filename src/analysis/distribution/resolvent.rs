@@ -8,9 +8,8 @@ use crate::error::Result;
 use crate::number::{UNIT_ROUNDOFF, Wide};
 use crate::solve::{Estimator, Side, estimator};
 
-/// The most terms in a stride, and its length in units of τ.
-pub(super) const MOST_TERMS: usize = 30;
-pub(super) const REACH: usize = 4;
+/// The most terms in a stride.
+pub(super) const MOST_TERMS: usize = 36;
 
 /// R for τ = 2 to the `scale`, applied from the right to vectors of either sign.
 pub(super) struct Resolvent<'a> {

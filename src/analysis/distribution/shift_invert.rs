@@ -11,7 +11,7 @@ use dashu_int::UBig;
 
 use super::interval::Interval;
 use super::phase_type::{Curve, PhaseType, Reading};
-use super::resolvent::{MOST_TERMS, REACH, Resolvent, extents, laguerre, norm};
+use super::resolvent::{MOST_TERMS, Resolvent, extents, laguerre, norm};
 use crate::analysis::evolution::{Count, MOST_WORK, PowerIteration, poisson};
 use crate::chain::graph::phases;
 use crate::error::{ErrorKind, Result};
@@ -37,6 +37,21 @@ const CATCH_UP: f64 = 40.0;
 /// warm-up.
 const MOST_STEPS: f64 = 60_000.0;
 
+/// How far a stride reaches, in units of τ, and how many share one τ. After a stride of at most `few`
+/// terms τ grows fourfold, and after one of at most `many` twofold.
+#[derive(Clone, Copy)]
+struct Gait {
+    reach: usize,
+    strides: usize,
+    few: usize,
+    many: usize,
+}
+
+/// Long strides need a third fewer solves, but magnify what roughness the vector has. Once one has
+/// failed, the rest are short.
+const LONG: Gait = Gait { reach: 8, strides: 2, few: 13, many: 22 };
+const SHORT: Gait = Gait { reach: 4, strides: 4, few: 10, many: 18 };
+
 #[derive(Default)]
 pub(super) struct ShiftInvert {
     course: Option<Course>,
@@ -49,6 +64,7 @@ pub(super) struct ShiftInvert {
     scale: usize,
     leap: usize,
     work: f64,
+    has_stumbled: bool,
     is_stuck: bool,
 }
 
@@ -114,7 +130,7 @@ impl Curve for ShiftInvert {
             };
             let is_discrete = phase_type.stepped.rate.is_none();
             let (course, strides, solves) =
-                course.clone().stride_on(&resolvent, self.scale, is_discrete)?;
+                course.clone().stride_on(&resolvent, (self.scale, self.gait()), is_discrete)?;
             self.work += (FACTORISATION + SOLVE * solves as f64) * step;
             self.choose_scale(strides.last().map(|stride| stride.weights[0].len()));
             self.course = Some(course);
@@ -211,13 +227,18 @@ impl ShiftInvert {
         self.course.as_ref().is_some_and(|course| norm(&course.vector) <= OVER)
     }
 
+    fn gait(&self) -> Gait {
+        if self.has_stumbled { SHORT } else { LONG }
+    }
+
     /// From the terms that the last stride took, or `None` if it failed.
     fn choose_scale(&mut self, terms: Option<usize>) {
         match terms {
             // Between two wells nothing happens for many powers of ten.
             Some(..=3) => self.leap = (2 * self.leap).max(3),
-            Some(4..=10) => self.leap = 2,
-            Some(terms) => self.leap = usize::from(terms <= 18),
+            Some(terms) if terms <= self.gait().few => self.leap = 2,
+            Some(terms) => self.leap = usize::from(terms <= self.gait().many),
+            None if !self.has_stumbled => return self.has_stumbled = true,
             None if self.strides.is_empty() => self.scale = 0,
             None => {
                 self.scale -= self.leap.max(1);
@@ -234,16 +255,15 @@ impl Course {
     fn stride_on(
         mut self,
         resolvent: &Resolvent,
-        scale: usize,
+        (scale, gait): (usize, Gait),
         is_discrete: bool,
     ) -> Result<(Self, Vec<Stride>, usize)> {
-        const MOST_STRIDES: usize = 4;
         let period = self.prospects.len();
-        let periods = (UBig::from(REACH) << scale) / period;
+        let periods = (UBig::from(gait.reach) << scale) / period;
         let reach = (Wide::from(&periods) * resolvent.rate).to_f64();
         let rate = if is_discrete { resolvent.rate.to_f64() } else { 0.0 };
         let (mut strides, mut solves, extents) = (Vec::new(), 0, extents(reach, rate));
-        while strides.len() < MOST_STRIDES {
+        while strides.len() < gait.strides {
             let weights = self.stride(resolvent, (reach, rate), &extents)?;
             let terms = weights.as_ref().map_or(MOST_TERMS, |weights| weights[0].len());
             solves += terms * self.sides.len();
@@ -255,7 +275,7 @@ impl Course {
                 error: self.error,
             });
             self.time += &periods * period;
-            if terms <= 10 || norm(&self.vector) <= OVER {
+            if terms <= SHORT.few || norm(&self.vector) <= OVER {
                 break;
             }
         }
