@@ -73,6 +73,8 @@ pub use chain::builder::ChainBuilder;
 pub use chain::{Chain, Reward};
 pub use error::{Error, ErrorKind, Result};
 pub use host::{Event, Host, Progress};
+#[doc(hidden)]
+pub use host::{Held, Values};
 pub use message::{Remedy, Warning};
 pub use number::{Number, Quantity};
 pub use solve::Method;

@@ -19,8 +19,8 @@ const MOST_EXACT_STATES: usize = 400;
 /// spent there, (−Q)⁻¹.
 #[derive(Clone, Debug)]
 pub struct Fundamental {
-    states: Vec<usize>,
-    rows: Vec<Figures>,
+    pub(crate) states: Vec<usize>,
+    pub(crate) rows: Vec<Figures>,
 }
 
 impl Fundamental {

@@ -13,6 +13,7 @@ mod rewards;
 mod words;
 
 mod dot;
+mod held;
 mod matrix_market;
 mod maze;
 mod model_checker;

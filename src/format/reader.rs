@@ -4,11 +4,11 @@ use std::io::Read;
 use std::path::Path;
 
 use super::model_checker::{drn, explicit};
-use super::{Account, Format, detect, file, matrix_market, maze, table, values, words};
+use super::{Account, Format, detect, file, held, matrix_market, maze, table, values, words};
 use crate::chain::builder::Options;
 use crate::chain::{Chain, Reward};
 use crate::error::{Error, Result};
-use crate::host::Host;
+use crate::host::{Held, Host};
 use crate::maze::{Guest, Maze, Route, Rule};
 use crate::message::{Message, Warning};
 use crate::number::Number;
@@ -168,7 +168,8 @@ impl Reader {
     /// As [`Reader::read`].
     pub fn read_from(&self, stream: impl Read) -> Result<(Model, Vec<Warning>)> {
         accounted(|account| {
-            self.model(file::read_stream(stream, account)?, &Host::disk(), None, account)
+            let bytes = file::read_stream(stream, account)?;
+            self.model(account, |account| self.as_written(bytes, &Host::disk(), None, account))
         })
     }
 
@@ -219,17 +220,20 @@ impl Reader {
         path: &Path,
         account: &mut Account,
     ) -> Result<Model> {
-        let read = file::read(host, path, account)
-            .and_then(|bytes| self.model(bytes, host, Some(path), account));
+        let read = match host.held(path) {
+            Some(held) => self.model(account, |account| self.held(held, account).map(Model::Chain)),
+            None => file::read(host, path, account).and_then(|bytes| {
+                self.model(account, |account| self.as_written(bytes, host, Some(path), account))
+            }),
+        };
         read.map_err(|error| error.in_file(host.shown(path)))
     }
 
+    /// What `read` makes, held to the settings about observations.
     fn model(
         &self,
-        bytes: Vec<u8>,
-        host: &Host,
-        path: Option<&Path>,
         account: &mut Account,
+        read: impl FnOnce(&mut Account) -> Result<Model>,
     ) -> Result<Model> {
         let Options { observed, rates, substochastic, undirected, .. } = self.options;
         if observed && rates {
@@ -242,13 +246,35 @@ impl Reader {
                 "{observed} counts the moves as they were seen; leave out {substochastic} and {undirected}",
             ));
         }
-        let model = self.as_written(bytes, host, path, account)?;
+        let model = read(account)?;
         match &model {
             Model::Chain(chain) if observed && chain.has_rates => Err(Error::invalid(
                 "this model has rates, and no observations; leave out {observed}",
             )),
             Model::Chain(chain) if observed => table::check_counts(chain, account).map(|()| model),
             _ => Ok(model),
+        }
+    }
+
+    fn options(&self) -> Options {
+        let Options { normalize, observed, undirected, rates, .. } = self.options;
+        Options { normalize: normalize || observed || (undirected && !rates), ..self.options }
+    }
+
+    fn held(&self, held: &Held, account: &mut Account) -> Result<Chain> {
+        let Self { format, sheet, ride, style, .. } = self;
+        if sheet.is_some() || ride.is_some() || style.wall.is_some() || style.cell_width.is_some() {
+            return Err(Error::usage("{sheet}, {ride}, {wall} and {cell_width} apply to a file"));
+        }
+        match (held, format.unwrap_or(Format::Table)) {
+            (Held::Matrix { count, rows, columns, values }, Format::Table | Format::Matrix) => {
+                held::matrix(*count, [rows, columns], values, self.options(), account)
+            }
+            (
+                Held::Table { headings, columns },
+                layout @ (Format::Table | Format::Matrix | Format::Edges),
+            ) => table::chain(held::grid(headings, columns)?, layout, self.options(), account),
+            _ => Err(Error::usage("it is not in that format; leave out {format}")),
         }
     }
 
@@ -259,8 +285,8 @@ impl Reader {
         path: Option<&Path>,
         account: &mut Account,
     ) -> Result<Model> {
-        let Self { mut format, ref sheet, ref ride, style, mut options } = *self;
-        options.normalize |= options.observed || (options.undirected && !options.rates);
+        let Self { mut format, ref sheet, ref ride, style, .. } = *self;
+        let options = self.options();
         let is_drawn = style.wall.is_some() || style.cell_width.is_some();
         if is_drawn && *format.get_or_insert(Format::Drawing) != Format::Drawing {
             return Err(Error::usage(

@@ -7,10 +7,10 @@ use std::path::Path;
 use super::model_checker::explicit;
 use super::rewards::Rewards;
 use super::table::{self, Grid, Item, Items, Purpose, Values, whole_number};
-use super::{Account, detect, file, words};
+use super::{Account, detect, file, held, words};
 use crate::chain::{Chain, Names, Reward};
 use crate::error::{Error, Result};
-use crate::host::Host;
+use crate::host::{Held, Host};
 use crate::message::{Message, quoted};
 use crate::number::Number;
 
@@ -90,6 +90,9 @@ fn with_grid<T>(
     table: impl Fn(Grid, &mut Account) -> Result<T>,
     explicit: impl FnOnce(&str) -> Option<Result<T>>,
 ) -> Result<T> {
+    if let Some(Held::Table { headings, columns }) = host.held(path) {
+        return table(held::grid(headings, columns)?, account);
+    }
     let bytes = file::read(host, path, account)?;
     detect::refuse_foreign(&bytes)?;
     if bytes.starts_with(file::ZIP) {

@@ -6,8 +6,8 @@ use std::io::{self, Cursor, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Host;
 use super::disk::{self, Output};
+use super::{Held, Host, Parts};
 use crate::error::{Error, Result};
 
 /// The name of standard input and output.
@@ -19,8 +19,10 @@ type Contents = BTreeMap<PathBuf, Arc<[u8]>>;
 pub(super) struct Files {
     /// These are read in place of any file of the same name.
     given: Contents,
-    /// What has been written, if there is no disk.
+    pub(super) held: BTreeMap<PathBuf, Arc<Held>>,
+    /// What has been written, if there is no disk or if one file is `kept` off it.
     pub(super) written: Option<Arc<Mutex<Contents>>>,
+    kept: Option<PathBuf>,
     pub(super) has_standard_streams: bool,
 }
 
@@ -28,6 +30,18 @@ impl Host {
     /// With these bytes as the contents of the file `name`.
     pub fn with_file(self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Self {
         self.with(|parts| _ = parts.files.given.insert(key(name.as_ref()), bytes.as_ref().into()))
+    }
+
+    /// What is written to the file `name` stays in memory, beside a disk for all others.
+    #[doc(hidden)]
+    pub fn keeping(self, name: impl AsRef<Path>) -> Self {
+        self.with(|Parts { files, .. }| {
+            (files.written, files.kept) = (Some(Arc::default()), Some(key(name.as_ref())))
+        })
+    }
+
+    pub(crate) fn keeps(&self, path: &Path) -> bool {
+        self.0.files.kept.as_ref().is_some_and(|kept| *kept == key(path))
     }
 
     /// The contents of a file in memory: the last that were written, or else those given.
@@ -42,7 +56,7 @@ impl Host {
     }
 
     fn has_disk(&self) -> bool {
-        self.0.files.written.is_none()
+        self.0.files.written.is_none() || self.0.files.kept.is_some()
     }
 
     fn is_standard(&self, path: &Path) -> bool {
@@ -73,7 +87,8 @@ impl Host {
     /// Whether there is something to read by this name.
     pub(crate) fn has(&self, path: &Path) -> bool {
         let is_on_disk = || fs::metadata(path).is_ok_and(|metadata| !metadata.is_dir());
-        self.is_standard(path) || self.file(path).is_some() || (self.has_disk() && is_on_disk())
+        let is_in_memory = self.file(path).is_some() || self.held(path).is_some();
+        self.is_standard(path) || is_in_memory || (self.has_disk() && is_on_disk())
     }
 
     /// The names of the files in the same folder.
@@ -120,14 +135,16 @@ impl Host {
     pub(crate) fn write(&self, outputs: Vec<Output>) -> Result<()> {
         self.check_distinct(&outputs.iter().map(|output| &*output.path).collect::<Vec<_>>())?;
         self.go_on()?;
-        if self.has_disk() {
-            return disk::write(outputs, |path| self.is_standard(path));
-        }
+        let (on_disk, in_memory): (_, Vec<_>) =
+            outputs.into_iter().partition(|output| self.has_disk() && !self.keeps(&output.path));
         let mut files = Vec::new();
-        for Output { path, write } in outputs {
+        for Output { path, write } in in_memory {
             let mut bytes = Vec::new();
             write(&mut bytes).map_err(|error| disk::cannot_write(&path, error))?;
             files.push((key(&path), bytes.into()));
+        }
+        if self.has_disk() {
+            disk::write(on_disk, |path| self.is_standard(path))?;
         }
         self.written().iter_mut().for_each(|written| written.extend(files.drain(..)));
         Ok(())
@@ -135,6 +152,6 @@ impl Host {
 }
 
 /// In memory, `./a` is `a`.
-fn key(path: &Path) -> PathBuf {
+pub(super) fn key(path: &Path) -> PathBuf {
     path.components().filter(|part| *part != Component::CurDir).collect()
 }

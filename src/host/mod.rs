@@ -2,6 +2,7 @@
 
 mod disk;
 mod files;
+mod held;
 mod memory;
 
 use std::fmt;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 pub(crate) use self::disk::Output;
 use self::files::Files;
 pub(crate) use self::files::STANDARD;
+pub use self::held::{Held, Values};
 use crate::error::{Error, Result};
 use crate::message::Warning;
 

@@ -6,6 +6,7 @@ mod digits;
 mod long;
 mod quantity;
 mod scalar;
+mod stored;
 mod wide;
 mod written;
 

@@ -7,28 +7,42 @@ use crate::maze::{Inlets, Rule, Stay};
 use crate::message::Warning;
 use crate::number::{Number, Quantity, rounded_up};
 
+/// Whether figures go to the Python package, which takes each with its bound, and none as text.
+pub(super) fn is_for_python(serializer: &impl Serializer) -> bool {
+    cfg!(feature = "python") && !serializer.is_human_readable()
+}
+
 /// As a string, since many do not fit a double.
 impl Serialize for Quantity {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&format_args!("{self:#}"))
+        match is_for_python(&serializer) {
+            true => serializer.serialize_bytes(&self.to_bytes()),
+            false => serializer.collect_str(&format_args!("{self:#}")),
+        }
     }
 }
 
-impl Serialize for Warning {
+impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        match is_for_python(&serializer) && self.bulk() == 0 {
+            true => Quantity::exact(self.to_fraction()).serialize(serializer),
+            false => serializer.collect_str(self),
+        }
     }
 }
 
-/// These are written as they print, and read as they parse.
-macro_rules! as_text {
+macro_rules! written_as_they_print {
     ($($kind:ty),*) => {$(
         impl Serialize for $kind {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.collect_str(self)
             }
         }
+    )*};
+}
 
+macro_rules! read_as_they_parse {
+    ($($kind:ty),*) => {$(
         impl<'de> Deserialize<'de> for $kind {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
@@ -37,7 +51,8 @@ macro_rules! as_text {
     )*};
 }
 
-as_text!(Format, Inlets, Number, Rule);
+written_as_they_print!(Format, Inlets, Rule, Warning);
+read_as_they_parse!(Format, Inlets, Number, Rule);
 
 /// Values by name. It is an object whose keys keep their order.
 #[derive(Debug)]

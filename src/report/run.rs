@@ -149,7 +149,8 @@ impl Run {
     /// Writes all of a request's files, or none.
     pub(super) fn write(&mut self, outputs: Vec<Output>) -> Result<()> {
         self.stage("writing");
-        self.files.extend(outputs.iter().map(|output| output.path.display().to_string()));
+        let paths = outputs.iter().map(|output| &output.path).filter(|path| !self.host.keeps(path));
+        self.files.extend(paths.map(|path| path.display().to_string()));
         self.host.write(outputs)
     }
 }

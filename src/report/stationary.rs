@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::json::{Bounds, Named};
 use super::model::Model;
 use super::page::{Facts, Page};
-use super::passages::Passages;
 use super::rewards::{Columns, add_facts};
 use super::run::{Run, Wanted, each, refuse};
+use super::square::Square;
 use super::walk::{Walk, Walker};
-use crate::analysis::{ClosedClass, Figures, LongRun, passages, sum};
+use crate::analysis::passages::{self, passage_times};
+use crate::analysis::{ClosedClass, Figures, LongRun, sum};
 use crate::error::Result;
 use crate::message::{Message, Warning, counted, quoted};
 use crate::number::{Fraction, Quantity, Wide};
@@ -54,7 +55,7 @@ pub(super) struct Findings {
     #[serde(flatten)]
     of_walk: OfWalk,
     #[serde(skip_serializing_if = "Option::is_none")]
-    passage_times: Option<Passages>,
+    passage_times: Option<Square>,
     error_bounds: Bounds,
 }
 
@@ -100,8 +101,9 @@ impl Stationary {
         }
         let solve = if self.exact { Self::solve::<Fraction> } else { Self::solve::<Wide> };
         let ((long_run, of_walk), chain) = (solve(self, run, &walker)?, walker.chain());
-        let passages = if self.exact { Passages::new::<Fraction> } else { Passages::new::<Wide> };
-        let passage_times = self.passage_times.then(|| passages(chain, &run.host)).transpose()?;
+        let passages = if self.exact { passage_times::<Fraction> } else { passage_times::<Wide> };
+        let rows = self.passage_times.then(|| passages(chain, &run.host)).transpose()?;
+        let passage_times = rows.map(|rows| Square::new(chain, 0..rows.len(), rows));
         run.write(
             self.output.iter().zip(&passage_times).map(|(file, own)| own.output(file)).collect(),
         )?;
@@ -115,7 +117,7 @@ impl Stationary {
         let error_bounds = Bounds::default()
             .of("distribution", classes.clone().flat_map(|class| &class.distribution))
             .of("return_times", return_times.figures())
-            .of("passage_times", passage_times.iter().flat_map(Passages::figures))
+            .of("passage_times", passage_times.iter().flat_map(Square::figures))
             .of("long_run", of_walk.long_run.iter().flat_map(Named::figures))
             .of("share_in", &of_walk.share_in)
             .of("share_out", &of_walk.share_out)
@@ -221,7 +223,7 @@ impl Findings {
             writeln!(page)?;
         }
         if let Some(passages) = self.passage_times.as_ref().filter(|_| page.files.is_empty()) {
-            passages.write(page)?;
+            passages.write(page.style.unit.choose("Mean steps", "Mean time"), page)?;
         }
         let mut facts = Facts::default();
         facts.maybe(format!("Share in {set}"), share_in.as_ref().map(|share| style.chance(share)));

@@ -4,9 +4,9 @@ use std::fmt;
 use std::iter::once;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::json::{Bounds, Times};
+use super::json::{Bounds, Times, is_for_python};
 use super::page::{Facts, Page, Style};
 use super::run::Run;
 use super::simulate::Simulated;
@@ -59,13 +59,12 @@ struct Point {
     expected_steps: Quantity,
     #[serde(flatten)]
     times: Times,
-    growth_ratio: Option<String>,
+    #[serde(serialize_with = "ratio")]
+    growth_ratio: Option<f64>,
     right_inlets: Quantity,
     openrct2: Quantity,
     error_bounds: Bounds,
     simulation: Option<Simulated>,
-    #[serde(skip)]
-    growth: Option<f64>,
     #[serde(skip)]
     stay: Stay,
 }
@@ -118,18 +117,15 @@ impl From<SweepPoint> for Point {
             .of("right_inlets", [&right_inlets])
             .of("openrct2", [&openrct2])
             .of_times(Some(&times));
-        let (growth_ratio, simulation) =
-            (growth.map(|ratio| ratio.to_string()), estimate.map(Simulated));
         Self {
             n,
             expected_steps,
             times,
-            growth_ratio,
+            growth_ratio: growth,
             right_inlets,
             openrct2,
             error_bounds,
-            simulation,
-            growth,
+            simulation: estimate.map(Simulated),
             stay,
         }
     }
@@ -137,7 +133,7 @@ impl From<SweepPoint> for Point {
 
 impl Point {
     fn row(&self, style: Style) -> Vec<String> {
-        let growth = self.growth.map(|growth| format!("{growth:.4}")).unwrap_or_default();
+        let growth = self.growth_ratio.map(|growth| format!("{growth:.4}")).unwrap_or_default();
         let mut row = vec![
             self.n.to_string(),
             style.brief(&self.expected_steps),
@@ -211,5 +207,16 @@ impl Findings {
         self.points.get(count).iter().try_for_each(|first| {
             writeln!(page, "From n = {} on, corridors are too long to simulate.", first.n)
         })
+    }
+}
+
+/// JSON has it as a string.
+fn ratio<S: Serializer>(
+    ratio: &Option<f64>,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    match is_for_python(&serializer) {
+        true => ratio.serialize(serializer),
+        false => ratio.map(|ratio| ratio.to_string()).serialize(serializer),
     }
 }

@@ -155,11 +155,6 @@ impl Spelling {
         Self { decimal_mark, point_is_decimal, numbers: Numbers::default() }
     }
 
-    /// A cell that a workbook holds as a number has no locale.
-    pub(super) fn typed(&self, cell: &str) -> Result<Number> {
-        self.numbers.parse(cell)
-    }
-
     pub(super) fn number(&self, cell: &str) -> Result<Number> {
         let text = tidy(cell);
         let decimal_mark = match mark(&text) {

@@ -6,6 +6,7 @@ use dashu_int::UBig;
 use serde::{Serialize, Serializer};
 
 use crate::game::{Measure, Play, Player, Verdict};
+use crate::number::Quantity;
 use crate::report::page::Page;
 
 /// A whole number of any size. Past 64 bits it is serialised as a string.
@@ -16,7 +17,7 @@ impl Serialize for Whole {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match u64::try_from(&self.0) {
             Ok(number) => serializer.serialize_u64(number),
-            Err(_) => serializer.collect_str(&self.0),
+            Err(_) => Quantity::exact(self.0.clone().into()).serialize(serializer),
         }
     }
 }

@@ -9,10 +9,11 @@ use super::sampling::StandardErrors;
 use super::sensitivity::Sensitivity;
 use super::tables::States;
 use super::tails::Tails;
-use crate::analysis::{Answer, Ending, Fundamental};
+use crate::analysis::{Answer, Ending};
 use crate::chain::Chain;
 use crate::number::Quantity;
 use crate::report::json::{Bounds, Keyed, Named};
+use crate::report::square::Square;
 use crate::report::timing::Timing;
 use crate::report::unit::Unit;
 
@@ -32,6 +33,8 @@ pub(in crate::report) struct Findings {
     pub(super) tails: Tails,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) matrix: Option<Named<Named>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fundamental: Option<Square>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) standard_errors: Option<StandardErrors>,
     #[serde(flatten)]
@@ -153,6 +156,7 @@ impl Findings {
             shows_states,
             tails,
             matrix,
+            fundamental: None,
             standard_errors,
             sensitivity,
             error_bounds,
@@ -173,9 +177,10 @@ impl Findings {
         Self { sensitivity, standard_errors, error_bounds, ..self }
     }
 
-    /// The fundamental matrix is in its file alone, but its bound is here.
-    pub(super) fn with_bound_of(self, fundamental: Option<&Fundamental>) -> Self {
-        let entries = fundamental.into_iter().flat_map(Fundamental::rows).flatten();
-        Self { error_bounds: self.error_bounds.of("fundamental", entries), ..self }
+    /// Unless it `is_kept`, the matrix is in its file alone, and only its bound is here.
+    pub(super) fn with_fundamental(self, fundamental: Option<Square>, is_kept: bool) -> Self {
+        let error_bounds =
+            self.error_bounds.of("fundamental", fundamental.iter().flat_map(Square::figures));
+        Self { error_bounds, fundamental: fundamental.filter(|_| is_kept), ..self }
     }
 }

@@ -23,6 +23,7 @@ use self::sensitivity::Sensitivity;
 use self::tables::States;
 use super::model::{FOR_MAZES, Model, Subject};
 use super::run::{Run, Wanted, refuse};
+use super::square::Square;
 use super::timing::Timing;
 use super::walk::{Walk, Walker};
 use crate::analysis::{Answer, Counting, Problem, Question};
@@ -150,17 +151,18 @@ impl Solve {
         let rewards = wanted.as_ref().map(|wanted| (&wanted.columns, &accrued[..]));
         let states = States::new(walker, answer.as_mut(), rewards);
         let table = self.output.iter().zip(&states).map(|(file, states)| states.output(file));
-        let inverse = self.fundamental.iter().zip(&fundamental);
-        let inverse =
-            inverse.map(|(file, matrix)| tables::fundamental(file, walker.chain(), matrix));
-        run.write(table.chain(inverse).collect())?;
+        let fundamental =
+            fundamental.map(|own| Square::new(walker.chain(), own.states.into_iter(), own.rows));
+        let is_kept = self.fundamental.as_ref().is_some_and(|file| run.host.keeps(file));
+        let inverse = self.fundamental.iter().zip(&fundamental).filter(|_| !is_kept);
+        run.write(table.chain(inverse.map(|(file, matrix)| matrix.output(file))).collect())?;
 
         let passage =
             answer.map(|answer| Passage::new(self, walker.chain(), &answer, timing, comparison));
         let earned = wanted.map(|wanted| Earned::new(wanted, &accrued)).unwrap_or_default();
         let states = (states, self.output.is_none());
         Ok(Findings::new(passage, earned, states, tails, matrix)
-            .with_bound_of(fundamental.as_ref())
+            .with_fundamental(fundamental, is_kept)
             .with_slopes(sensitivity, errors))
     }
 

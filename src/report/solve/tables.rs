@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use crate::analysis::{Accrued, Answer, Figures, Fundamental};
+use crate::analysis::{Accrued, Answer, Figures};
 use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::format::{probabilities, table_output};
@@ -181,16 +181,4 @@ pub(super) fn matrix(chain: &Chain) -> Result<Named<Named>> {
         row.into_iter().filter(|(_, weight)| !weight.is_zero()).map(entry).collect()
     };
     Ok((0..chain.state_count()).map(|from| (name(from), row(from))).collect())
-}
-
-pub(super) fn fundamental<'a>(
-    file: &Path,
-    chain: &'a Chain,
-    matrix: &'a Fundamental,
-) -> Output<'a> {
-    let names = || matrix.states().iter().map(|&state| chain.name(state).into_owned());
-    let rows = names().zip(matrix.rows());
-    let rows =
-        rows.map(|(name, row)| once(name).chain(row.iter().map(|figure| format!("{figure:#}"))));
-    table_output(file, once(String::new()).chain(names()), rows)
 }

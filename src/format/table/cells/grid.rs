@@ -18,6 +18,8 @@ pub(in crate::format) enum Separator {
     /// Two blanks or more, as in an aligned table whose names have spaces.
     Gaps,
     Sheet,
+    /// A program's own columns, with no titles or notes. Only line 0 can be a header.
+    Held,
 }
 
 pub(in crate::format) struct Grid {
@@ -30,8 +32,9 @@ pub(in crate::format) struct Grid {
     pub(in crate::format) has_counts: bool,
     text: String,
     cells: Vec<Cell>,
-    /// The places among the cells of those that a workbook holds as numbers.
-    typed: Vec<u32>,
+    /// The places among the cells of those that a workbook or a program holds as numbers, with
+    /// their values. Their texts are only for telling what a column is, and for names.
+    typed: Vec<(u32, Number)>,
     rows: Vec<Extent>,
 }
 
@@ -63,6 +66,16 @@ impl Grid {
         }
     }
 
+    pub(in crate::format) fn held() -> Self {
+        Self::new(Separator::Held)
+    }
+
+    /// Its header or that it has none, where that need not be guessed.
+    pub(in crate::format) fn known_header(&self) -> Option<Option<Row<'_>>> {
+        (self.separator == Separator::Held)
+            .then(|| self.rows().next().filter(|row| row.line() == 0))
+    }
+
     /// Adds a cell to the row being built, to the right of its other cells.
     pub(in crate::format) fn push(&mut self, column: usize, text: &str) -> Result<()> {
         let text = trim(text);
@@ -83,10 +96,14 @@ impl Grid {
         Ok(())
     }
 
-    /// Adds a cell that a workbook holds as a number.
-    pub(super) fn push_number(&mut self, column: usize, text: &str) -> Result<()> {
-        self.typed.push(self.cells.len() as u32);
-        self.push(column, text)
+    /// Adds a cell that is held as a number, and so has no locale.
+    pub(in crate::format) fn push_float(&mut self, column: usize, value: f64) -> Result<()> {
+        if value == 0.0 {
+            return self.push(column, "0");
+        }
+        self.typed.extend(Number::try_from(value).map(|number| (self.cells.len() as u32, number)));
+        let plain = Some(value.to_string()).filter(|plain| plain.len() <= 20);
+        self.push(column, &plain.unwrap_or_else(|| format!("{value:e}")))
     }
 
     /// Adds a row that was pasted. Rows that share a line are told apart by later numbers.
@@ -197,12 +214,12 @@ impl<'a> Row<'a> {
     /// The number in a column that has a cell.
     pub(in crate::format) fn number(self, column: usize, spelling: &Spelling) -> Result<Number> {
         let place = self.stored().partition_point(|cell| (cell.column as usize) < column);
-        let text = self.text(&self.stored()[place]);
-        let number = match self.grid.typed.binary_search(&(self.extent.start + place as u32)) {
-            Ok(_) => spelling.typed(text),
-            Err(_) => spelling.number(text),
-        };
-        number.map_err(|error| self.fault(column, error))
+        let (typed, cell) = (&self.grid.typed, self.extent.start + place as u32);
+        match typed.binary_search_by_key(&cell, |own| own.0) {
+            Ok(at) => Ok(typed[at].1.clone()),
+            Err(_) => spelling.number(self.text(&self.stored()[place])),
+        }
+        .map_err(|error| self.fault(column, error))
     }
 
     /// An error about one of its cells.

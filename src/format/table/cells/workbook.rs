@@ -125,7 +125,7 @@ fn grid(workbook: &mut Workbook, sheet: &str, is_uncalculated: bool) -> Result<G
         let text = match cell.value {
             DataRef::Float(0.0) if is_uncalculated && cell.formula.is_some() => FORMULA.to_owned(),
             DataRef::Float(value) if value.is_finite() => {
-                grid.push_number(cell.pos.1 as usize, &shortest(value))?;
+                grid.push_float(cell.pos.1 as usize, value)?;
                 continue;
             }
             DataRef::Float(_) => "#NUM!".to_owned(),
@@ -143,12 +143,6 @@ fn grid(workbook: &mut Workbook, sheet: &str, is_uncalculated: bool) -> Result<G
     }
     latest.into_iter().for_each(|last| end_row(&mut grid, last));
     Ok(grid)
-}
-
-fn shortest(value: f64) -> String {
-    Some(value.to_string())
-        .filter(|plain| plain.len() <= 20)
-        .unwrap_or_else(|| format!("{value:e}"))
 }
 
 /// As in `2024-01-31`, `2024-01-31 08:30:00` or `08:30:00`.

@@ -31,7 +31,8 @@ pub(in crate::format) struct Labelled<'a> {
 impl<'a> Labelled<'a> {
     pub(in crate::format) fn find(grid: &'a Grid) -> Option<Self> {
         let rows: Vec<_> = grid.rows().take(MOST_TITLES + SAMPLE).collect();
-        for (at, &header) in rows.iter().enumerate().take(MOST_TITLES) {
+        let most = grid.known_header().map_or(MOST_TITLES, |header| header.iter().count());
+        for (at, &header) in rows.iter().enumerate().take(most) {
             let below = rows[at + 1..].iter().copied().filter(|row| row.has_number());
             let sample: Vec<_> = below.take(SAMPLE).collect();
             let first = *sample.first()?;

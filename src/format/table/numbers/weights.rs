@@ -167,10 +167,16 @@ fn is_residue(weight: &Number) -> bool {
 /// A formula that failed must not become a state. In a text it may be one that was saved so.
 fn check_names(grid: &Grid, names: &Names, account: &mut Account) -> Result<()> {
     let Names::Listed(names) = names else { return Ok(()) };
-    let Some(name) = names.iter().find(|name| spelling::is_error(name)) else { return Ok(()) };
+    let is_lost = |name: &str| grid.separator == Separator::Held && name == "NaN";
+    let is_void = |name: &&String| spelling::is_error(name) || is_lost(name);
+    let Some(name) = names.iter().find(is_void) else { return Ok(()) };
     let holds =
         |row| Row::cells(row).find(|(_, text)| text == name).map(|(column, _)| (row, column));
     let Some((row, column)) = grid.rows().find_map(holds) else { return Ok(()) };
+    if is_lost(name) {
+        let error = Error::invalid("a state is missing; name it, or drop its row");
+        return Err(error.at_line(row.line()));
+    }
     let (name, cell) = (quoted(name), row.cell_name(column));
     let fault = format!("{name} in {cell} is a formula without a value");
     if grid.separator == Separator::Sheet {

@@ -24,7 +24,7 @@ pub(super) enum Layout<'a> {
 impl<'a> Layout<'a> {
     pub(super) fn of(grid: &'a Grid) -> Result<(Table<'a>, Self)> {
         let rows: Vec<_> = grid.rows().take(SAMPLE).collect();
-        let table = Table::new(grid, records::header(&rows));
+        let table = Table::new(grid, grid.known_header().unwrap_or_else(|| records::header(&rows)));
         let is_telling = |header: Row| {
             records::known(header) > 1 || vocabulary::role(header.first().1) == Some(Role::Path)
         };

@@ -49,6 +49,10 @@ impl<'a> Frame<'a> {
     pub(in crate::format) fn of(grid: &'a Grid) -> Result<Self> {
         let mut body: Vec<_> = grid.rows().collect();
         let mut warnings = Vec::new();
+        if let Some(header) = grid.known_header() {
+            body.drain(..usize::from(header.is_some()));
+            return Ok(Self { grid, header, body, warnings });
+        }
         let (header, first) = margins::start(&body, grid.starts_with_comment, &mut warnings)?;
         body.drain(..first);
         body.truncate(margins::end(&body, &mut warnings));

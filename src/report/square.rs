@@ -1,4 +1,4 @@
-//! The mean time from every state to every other, as JSON, text and CSV.
+//! A figure from every state to every other, as JSON, text and CSV.
 
 use std::fmt;
 use std::iter::once;
@@ -8,26 +8,25 @@ use serde::{Serialize, Serializer};
 
 use super::json::Named;
 use super::page::Page;
-use crate::analysis::{Figures, passages};
+use crate::analysis::Figures;
 use crate::chain::Chain;
-use crate::error::Result;
 use crate::format::table_output;
-use crate::host::{Host, Output};
-use crate::number::{Quantity, Real};
+use crate::host::Output;
+use crate::number::Quantity;
 
 #[derive(Debug)]
-pub(super) struct Passages {
+pub(super) struct Square {
     names: Vec<String>,
     rows: Vec<Figures>,
 }
 
-impl Passages {
-    pub(super) fn new<T: Real>(chain: &Chain, host: &Host) -> Result<Self> {
-        let rows = passages::passage_times::<T>(chain, host)?;
-        Ok(Self {
-            names: (0..rows.len()).map(|state| chain.name(state).into_owned()).collect(),
-            rows,
-        })
+impl Square {
+    pub(super) fn new(
+        chain: &Chain,
+        states: impl Iterator<Item = usize>,
+        rows: Vec<Figures>,
+    ) -> Self {
+        Self { names: states.map(|state| chain.name(state).into_owned()).collect(), rows }
     }
 
     pub(super) fn figures(&self) -> impl Iterator<Item = &Quantity> {
@@ -49,13 +48,9 @@ impl Passages {
         table_output(file, header, self.lines(|time| format!("{time:#}")))
     }
 
-    pub(super) fn write(&self, page: &mut Page) -> fmt::Result {
+    pub(super) fn write(&self, title: &str, page: &mut Page) -> fmt::Result {
         let style = page.style;
-        writeln!(
-            page,
-            "{} from each state to each other",
-            style.unit.choose("Mean steps", "Mean time")
-        )?;
+        writeln!(page, "{title} from each state to each other")?;
         let header = once("from \\ to".to_owned()).chain(self.names.iter().cloned()).collect();
         page.table(
             1,
@@ -66,8 +61,8 @@ impl Passages {
 }
 
 /// Rows are named one at a time, since there can be millions of entries.
-impl Serialize for Passages {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+impl Serialize for Square {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let rows =
             self.rows.iter().map(|row| self.names.iter().cloned().zip(row).collect::<Named<_>>());
         serializer.collect_map(self.names.iter().zip(rows))

@@ -1,0 +1,91 @@
+//! A report, whose parts become Python objects only when they are asked for.
+
+use std::sync::Arc;
+
+use ciborium::Value;
+use hedgewalk::Remedy;
+use hedgewalk::report::Report;
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyKeyError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+
+#[pyclass(frozen)]
+#[derive(Debug)]
+pub struct Found {
+    report: Report,
+    /// What its JSON has, but with each figure as bytes.
+    fields: Vec<(Value, Value)>,
+    kept: Option<Arc<[u8]>>,
+    /// Each with whether it is only a note.
+    #[pyo3(get)]
+    warnings: Vec<(String, bool)>,
+}
+
+impl Found {
+    pub fn new(report: Report, kept: Option<Arc<[u8]>>) -> Self {
+        let fields = Value::serialized(&report).ok().and_then(|value| value.into_map().ok());
+        Self { fields: fields.expect("a report is a map"), report, kept, warnings: Vec::new() }
+    }
+
+    pub fn with_warnings(self, spell: impl Fn(Remedy) -> String) -> Self {
+        let warnings =
+            self.report.warnings().iter().map(|own| (own.spelled(&spell), own.is_note()));
+        Self { warnings: warnings.collect(), ..self }
+    }
+}
+
+#[pymethods]
+impl Found {
+    fn keys(&self) -> Vec<&str> {
+        self.fields.iter().filter_map(|(key, _)| key.as_text()).collect()
+    }
+
+    fn __getitem__<'py>(&self, py: Python<'py>, key: &str) -> PyResult<Bound<'py, PyAny>> {
+        let field = self.fields.iter().find(|(known, _)| known.as_text() == Some(key));
+        object(py, &field.ok_or_else(|| PyKeyError::new_err(key.to_owned()))?.1)
+    }
+
+    /// With so many significant digits, or with all if that is `None`.
+    fn text(&self, py: Python, digits: Option<usize>) -> String {
+        let report = &self.report;
+        py.detach(|| digits.map_or_else(|| format!("{report:#}"), |n| format!("{report:.n$}")))
+    }
+
+    fn json(&self, py: Python) -> String {
+        py.detach(|| serde_json::to_string(&self.report).expect("a report's keys are text"))
+    }
+
+    #[getter]
+    fn kept(&self) -> Option<&[u8]> {
+        self.kept.as_deref()
+    }
+
+    #[getter]
+    fn disagrees(&self) -> bool {
+        self.report.disagrees()
+    }
+}
+
+fn object<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
+    match value {
+        Value::Bool(truth) => truth.into_bound_py_any(py),
+        Value::Integer(whole) => i128::from(*whole).into_bound_py_any(py),
+        Value::Float(double) => double.into_bound_py_any(py),
+        Value::Text(text) => text.into_bound_py_any(py),
+        Value::Bytes(figure) => Ok(PyBytes::new(py, figure).into_any()),
+        Value::Array(items) => {
+            let items = items.iter().map(|item| object(py, item));
+            items.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
+        }
+        Value::Map(entries) => {
+            py.check_signals()?;
+            let map = PyDict::new(py);
+            for (key, value) in entries {
+                map.set_item(object(py, key)?, object(py, value)?)?;
+            }
+            Ok(map.into_any())
+        }
+        _ => Ok(py.None().into_bound(py)),
+    }
+}

@@ -1,0 +1,59 @@
+//! Copies of the caller's arrays, so that the work needs nothing of Python's.
+
+use hedgewalk::{Held, Host, Values};
+use pyo3::buffer::{Element, PyBuffer};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+
+/// What stands in place of a file.
+#[derive(Debug, FromPyObject)]
+pub enum Given {
+    Bytes(PyBackedBytes),
+    Matrix(usize, Array<u32>, Array<u32>, Column),
+    Table(Vec<String>, Vec<Column>),
+}
+
+#[derive(Debug, FromPyObject)]
+pub enum Column {
+    Doubles(Array<f64>),
+    Singles(Array<f32>),
+    Integers(Array<i64>),
+    Words(Array<u32>, Vec<String>),
+}
+
+#[derive(Debug)]
+pub struct Array<T>(Vec<T>);
+
+impl<T: Element> FromPyObject<'_, '_> for Array<T> {
+    type Error = PyErr;
+
+    fn extract(array: Borrowed<PyAny>) -> PyResult<Self> {
+        PyBuffer::get(&array)?.to_vec(array.py()).map(Self)
+    }
+}
+
+impl From<Column> for Values {
+    fn from(column: Column) -> Self {
+        match column {
+            Column::Doubles(values) => Self::Doubles(values.0),
+            Column::Singles(values) => Self::Singles(values.0),
+            Column::Integers(values) => Self::Integers(values.0),
+            Column::Words(places, words) => Self::Words(places.0, words),
+        }
+    }
+}
+
+impl Given {
+    pub fn onto(self, host: Host, name: String) -> Host {
+        let held = match self {
+            Self::Bytes(bytes) => return host.with_file(name, bytes),
+            Self::Matrix(count, Array(rows), Array(columns), values) => {
+                Held::Matrix { count, rows, columns, values: values.into() }
+            }
+            Self::Table(headings, columns) => {
+                Held::Table { headings, columns: columns.into_iter().map(Values::from).collect() }
+            }
+        };
+        host.holding(name, held)
+    }
+}

@@ -1,0 +1,103 @@
+//! The native half of the Python package: a request goes in as JSON, and its report comes out.
+
+mod figure;
+mod found;
+mod held;
+mod work;
+
+use hedgewalk::report::{self, Report};
+use hedgewalk::{Host, Remedy};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use self::found::Found;
+use self::held::Given;
+
+pyo3::create_exception!(
+    _native,
+    Failure,
+    PyValueError,
+    "A message, its kind, its file and its line."
+);
+pyo3::create_exception!(_native, BadSetting, PyValueError, "A request's key, and its fault.");
+
+type Job = Box<dyn FnOnce(&Host) -> hedgewalk::Result<Report> + Send>;
+type Settings = Map<String, Value>;
+
+/// Each setting is first read alone, since serde does not say which one was bad.
+fn request<R: DeserializeOwned>(settings: Settings) -> PyResult<R> {
+    let read = |key: &str, settings: Settings| {
+        serde_json::from_value(settings.into())
+            .map_err(|error| BadSetting::new_err((key.to_owned(), error.to_string())))
+    };
+    for (key, value) in &settings {
+        read(key, Map::from_iter([(key.clone(), value.clone())]))?;
+    }
+    read("", settings)
+}
+
+fn job(command: &str, settings: Settings) -> PyResult<Job> {
+    macro_rules! among {
+        ($($request:ident)*) => {
+            match command {
+                $(stringify!($request) => {
+                    let request: report::$request = request(settings)?;
+                    Ok(Box::new(move |host: &Host| request.run(host)))
+                })*
+                _ => Err(PyValueError::new_err(format!("there is no command {command}"))),
+            }
+        };
+    }
+    among!(Convert Design Distribution Fit Formula Heatmap Hedges Rides Rook Simulate Solve Stationary Sweep Take Trace)
+}
+
+/// Runs a command on the disk and on what is `given`. The file `kept` is not written, but handed
+/// back. `spell` words a remedy from its setting, value and command.
+#[pyfunction]
+fn run(
+    command: &str,
+    settings: &str,
+    given: Vec<(String, Given)>,
+    kept: String,
+    threads: usize,
+    spell: &Bound<PyAny>,
+) -> PyResult<Found> {
+    let settings = serde_json::from_str(settings)
+        .map_err(|error| BadSetting::new_err(("", error.to_string())))?;
+    let (job, py) = (job(command, settings)?, spell.py());
+    let host = given.into_iter().fold(Host::system(), |host, (name, own)| own.onto(host, name));
+    let spell = |remedy| {
+        let parts = match remedy {
+            Remedy::Setting(name) => (name, "", ""),
+            Remedy::SettingTo(name, value) => (name, value, ""),
+            Remedy::Command(name) => ("", "", name),
+            _ => return remedy.to_string(),
+        };
+        spell.call1(parts).map_or_else(|_| remedy.to_string(), |words| words.to_string())
+    };
+    let work = move |host: Host| {
+        let host = host.keeping(&kept);
+        job(&host).map(|report| Found::new(report, host.file(kept)))
+    };
+    match work::interruptibly(py, host, threads, work)? {
+        Ok(found) => Ok(found.with_warnings(spell)),
+        Err(error) => {
+            let file = error.file().map(|file| file.as_os_str().to_owned());
+            let kind = format!("{:?}", error.kind());
+            Err(Failure::new_err((error.spelled(spell), kind, file, error.line())))
+        }
+    }
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::figure::{decimal, doubles, error_bound, logarithms, text};
+    #[pymodule_export]
+    use super::{BadSetting, Failure, Found, run};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

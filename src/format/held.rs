@@ -1,0 +1,73 @@
+//! Chains and tables from arrays in memory.
+
+use rayon::prelude::*;
+
+use super::Account;
+use super::listing::check_claim;
+use super::table::Grid;
+use super::words::Numbers;
+use crate::chain::builder::{Entries, Options};
+use crate::chain::{Chain, Names};
+use crate::error::{Error, Result};
+use crate::host::Values;
+use crate::message::{Message, counted};
+
+pub(super) fn matrix(
+    count: usize,
+    [rows, columns]: [&[u32]; 2],
+    values: &Values,
+    options: Options,
+    account: &mut Account,
+) -> Result<Chain> {
+    check_claim(count, values.len())?;
+    let is_whole = rows.len() == values.len() && columns.len() == values.len();
+    if !is_whole || rows.iter().chain(columns).any(|&state| state as usize >= count) {
+        return Err(Error::invalid("its indices do not fit its shape; build the matrix again"));
+    }
+    let numbers = Numbers::default();
+    let weight = |at: usize| match values {
+        Values::Doubles(values) => values[at].try_into(),
+        Values::Singles(values) => widened(values[at]).try_into(),
+        Values::Integers(values) => Ok(values[at].into()),
+        Values::Words(places, words) => numbers.parse(words[places[at] as usize].trim()),
+    };
+    let entries = || (0..values.len()).into_par_iter().with_min_len(1 << 14);
+    let weights: Vec<_> = entries().map(|at| weight(at).unwrap_or_default()).collect();
+    let fault = |at: usize| Some((at, weights[at].is_zero().then(|| weight(at))?.err()?));
+    if let Some((at, error)) = entries().find_map_first(fault) {
+        let place = Message::from(format!("in row {} and column {}, ", rows[at], columns[at]));
+        return Err(error.reworded(|fault| place.joined(&fault)));
+    }
+    account.is(format!("a matrix of {}, numbered from 0", counted(count, "state")));
+    let entries = Entries { sources: rows.to_vec(), targets: columns.to_vec(), weights };
+    Options { is_matrix: true, ..options }
+        .assemble(entries, count, Names::Numbered { first: 0 }, &mut account.warnings)
+        .map_err(|fault| fault.error)
+}
+
+/// The headings are line 0, so that line 1 is the first row.
+pub(super) fn grid(headings: &[String], columns: &[Values]) -> Result<Grid> {
+    let mut grid = Grid::held();
+    (0..).zip(headings).try_for_each(|(column, text)| grid.push(column, text))?;
+    grid.end_row(0, columns.len());
+    for row in 0..columns.iter().map(Values::len).min().unwrap_or(0) {
+        for (column, values) in columns.iter().enumerate() {
+            match values {
+                Values::Doubles(values) => grid.push_float(column, values[row]),
+                Values::Singles(values) => grid.push_float(column, widened(values[row])),
+                Values::Integers(values) => grid.push(column, &values[row].to_string()),
+                Values::Words(places, words) => grid.push(column, &words[places[row] as usize]),
+            }?;
+        }
+        grid.end_row(row + 1, columns.len());
+    }
+    if grid.rows().all(|row| row.line() == 0) {
+        return Err(Error::invalid("it has no rows; give a matrix or a list of transitions"));
+    }
+    Ok(grid)
+}
+
+/// The double with the same shortest decimal.
+fn widened(single: f32) -> f64 {
+    format!("{single:e}").parse().unwrap_or(f64::NAN)
+}

@@ -1,0 +1,55 @@
+//! Arrays and data frames that stand in place of files. They serve the Python package, and are no
+//! stable interface.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Host;
+use super::files::key;
+
+/// Numbers that a program holds in memory.
+#[derive(Debug)]
+pub enum Held {
+    /// A square matrix whose states are numbered from 0. Entry i is in `rows[i]` and `columns[i]`.
+    #[allow(missing_docs, reason = "the variant explains them")]
+    Matrix { count: usize, rows: Vec<u32>, columns: Vec<u32>, values: Values },
+    /// Columns of one length, with a heading for each or for none.
+    #[allow(missing_docs, reason = "the variant explains them")]
+    Table { headings: Vec<String>, columns: Vec<Values> },
+}
+
+/// Values of one type.
+#[derive(Debug)]
+pub enum Values {
+    /// Each stands for the shortest decimal that rounds to it.
+    Doubles(Vec<f64>),
+    /// Likewise, so that 0.1 is a tenth in either.
+    Singles(Vec<f32>),
+    /// Whole numbers.
+    Integers(Vec<i64>),
+    /// Places in a list of names, dates, or numbers that no machine type holds.
+    Words(Vec<u32>, Vec<String>),
+}
+
+impl Values {
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Doubles(values) => values.len(),
+            Self::Singles(values) => values.len(),
+            Self::Integers(values) => values.len(),
+            Self::Words(places, _) => places.len(),
+        }
+    }
+}
+
+impl Host {
+    /// With `held` in place of the file `name`.
+    #[doc(hidden)]
+    pub fn holding(self, name: impl AsRef<Path>, held: Held) -> Self {
+        self.with(|parts| _ = parts.files.held.insert(key(name.as_ref()), Arc::new(held)))
+    }
+
+    pub(crate) fn held(&self, path: &Path) -> Option<&Held> {
+        self.0.files.held.get(&key(path)).map(Arc::as_ref)
+    }
+}
