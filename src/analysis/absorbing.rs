@@ -15,10 +15,10 @@ use crate::solve::System;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Class {
     /// For a closed class, its index among the endings.
-    pub(crate) ending: Option<u32>,
+    pub(super) ending: Option<u32>,
     pub(crate) is_reachable: bool,
-    pub(crate) can_hit: bool,
-    pub(crate) can_miss: bool,
+    pub(super) can_hit: bool,
+    pub(super) can_miss: bool,
 }
 
 /// The chain with its target and avoided states made absorbing. Its closed classes are the endings.
@@ -26,9 +26,9 @@ pub(crate) struct Class {
 pub(crate) struct Absorbing<'a> {
     pub(crate) chain: &'a Chain,
     /// With positive weights.
-    pub(crate) starts: Vec<(usize, Number)>,
+    pub(super) starts: Vec<(usize, Number)>,
     /// The first state and the size of each ending, by first state.
-    pub(crate) endings: Vec<(usize, usize)>,
+    pub(super) endings: Vec<(usize, usize)>,
     components: Components,
     classes: Vec<Class>,
 }
@@ -41,7 +41,7 @@ enum Stop {
 }
 
 impl<'a> Absorbing<'a> {
-    pub(crate) fn new(question: &Question<'a>) -> Result<Self> {
+    pub(super) fn new(question: &Question<'a>) -> Result<Self> {
         let chain = question.chain;
         let starts = question.starts()?;
         let stops = stops(question)?;
@@ -118,8 +118,8 @@ impl<'a> Absorbing<'a> {
         self.starts.iter().any(|&(state, _)| self.class(state).can_miss)
     }
 
-    /// The system of the transient states whose fate passes the test.
-    pub(crate) fn system(&self, host: &Host, keep: impl Fn(Class) -> bool) -> System<'a> {
+    /// The system of the transient states whose class passes the test.
+    pub(super) fn system(&self, host: &Host, keep: impl Fn(Class) -> bool) -> System<'a> {
         let (mut states, mut block_ends) = (Vec::new(), Vec::new());
         for (component, &class) in self.classes.iter().enumerate() {
             if class.ending.is_none() && keep(class) {
@@ -136,10 +136,10 @@ impl<'a> Absorbing<'a> {
     }
 
     /// The relative error of any floating sum of those probabilities.
-    pub(crate) fn start_bound(&self) -> f64 {
+    pub(super) fn start_bound(&self) -> f64 {
         match self.starts.len() {
             1 => 0.0,
-            count => relative_bound(2.0 * (Number::ROUNDINGS + count as f64)),
+            count => relative_bound(Number::share_roundings(count)),
         }
     }
 }

@@ -121,8 +121,7 @@ impl Accounting {
             each.pop();
             let bound = compounded(compounded(earnings.bound, 3.0 * whole.row_bound()), leak_bound);
             let each: Vec<_> = each.into_iter().map(|total| total.loosened(bound)).collect();
-            let start_bound =
-                relative_bound(2.0 * (Number::ROUNDINGS + leaky.initial.len() as f64));
+            let start_bound = relative_bound(Number::share_roundings(leaky.initial.len()));
             let shares = start_chances::<T>(&leaky.initial);
             let parts: Vec<_> =
                 shares.map(|(at, p)| each[at].times(&p.quantity(start_bound))).collect();

@@ -136,8 +136,7 @@ fn class<T: Solvable>(whole: &Chain, states: Vec<usize>, host: &Host) -> Result<
     let Solution { values, bound } =
         solver.solve(Side::Transposed, system.gather(chain.probabilities(0)))?;
 
-    let first_row =
-        relative_bound(2.0 * (Number::ROUNDINGS + chain.weights.columns(0).len() as f64));
+    let first_row = relative_bound(Number::share_roundings(chain.weights.columns(0).len()));
     let rate_bound = if chain.has_rates { chain.row_bound() } else { 0.0 };
     let bound = compounded(compounded(bound, first_row), rate_bound);
     let visits = |state| system.place(state).map_or_else(T::one, |place| values[place].clone());

@@ -244,7 +244,7 @@ impl Chain {
 
     /// The relative error of a floating total or probability, or of any sum of those in one row.
     pub(crate) fn row_bound(&self) -> f64 {
-        relative_bound(2.0 * (Number::ROUNDINGS + self.weights.widest_row() as f64))
+        relative_bound(Number::share_roundings(self.weights.widest_row()))
     }
 
     /// The mean length of a visit to a state that has transitions.

@@ -59,6 +59,11 @@ impl Number {
     pub(crate) const ZERO: Self = Self::ratio(0, 1);
     pub(crate) const ONE: Self = Self::ratio(1, 1);
 
+    /// The most roundings in any floating sum of shares, each a weight over the sum of `count`.
+    pub(crate) fn share_roundings(count: usize) -> f64 {
+        2.0 * (Self::ROUNDINGS + count as f64)
+    }
+
     /// `top / bottom`, where `bottom` is not zero.
     pub(crate) const fn ratio(top: u32, bottom: u32) -> Self {
         Self(Written::Ratio { top, bottom })
@@ -227,7 +232,7 @@ impl TryFrom<f64> for Number {
     fn try_from(value: f64) -> Result<Self> {
         match value {
             _ if value.is_normal() => Ok(Self(Written::Double(value))),
-            0.0 => Ok(Self::ratio(0, 1)),
+            0.0 => Ok(Self::ZERO),
             _ if value.is_finite() => Ok(Self::shortest_decimal(value)),
             _ => Err(Error::invalid(format!("{value} is not a finite number"))),
         }

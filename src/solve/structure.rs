@@ -36,7 +36,7 @@ impl Structure {
 
     /// The most roundings in any floating sum of one state's probabilities.
     pub(crate) fn entry_roundings(&self) -> f64 {
-        2.0 * (Number::ROUNDINGS + self.widest_row as f64)
+        Number::share_roundings(self.widest_row)
     }
 
     /// The relative error of such a sum.

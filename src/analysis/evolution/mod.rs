@@ -105,8 +105,7 @@ impl<'a> Evolution<'a> {
 
     pub(super) fn power(&self) -> PowerIteration {
         let (moves, vector) = self.moves_and_vector();
-        let starts = self.stepped.chain.initial.len() as f64;
-        let start_roundings = 2.0 * (Number::ROUNDINGS + starts);
+        let start_roundings = Number::share_roundings(self.stepped.chain.initial.len());
         PowerIteration::new(&self.stepped, &moves, self.side(), vector, start_roundings)
     }
 
