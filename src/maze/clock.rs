@@ -14,7 +14,7 @@ const GAME_YEAR: u64 = 131_072;
 const STEP: u64 = 2048;
 
 /// A unit of time: the short name, the long one, and a number of ticks.
-pub(crate) type TimeUnit = (&'static str, &'static str, u64);
+type TimeUnit = (&'static str, &'static str, u64);
 
 /// The game's units, with how many of each make its year.
 const GAME_UNITS: [TimeUnit; 3] = [("d", "day", 245), ("mo", "month", 8), ("y", "year", 1)];

@@ -96,8 +96,8 @@ impl fmt::Display for Inlets {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Corridor {
-    pub(crate) repeats: usize,
-    pub(crate) inlets: Inlets,
+    repeats: usize,
+    inlets: Inlets,
     /// The guest's states in one repeat, in order: the cell of the pattern and where in it.
     stances: Vec<(usize, Stance)>,
     /// Where each cell's states begin in `stances`.

@@ -62,8 +62,7 @@ impl Maze {
 
     /// The paths alone in a wider box, in tiles that hedge fills up, and where that box begins.
     fn tiled(&self, shift: (isize, isize)) -> Result<(Self, (isize, isize))> {
-        let paths = || (0..self.ground.len()).filter(|&cell| self.is_path(cell));
-        let (low, high) = bounds(paths().map(|cell| self.position(cell)));
+        let (low, high) = bounds(self.paths().map(|cell| self.position(cell)));
         let corner = (low.0 - MARGIN - shift.0, low.1 - MARGIN - shift.1);
         let side = |high: isize, corner: isize| {
             ((high - corner + 1 + MARGIN) as usize).next_multiple_of(2)
@@ -95,7 +94,6 @@ impl Maze {
 
     fn with_doorways(&self, doors: [Door; 2]) -> Option<Fitted> {
         let mut maze = self.clone();
-        let paths = |maze: &Self| (0..maze.ground.len()).filter(|&cell| maze.is_path(cell)).count();
         let [entrance, exit] = [maze.lead_out(doors[0])?, maze.lead_out(doors[1])?];
         let is_free = |first| {
             maze.hut(first)
@@ -106,16 +104,14 @@ impl Maze {
             return None;
         }
         (maze.entrances, maze.exits) = (vec![maze.doorway(entrance)], vec![maze.doorway(exit)]);
-        Some(Fitted { opened: paths(&maze) - paths(self), maze: maze.cropped()? })
+        Some(Fitted { opened: maze.paths().count() - self.paths().count(), maze: maze.cropped()? })
     }
 
     /// Cuts straight out from a cell to the side of a tile where a doorway clears no wall, and
     /// gives that doorway's first door.
     fn lead_out(&mut self, Door { mut cell, side }: Door) -> Option<Door> {
         loop {
-            let (next, (row, column)) = (self.beside(cell, side)?, self.position(cell));
-            let quadrant =
-                Direction::Up.turned([[0, 1], [3, 2]][row as usize % 2][column as usize % 2]);
+            let (next, quadrant) = (self.beside(cell, side)?, self.quadrant(cell));
             if self.ground[next] == Ground::Outside {
                 let along = side.turned(if quadrant == side { 1 } else { 3 });
                 let other = self.beside(cell, along)?;

@@ -184,12 +184,11 @@ impl Maze {
             }
             Gate::Door(Door { cell, side }) => is_outside(cell, side),
             Gate::Doorway(first @ Door { cell, side }) => {
-                let (row, column) = self.position(cell);
                 let is_free = |at| {
                     !self.is_inside(self.cell_at(at))
                         && !self.gates().filter_map(hut).any(|other| other.contains(&at))
                 };
-                [[0, 1], [3, 2]][row as usize % 2][column as usize % 2] == side as usize
+                self.quadrant(cell) == side
                     && !is_outside(cell, side.turned(1))
                     && self.hut(first).into_iter().all(is_free)
             }

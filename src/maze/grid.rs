@@ -170,6 +170,16 @@ impl Maze {
         matches!(self.ground[cell], Ground::Path(_))
     }
 
+    /// The cells that are paths, in reading order.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = usize> {
+        (0..self.ground.len()).filter(|&cell| self.is_path(cell))
+    }
+
+    /// The side of its tile on which a cell comes first, clockwise.
+    pub(super) fn quadrant(&self, cell: usize) -> Direction {
+        Direction::Up.turned([[0, 1], [3, 2]][cell / self.columns % 2][cell % self.columns % 2])
+    }
+
     /// The directions that are open from a cell.
     pub(crate) fn open(&self, cell: usize) -> [bool; 4] {
         match self.ground[cell] {
@@ -201,7 +211,7 @@ impl Maze {
     }
 
     /// The other half of a doorway.
-    pub(crate) fn second_door(&self, Door { cell, side }: Door) -> Door {
+    pub(super) fn second_door(&self, Door { cell, side }: Door) -> Door {
         Door { cell: self.beside(cell, side.turned(1)).expect("a doorway has two cells"), side }
     }
 

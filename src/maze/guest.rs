@@ -339,7 +339,7 @@ impl States {
     fn steps(&self, rule: Rule, is_end: &[bool], starts: &[Gate]) -> Sparse<Number> {
         let maze = &self.maze;
         let mut weights = Sparse::with_capacity(self.list.len(), 2 * self.list.len());
-        for cell in (0..is_end.len()).filter(|&cell| maze.is_path(cell)) {
+        for cell in maze.paths() {
             let (open, steps) = self.ways(cell, |cell| maze.ground[cell], starts);
             let next = Direction::ALL.map(|way| match steps[way as usize]? {
                 Step::Into(next) => Some(self.of(next, Some(way))),

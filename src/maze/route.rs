@@ -111,9 +111,7 @@ impl Route {
         };
         let starts = match entrance {
             Some(door) => vec![Gate::Door(door)],
-            None if self.is_from_anywhere => {
-                (0..maze.ground.len()).filter(|&cell| maze.is_path(cell)).map(Gate::Cell).collect()
-            }
+            None if self.is_from_anywhere => maze.paths().map(Gate::Cell).collect(),
             None if self.from.is_empty() => maze.entrances.clone(),
             None => gates(&self.from)?,
         };

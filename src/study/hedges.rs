@@ -200,7 +200,7 @@ fn candidates(guest: &Guest) -> Vec<Change> {
         }
     };
     let doorways: Vec<_> = gates().filter_map(pair).collect();
-    for cell in (0..maze.ground.len()).filter(|&cell| maze.is_path(cell)) {
+    for cell in maze.paths() {
         for (side, way) in [(Side::Right, Direction::Right), (Side::Below, Direction::Down)] {
             let Some(next) =
                 maze.path_beside(cell, way).filter(|&next| !doorways.contains(&(cell, next)))
