@@ -4,7 +4,6 @@
 //! chance of arriving c N a for the last steps a, and the steps of those who arrive c N² a.
 //! With rates, N is the jump chain's, and each visit counts for its mean length.
 
-use super::absorbing::Absorbing;
 use super::earnings::{Accrued, Earnings};
 use super::factored::Factored;
 use super::question::Wants;
@@ -19,10 +18,9 @@ pub(super) const MOST_ENDINGS: usize = 1000;
 const MOST_CHANCES: usize = 20_000_000;
 
 /// Whether an exact solve would take no more than a few seconds.
-pub(super) fn is_cheap_exactly(walk: &Absorbing, system: &System) -> bool {
-    let weights = system.states.iter().flat_map(|&state| walk.chain.weights.values(state as usize));
+pub(super) fn is_cheap_exactly(system: &System) -> bool {
     let mut bits = 0;
-    weights.into_iter().all(|weight| {
+    system.weights().all(|weight| {
         bits += 4 + dashu_base::BitTest::bit_len(weight.to_fraction().denominator());
         bits <= 40_000
     })
@@ -183,9 +181,8 @@ impl<T: Solvable> Factored<'_, T> {
             )?,
             reach_probability: column(
                 &|state| {
-                    Some(walk.class(state))
-                        .filter(|f| f.can_hit != f.can_miss)
-                        .map(|f| T::certain(f.can_hit))
+                    let class = walk.class(state);
+                    (class.can_hit != class.can_miss).then(|| T::certain(class.can_hit))
                 },
                 &|| self.solve(self.last_steps(), entry_bound),
             )?,

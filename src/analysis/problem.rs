@@ -45,7 +45,7 @@ impl<'a> Problem<'a> {
         // Where a difference cancelled, exact arithmetic brings the digits back, if it is cheap.
         if answer.has_cancelled
             && method == Method::Elimination
-            && hitting::is_cheap_exactly(&self.walk, &self.system)
+            && hitting::is_cheap_exactly(&self.system)
             && let Ok(factored) = self.factored(&self.exact)
             && let Ok(exact) = factored.answer(&[], Default::default())
             && let Ok(rewards) = factored.rewards(&self.question.rewards, wants.all_states)
@@ -77,7 +77,7 @@ impl<'a> Problem<'a> {
         let effects = self.floating_effects(measure);
         let is_fine = |own: &Effect| own.derivative.0.error_bound() < 1e-10;
         if !effects.as_ref().is_ok_and(|effects| effects.iter().all(is_fine))
-            && hitting::is_cheap_exactly(&self.walk, &self.system)
+            && hitting::is_cheap_exactly(&self.system)
             && let Ok(exact) = exactly()
         {
             return Ok(exact.iter().map(Effect::to_rounded).collect());
@@ -124,17 +124,11 @@ impl<'a> Problem<'a> {
     fn solves(&self) -> usize {
         let (Question { wants, rewards, .. }, endings) = (&self.question, self.walk.endings.len());
         let endings = if endings > 1 { endings.min(hitting::MOST_ENDINGS) } else { 0 };
-        let parts = [
-            (true, endings.min(1)),
-            (wants.all_states, 2 + endings),
-            (true, 2 * rewards.len()),
-            (wants.fundamental, self.system.size()),
-            (wants.distribution, distribution::USUAL_SOLVES / 3),
-        ];
-        2 + 3 * parts
-            .iter()
-            .filter(|(is_wanted, _)| *is_wanted)
-            .map(|(_, solves)| solves)
-            .sum::<usize>()
+        let further = endings.min(1)
+            + 2 * rewards.len()
+            + usize::from(wants.all_states) * (2 + endings)
+            + usize::from(wants.fundamental) * self.system.size()
+            + usize::from(wants.distribution) * (distribution::USUAL_SOLVES / 3);
+        2 + 3 * further
     }
 }

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Problem;
 use super::absorbing::merged_starts;
 use super::evolution::checked_time;
 use super::{Accounting, Accrued, Answer, Distribution, Figures, Fundamental, LongRun, Trace};
-use super::{distribution, trace};
+use super::{Problem, distribution, trace};
 use crate::chain::{Chain, Reward};
 use crate::error::Result;
 use crate::host::Host;
@@ -122,7 +121,8 @@ impl<'a> Question<'a> {
     /// (I − P)⁻¹ over all transient states: the expected visits to each from each.
     ///
     /// # Errors
-    /// As [`Question::solve`], and if there are more than 5,000 transient states.
+    /// As [`Question::solve`], and if there are more than 5,000 transient states, or 400 for
+    /// an exact answer.
     pub fn fundamental_matrix(&self) -> Result<Fundamental> {
         self.wanting(Wants { fundamental: true, ..Wants::default() })?.fundamental()
     }

@@ -5,10 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use dashu_int::UBig;
 use rayon::prelude::*;
 
-use super::Watch;
 use super::alias::Alias;
 use super::quarters::Quarters;
-use super::{Course, Sample, stream};
+use super::{Course, Sample, Watch, stream};
 use crate::number::Wide;
 
 /// Sums of walks' lengths. Integers add up to the same in any order.

@@ -18,6 +18,8 @@ pub(crate) use splitting::{Splitting, split};
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus as Random};
 
+use crate::number::Wide;
+
 /// The random stream of one piece of work.
 fn stream(seed: u64, piece: u64) -> Random {
     let scrambled = SplitMix64::seed_from_u64(seed).next_u64();
@@ -31,9 +33,9 @@ pub(crate) struct Sample {
     /// All steps simulated.
     pub(crate) steps: u64,
     /// `None` if the simulation gave no estimate.
-    pub(crate) mean: Option<crate::number::Wide>,
-    pub(crate) standard_error: Option<crate::number::Wide>,
+    pub(crate) mean: Option<Wide>,
+    pub(crate) standard_error: Option<Wide>,
 }
 
 /// Is told the share of the walks that is done, and says whether to go on.
-pub(crate) type Watch<'a> = &'a (dyn Fn(f64) -> bool + Sync);
+type Watch<'a> = &'a (dyn Fn(f64) -> bool + Sync);

@@ -9,10 +9,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::Watch;
 use super::alias::Alias;
 use super::stages::{Repeat, Stages};
-use super::{Course, Sample, stream};
+use super::{Course, Sample, Watch, stream};
 use crate::number::Wide;
 
 /// Independent estimates, whose scatter gives the standard error.

@@ -30,7 +30,7 @@ pub(super) fn has_thin_parts<T>(moves: &Sparse<T>, inward: &[u32]) -> bool {
 }
 
 /// States whose removal adds the fewest entries and at most `most`, no two of them neighbours.
-pub(super) fn choose<T: Sync>(moves: &Sparse<T>, inward: &[u32], most: i32) -> Vec<u32> {
+pub(super) fn choose<T>(moves: &Sparse<T>, inward: &[u32], most: i32) -> Vec<u32> {
     let mut growths: Vec<i32> = (0..moves.row_count()).map(|k| growth(moves, inward, k)).collect();
     // Blind to the entries that are there already, the choice would give a thin chain ever
     // longer reaches, until no state of it is cheap.

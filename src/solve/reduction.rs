@@ -8,7 +8,7 @@ use super::markowitz::{choose_among, inward_degrees};
 use super::matrix::Matrix;
 use crate::chain::Sparse;
 use crate::error::Result;
-use crate::number::{Quantity, Scalar, Wide, relative_bound};
+use crate::number::{Quantity, Wide, relative_bound};
 
 /// Where a step leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +110,7 @@ impl Reduction {
                 roundings += roundings_of(inward[k] as usize, matrix.moves.columns(k).len() + 1);
                 // A state with no way on is a trap.
                 if matrix.diagonal(k).is_zero() {
-                    (matrix.exits[k], losses[left[k] as usize]) = (Wide::one(), Wide::one());
+                    (matrix.exits[k], losses[left[k] as usize]) = (Wide::ONE, Wide::ONE);
                 }
             }
             let round;

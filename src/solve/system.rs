@@ -105,7 +105,7 @@ impl<'a> System<'a> {
         (0..self.size()).map(chance).collect()
     }
 
-    pub(super) fn weights(&self) -> impl Iterator<Item = &'a Number> {
+    pub(crate) fn weights(&self) -> impl Iterator<Item = &'a Number> {
         self.states.iter().flat_map(|&state| self.chain.weights.values(state as usize))
     }
 

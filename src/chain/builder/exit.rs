@@ -19,7 +19,7 @@ pub(super) const SUSPICIOUS: f64 = 1e-12;
 /// With rates, what is missing is the `excesses` of the diagonals.
 pub(super) fn chain(
     rows: &Rows,
-    names: Names,
+    mut names: Names,
     excesses: Option<Vec<Option<Number>>>,
     warnings: &mut Vec<Warning>,
 ) -> Result<Chain> {
@@ -54,7 +54,6 @@ pub(super) fn chain(
         shortfall.into_iter().for_each(|missing| weights.push(exit, missing));
         weights.end_row();
     }
-    let mut names = names;
     if exit == count {
         weights.end_row();
         names = with_exit(names, exit);

@@ -46,7 +46,7 @@ pub(super) struct Front<const N: usize> {
 }
 
 /// For each side of each cell, the port that its neighbour left there, or 0.
-pub(super) type Ports = [[u8; 4]];
+type Ports = [[u8; 4]];
 
 impl<const N: usize> Front<N> {
     pub(super) fn new() -> Self {
