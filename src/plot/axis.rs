@@ -7,7 +7,7 @@ use plotters::coord::types::{RangedCoordf64, RangedCoordi64};
 
 use crate::maze::{REAL_UNITS, Stay};
 use crate::message::grouped;
-use crate::number::{Long, Wide};
+use crate::number::{Long, Quantity, Wide};
 
 /// A range of coordinates, with the places to mark in it.
 #[derive(Clone)]
@@ -82,6 +82,15 @@ pub(super) fn unit_for(figure: Wide) -> (Wide, String) {
             format!(" (× {})", power_of_ten(power as i64)),
         ),
     }
+}
+
+/// Percent, unless even the highest chance is below 1%.
+pub(super) fn unit_for_chance(highest: Wide) -> (Wide, String) {
+    if highest.log10() < -2.0 { unit_for(highest) } else { (Wide::from(0.01), ", in %".into()) }
+}
+
+pub(super) fn wide(figure: &Quantity) -> Wide {
+    figure.to_wide().unwrap_or(Wide::ZERO)
 }
 
 /// Times that people know, whose logarithms in seconds lie in a range. Beyond a year they are

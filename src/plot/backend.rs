@@ -33,8 +33,8 @@ fn point((x, y): BackendCoord) -> Point {
     (f64::from(x) / FINE, f64::from(y) / FINE)
 }
 
-fn hex(BackendColor { rgb: (red, green, blue), .. }: BackendColor) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
+fn hex(colour: BackendColor) -> String {
+    super::canvas::hex(colour.rgb.into())
 }
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::Picture;
-use super::canvas::{Anchor, Canvas, Font, GREY, INK, Point};
+use super::canvas::{Anchor, Canvas, Font, GREY, INK, Point, hex};
 use crate::game::Play;
 use crate::game::rook::{Cell, Entry, Table};
 use crate::message::grouped;
@@ -314,8 +314,4 @@ fn outline(canvas: &mut Canvas, (left, top): Point, (right, bottom): Point) {
     let corners =
         [(left, top), (right, top), (right, bottom), (left, bottom), (left, top), (right, top)];
     canvas.line(&corners, START, 2.0);
-}
-
-fn hex([red, green, blue]: Colour) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }

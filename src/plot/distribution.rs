@@ -3,7 +3,7 @@
 use plotters::chart::SeriesLabelPosition::{Coordinate, LowerRight, UpperLeft};
 
 use super::Picture;
-use super::axis::{Axis, landmarks, round_times, unit_for};
+use super::axis::{Axis, landmarks, round_times, unit_for, unit_for_chance, wide};
 use super::backend::fine;
 use super::canvas::Point;
 use super::chart::{BLUE, GREEN, Mark, PURPLE, Panel, Series, VERMILION, headed};
@@ -51,9 +51,7 @@ pub(crate) fn distribution_of(
 }
 
 fn cumulative(profile: &Profile, scale: &StepScale, frame: [Point; 2]) -> Panel {
-    let ever = wide(&profile.reach_probability);
-    let (unit, note) =
-        if ever.log10() < -2.0 { unit_for(ever) } else { (Wide::from(0.01), ", in %".into()) };
+    let (unit, note) = unit_for_chance(wide(&profile.reach_probability));
     let chance = |figure: &Quantity| (wide(figure) / unit).to_f64();
     let points: Vec<Point> = profile
         .bins
@@ -145,10 +143,6 @@ fn marks(
 /// Few steps are drawn as the staircase that they are, and many as a smooth curve.
 fn is_stairs(profile: &Profile) -> bool {
     !profile.is_logarithmic && !profile.has_rates && profile.bins[1].last_step.to_f64() == 1.0
-}
-
-fn wide(figure: &Quantity) -> Wide {
-    figure.to_wide().unwrap_or(Wide::ZERO)
 }
 
 /// Steps as a coordinate: in some unit, or as their logarithm.

@@ -3,8 +3,8 @@
 use plotters::style::RGBColor;
 
 use super::Picture;
-use super::axis::{Axis, unit_for};
-use super::canvas::{Anchor, Font, Point};
+use super::axis::{Axis, unit_for, unit_for_chance, wide};
+use super::canvas::{Anchor, Font, Point, hex};
 use super::chart::{BLUE, GREEN, Mark, PURPLE, Panel, Series, VERMILION, headed};
 use crate::message::grouped;
 use crate::number::{Number, Quantity, Wide};
@@ -16,13 +16,13 @@ const COLOURS: [RGBColor; 4] = [BLUE, VERMILION, GREEN, PURPLE];
 /// The most points on a line.
 const MOST_POINTS: usize = 2000;
 
-/// `titles` are the picture's and that of its chances. Of many series, the highest are drawn.
+/// Of many series, the highest are drawn.
 pub(crate) fn trace_of(
-    titles: [&str; 2],
-    (times, has_rates): (&[Number], bool),
+    title: &str,
+    times: &[Number],
+    has_rates: bool,
     series: &[(String, Vec<Quantity>)],
 ) -> Picture {
-    let wide = |chance: &Quantity| chance.to_wide().unwrap_or(Wide::ZERO);
     let peak = |chances: &[Quantity]| chances.iter().map(wide).fold(Wide::ZERO, Wide::max);
     let mut shown: Vec<_> =
         series.iter().enumerate().map(|(at, (_, chances))| (at, peak(chances))).collect();
@@ -41,13 +41,8 @@ pub(crate) fn trace_of(
             Axis::linear(&format!("{}{note}", if has_rates { "Time" } else { "Steps" }), range, 11)
         }
     };
-    let (unit, note) = if highest.log10() < -2.0 {
-        unit_for(highest)
-    } else {
-        (Wide::from(0.01), ", in %".into())
-    };
-    let up =
-        Axis::linear(&format!("{}{note}", titles[1]), 0.0..1.02 * (highest / unit).to_f64(), 8);
+    let (unit, note) = unit_for_chance(highest);
+    let up = Axis::linear(&format!("Chance{note}"), 0.0..1.02 * (highest / unit).to_f64(), 8);
     let mut panel = Panel::new(FRAME, across, up);
 
     // An odd stride keeps a grid's parity from hiding half of the chances.
@@ -68,10 +63,10 @@ pub(crate) fn trace_of(
 
     let subtitle = format!("The {} highest of {} lines.", shown.len(), grouped(series.len()));
     let subtitles = if shown.len() < series.len() { &[&*subtitle][..] } else { &[] };
-    let mut canvas = panel.draw_on(headed((WIDTH, 490.0), FRAME[0].0, titles[0], subtitles));
+    let mut canvas = panel.draw_on(headed((WIDTH, 490.0), FRAME[0].0, title, subtitles));
     names.sort_by(|a, b| a.0.total_cmp(&b.0));
     for (&(end, name, RGBColor(red, green, blue)), height) in names.iter().zip(apart(&names)) {
-        let (colour, left) = (format!("#{red:02x}{green:02x}{blue:02x}"), FRAME[1].0 + 18.0);
+        let (colour, left) = (hex([red, green, blue]), FRAME[1].0 + 18.0);
         let font = Font { colour: &colour, ..Font::new(12.0, Anchor::Start) };
         canvas.line(&[(FRAME[1].0 + 3.0, end), (left - 3.0, height)], &colour, 0.8);
         canvas.text((left, height), font, &font.fitted(name, WIDTH - left - 6.0));

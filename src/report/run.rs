@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::unit::Unit;
 use crate::analysis::Question;
+use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::format::{Account, bytes_of, extension, is_picture};
 use crate::host::{Event, Host, Output, STANDARD};
@@ -64,20 +65,20 @@ impl Run {
             Some(self.read_as.take().map_or(what.clone(), |line| format!("{line}; {what}")));
     }
 
-    /// Names the first hundred starts of a walk: its states, or a guest's cells.
+    /// Names the starts of a walk: its states, or a guest's cells.
     pub(super) fn starts(&mut self, question: &Question, guest: Option<&Guest>) -> Result<()> {
         let states = question.starts()?.into_iter().map(|(state, _)| state);
         let mut states: Vec<_> =
             states.map(|state| guest.map_or(state, |guest| guest.cell_state(state))).collect();
         states.dedup();
-        self.start_states = Some(
-            states
-                .into_iter()
-                .take(100)
-                .map(|state| question.chain.name(state).into_owned())
-                .collect(),
-        );
+        self.name_starts(question.chain, &states);
         Ok(())
+    }
+
+    /// Only the first hundred.
+    pub(super) fn name_starts(&mut self, chain: &Chain, states: &[usize]) {
+        let names = states.iter().take(100).map(|&state| chain.name(state).into_owned());
+        self.start_states = Some(names.collect());
     }
 
     /// Reads a file, and passes on the reader's account after `prefix`.

@@ -119,8 +119,7 @@ impl Trace {
         let (mut starts, targets): (Vec<_>, Vec<_>) =
             listed_states.partition(|&state| at_once[state].is_zero());
         if self.walk.has_default_start() {
-            run.start_states =
-                Some(starts.iter().take(100).map(|&at| chain.name(at).into_owned()).collect());
+            run.name_starts(chain, &starts);
         } else {
             starts = question.starts()?.into_iter().map(|(state, _)| state).collect();
         }
@@ -179,7 +178,7 @@ impl Findings {
     #[cfg(feature = "plot")]
     fn picture(&self, model: &str, unit: Unit) -> crate::plot::Picture {
         let title = format!("The chance of {} in {model}", self.subject);
-        crate::plot::trace_of([&title, "Chance"], (&self.times, unit == Unit::Time), &self.series.0)
+        crate::plot::trace_of(&title, &self.times, unit == Unit::Time, &self.series.0)
     }
 
     pub(super) fn write(&self, page: &mut Page) -> fmt::Result {

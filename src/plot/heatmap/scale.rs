@@ -3,7 +3,7 @@
 use super::SMALL;
 use crate::number::Quantity;
 use crate::plot::axis::{labels, round_magnitudes, round_values};
-use crate::plot::canvas::{Canvas, Font, INK, Point};
+use crate::plot::canvas::{Canvas, Font, INK, Point, hex};
 
 /// The colours of zero and of infinity.
 pub(super) const NEVER: &str = "#d9dde1";
@@ -118,7 +118,7 @@ fn ramp(share: f64) -> String {
         [-1.268438, 2.609757, -0.341319],
         [-0.004196, -0.703419, 1.707615],
     ];
-    let [red, green, blue] = mixes.map(|mix: [f64; 3]| {
+    hex(mixes.map(|mix: [f64; 3]| {
         let linear: f64 = mix.iter().zip(cones).map(|(weight, cone)| weight * cone).sum();
         let encoded = if linear < 0.0031308 {
             12.92 * linear
@@ -126,6 +126,5 @@ fn ramp(share: f64) -> String {
             1.055 * linear.powf(1.0 / 2.4) - 0.055
         };
         (255.0 * encoded).round() as u8
-    });
-    format!("#{red:02x}{green:02x}{blue:02x}")
+    }))
 }
