@@ -35,14 +35,10 @@ pub(super) enum Certainty {
 impl Likeness {
     pub(super) fn of(grid: &Grid) -> Option<(Self, Certainty)> {
         let rows: Vec<_> = grid.rows().take(SAMPLE).collect();
-        let is_heading = |text| {
-            vocabulary::role(text).is_some()
-                || vocabulary::end(text).is_some()
-                || vocabulary::value_rank(text) > 0
-        };
         let width = rows.last()?.len();
         let mut top = rows.iter().take(MOST_TITLES).take_while(|row| !row.has_number());
-        match top.position(|row| row.len() >= width.min(2) && row.texts().any(is_heading)) {
+        match top.position(|row| row.len() >= width.min(2) && row.texts().any(vocabulary::is_usual))
+        {
             Some(header) => by_headings(rows[header], &rows[header + 1..]),
             None => by_shape(&rows),
         }

@@ -158,6 +158,11 @@ pub(super) fn roles(heading: &str) -> impl Iterator<Item = Role> {
     ROLES.into_iter().filter(move |(_, list)| has(list)).map(|(role, _)| role)
 }
 
+/// Whether a heading is a usual one, of a log or of a list of edges.
+pub(super) fn is_usual(heading: &str) -> bool {
+    roles(heading).next().is_some() || end(heading).is_some() || value_rank(heading) > 0
+}
+
 /// As in `visit_id`, which is no time.
 pub(super) fn is_key(heading: &str) -> bool {
     words(heading).last().is_some_and(|word| word == "id")

@@ -40,8 +40,6 @@ impl<'a> List<'a> {
     /// Finds the two ends by their headings, else as the columns of text, else as the first two.
     pub(in crate::format) fn of_edges(frame: &Frame<'a>, purpose: Purpose) -> Result<Self> {
         let columns = frame.columns_past_index(3);
-        let is_amount = |column: &Column| column.heading.map_or(0, vocabulary::value_rank) > 0;
-        let is_end = |column: &Column| column.heading.and_then(vocabulary::end).is_some();
         let has_amounts = columns.iter().any(is_amount);
         let may_be_names =
             |column: &Column| column.may_be_names() || (has_amounts && is_end(column));
@@ -82,10 +80,8 @@ impl<'a> List<'a> {
     ) -> Result<Self> {
         let columns = frame.columns_past_index(2);
         let has_states = |column: &&Column| {
-            let is_amount =
-                !column.is_text() && column.heading.map_or(0, vocabulary::value_rank) > 0;
             let mut cells = frame.body.iter().take(100).filter_map(|row| row.get(column.place));
-            !is_amount && cells.any(&is_state)
+            (column.is_text() || !is_amount(column)) && cells.any(&is_state)
         };
         let mut named: Vec<_> = columns.iter().filter(has_states).copied().collect();
         if named.iter().any(Column::is_text) {
@@ -93,7 +89,7 @@ impl<'a> List<'a> {
         } else if named.len() == columns.len() {
             named.pop();
         }
-        let ends = columns.iter().filter_map(|column| vocabulary::end(column.heading?)).count();
+        let ends = columns.iter().filter(|column| is_end(column)).count();
         let is_bare_name = |column: &Column| column.is_text() && column.heading.is_none();
         let has_two_ends = named.len() > 1 || ends == 2 || columns.iter().take(2).all(is_bare_name);
         let list = match columns.len() > 2 && has_two_ends {
@@ -257,22 +253,17 @@ impl<'a> List<'a> {
 
     /// Whether the table could be nothing else, even if it is square.
     pub(in crate::format) fn is_certain(&self) -> bool {
-        let is_headed = |column: Column| column.heading.and_then(vocabulary::end).is_some();
-        let value_is_headed =
-            self.value.and_then(|c| c.heading).map_or(0, vocabulary::value_rank) > 0;
-        self.to.is_some_and(|to| {
-            (self.from.is_text() && to.is_text()) || (is_headed(to) && value_is_headed)
-        })
+        let has_amounts = self.value.as_ref().is_some_and(is_amount);
+        self.to
+            .is_some_and(|to| (self.from.is_text() && to.is_text()) || (is_end(&to) && has_amounts))
     }
 
     /// Whether a table of this many columns is likely to be a list at all.
     pub(in crate::format) fn is_plausible(&self, frame: &Frame) -> bool {
-        let is_headed = self.to.and_then(|to| vocabulary::end(to.heading?)).is_some();
-        let is_usual = self.value.is_some_and(|value| {
-            value.heading.map_or(0, vocabulary::value_rank) > 0
-                || frame.columns_past_index(3).len() == 3
-        });
-        self.is_certain() || is_headed || is_usual
+        let is_usual = |value| is_amount(&value) || frame.columns_past_index(3).len() == 3;
+        self.is_certain()
+            || self.to.as_ref().is_some_and(is_end)
+            || self.value.is_some_and(is_usual)
     }
 
     pub(in crate::format) fn repeats_a_pair(&self, frame: &Frame<'a>) -> bool {
@@ -353,6 +344,14 @@ impl<'a> List<'a> {
             && self.from.heading.is_some()
             && names.any(is_state)
     }
+}
+
+fn is_end(column: &Column) -> bool {
+    column.heading.and_then(vocabulary::end).is_some()
+}
+
+fn is_amount(column: &Column) -> bool {
+    column.heading.map_or(0, vocabulary::value_rank) > 0
 }
 
 /// Whether this is surely a heading, and not a bad value such as `x` or `no value`.

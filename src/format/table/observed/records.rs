@@ -83,12 +83,7 @@ pub(super) fn is_path(text: &str) -> bool {
 
 /// The number of a row's texts that are usual headings.
 pub(super) fn known(row: Row) -> usize {
-    let is_heading = |text: &&str| {
-        vocabulary::roles(text).next().is_some()
-            || vocabulary::end(text).is_some()
-            || vocabulary::value_rank(text) > 0
-    };
-    row.texts().filter(is_heading).count()
+    row.texts().filter(|text| vocabulary::is_usual(text)).count()
 }
 
 /// The first row, past any titles, whose texts never come again. A walk's states do.
