@@ -48,7 +48,7 @@ fn check_start(item: &Item) -> Result<()> {
 }
 
 /// A file's rewards, and the name that it gives them.
-pub(crate) fn reward(
+pub(super) fn reward(
     host: &Host,
     path: &Path,
     sheet: Option<&str>,

@@ -32,9 +32,9 @@ pub(super) const BOX: u8 = 0x80;
 
 /// What a user says of a drawing, in place of what it suggests.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Style {
-    pub(crate) wall: Option<char>,
-    pub(crate) cell_width: Option<usize>,
+pub(in crate::format) struct Style {
+    pub(in crate::format) wall: Option<char>,
+    pub(in crate::format) cell_width: Option<usize>,
 }
 
 /// The characters of one drawing that stand for others.
@@ -42,7 +42,7 @@ pub(crate) struct Style {
 pub(super) struct Legend {
     /// Each with what it becomes, and its role in words. One that becomes 0 is dropped.
     glyphs: Vec<(char, u8, &'static str)>,
-    pub(super) has_boxes: bool,
+    has_boxes: bool,
 }
 
 impl Legend {

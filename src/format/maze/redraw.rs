@@ -4,7 +4,7 @@ use dashu_base::Gcd;
 
 use super::glyphs::BOX;
 use super::sheet::Sheet;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::Account;
 use crate::message::Warning;
 
@@ -125,8 +125,7 @@ impl Sheet {
                 .chunks(width)
                 .position(|block| block.contains(&b'#') && block.iter().any(|c| !b"# ".contains(c)))
             {
-                let fault: Error =
-                    self.fault(y, cell * width, "a cell is part hedge and part path");
+                let fault = self.fault(y, cell * width, "a cell is part hedge and part path");
                 return Err(fault.advise("check {cell_width}"));
             }
         }

@@ -7,7 +7,7 @@ use crate::format::words::Numbers;
 use crate::message::quoted;
 use crate::number::Number;
 
-pub(in crate::format) fn is_number(text: &str) -> bool {
+pub(super) fn is_number(text: &str) -> bool {
     let is_spelled = |text: Cow<str>| match mark(&text) {
         Mark::Misplaced => false,
         Mark::Decimal(b'.') | Mark::None if !text.contains(',') => Number::is_spelled(&text),
@@ -127,7 +127,7 @@ pub(in crate::format) struct Spelling {
 
 impl Spelling {
     /// Learns the decimal mark from those of the table's `values` that leave no doubt.
-    pub(in crate::format) fn of<'a>(
+    pub(super) fn of<'a>(
         has_semicolons: bool,
         are_whole: bool,
         values: impl Iterator<Item = &'a str>,

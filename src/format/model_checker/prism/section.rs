@@ -16,7 +16,7 @@ impl<'a> Section<'a> {
     }
 
     /// Cuts a `.pexp` file before each heading that follows some content.
-    pub(in crate::format::model_checker) fn all(text: &'a str) -> Vec<Self> {
+    pub(super) fn all(text: &'a str) -> Vec<Self> {
         const HEADINGS: [&str; 6] = [
             "Transitions",
             "States",
@@ -52,7 +52,7 @@ impl<'a> Section<'a> {
     }
 
     /// What follows these words in a comment above the content.
-    pub(in crate::format::model_checker) fn heading(self, words: &str) -> Option<&'a str> {
+    pub(super) fn heading(self, words: &str) -> Option<&'a str> {
         let mut comments = words::lines(self.text).map_while(|(_, line)| line.strip_prefix('#'));
         comments.find_map(|comment| comment.trim_start().strip_prefix(words))
     }

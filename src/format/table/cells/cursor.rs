@@ -1,8 +1,7 @@
 //! Splitting text into rows and cells, with quotes, padding and exact line numbers.
 //!
-//! The `csv` crate cannot do this for all tables that have always been read. It sees no quoted cell
-//! after padding or after `=`, takes no run of blanks as one separator, and lets a quote that is
-//! never closed swallow the rest of the file.
+//! The `csv` crate will not do: it sees no quoted cell after padding or after `=`, takes no run of
+//! blanks as one separator, and lets a quote that is never closed swallow the rest of the file.
 
 use std::borrow::Cow;
 
@@ -13,29 +12,25 @@ use crate::number::Number;
 
 /// The text that is still to be split, and the number of its first line.
 #[derive(Clone, Copy)]
-pub(in crate::format) struct Cursor<'a> {
-    pub(in crate::format) rest: &'a str,
-    pub(in crate::format) line: usize,
+pub(super) struct Cursor<'a> {
+    pub(super) rest: &'a str,
+    pub(super) line: usize,
 }
 
 impl<'a> Cursor<'a> {
-    pub(in crate::format) fn new(text: &'a str) -> Self {
+    pub(super) fn new(text: &'a str) -> Self {
         Self { rest: text, line: 1 }
     }
 
-    pub(in crate::format) fn peek(self) -> &'a str {
+    pub(super) fn peek(self) -> &'a str {
         &self.rest[..memchr::memchr(b'\n', self.rest.as_bytes()).unwrap_or(self.rest.len())]
     }
 
-    pub(in crate::format) fn past_line(self) -> Self {
+    pub(super) fn past_line(self) -> Self {
         Self { rest: self.rest.get(self.peek().len() + 1..).unwrap_or(""), line: self.line + 1 }
     }
 
-    pub(in crate::format) fn add_row(
-        &mut self,
-        grid: &mut Grid,
-        separator: Separator,
-    ) -> Result<()> {
+    pub(super) fn add_row(&mut self, grid: &mut Grid, separator: Separator) -> Result<()> {
         let line = self.line;
         let width = self.row(separator, |column, cell| grid.push(column, unguarded(cell)));
         grid.end_row(line, width.map_err(|error| error.at_line(line))?);
@@ -43,7 +38,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The first cells of a row, for judging it.
-    pub(in crate::format) fn cells(mut self, separator: Separator) -> Option<Vec<String>> {
+    pub(super) fn cells(mut self, separator: Separator) -> Option<Vec<String>> {
         let mut cells = Vec::new();
         let keep = |column, cell: &str| {
             cells.extend((column < 50_000).then(|| cell.trim().to_owned()));

@@ -9,7 +9,7 @@ use crate::format::words;
 pub(in crate::format) const MARKS: [u8; 4] = *b"\t;|,";
 
 /// Each of the first lines votes for the first separator that sets a number apart in it.
-pub(in crate::format) fn of(text: &str) -> Separator {
+pub(super) fn of(text: &str) -> Separator {
     let sample = sample(text);
     let lines = words::lines(&sample).map(|(_, line)| line).filter(|line| !line.starts_with("# "));
     let lines: Vec<_> = lines.collect();

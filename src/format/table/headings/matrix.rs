@@ -182,20 +182,20 @@ fn not_square(rows: &[Row], columns: usize, grid: &Grid) -> Error {
     Error::invalid(message).at_line(rows[count - 1].line())
 }
 
-pub(in crate::format) fn unnamed(row: Row) -> Error {
+pub(super) fn unnamed(row: Row) -> Error {
     let start = quoted(row.first().1);
     Error::invalid(format!("the row that starts with {start} has no name; add one"))
         .at_line(row.line())
 }
 
-pub(in crate::format) fn duplicate(name: &str) -> Error {
+pub(super) fn duplicate(name: &str) -> Error {
     Error::invalid(format!(
         "duplicate label {}; give each state its own name, and each table its own file",
         quoted(name)
     ))
 }
 
-pub(in crate::format) fn mismatch(row: &str, column: &str) -> Error {
+pub(super) fn mismatch(row: &str, column: &str) -> Error {
     Error::invalid(format!(
         "row {} has no column, and column {} has no row; spell them alike, or if they are two \
          states, add the empty row or column",

@@ -23,12 +23,7 @@ pub(super) struct Weights<'a> {
 
 impl<'a> Weights<'a> {
     pub(super) fn new(spelling: Spelling) -> Self {
-        Self {
-            listing: Listing::default(),
-            spelling,
-            rests: Vec::new(),
-            residues: Default::default(),
-        }
+        Self { listing: Listing::default(), spelling, rests: Vec::new(), residues: Vec::new() }
     }
 
     /// Adds the transition whose weight stands in this column. Without one, it weighs 1.

@@ -10,10 +10,10 @@ use crate::message::{Warning, quoted};
 /// The most rows that may stand above a header.
 pub(in crate::format) const MOST_TITLES: usize = 50;
 /// The number of rows from which a table's shape is judged.
-pub(in crate::format) const SAMPLE: usize = 1000;
+pub(super) const SAMPLE: usize = 1000;
 
 /// The header, if there may be one, and the place of the first row of data.
-pub(in crate::format) fn start<'a>(
+pub(super) fn start<'a>(
     rows: &[Row<'a>],
     starts_with_comment: bool,
     warnings: &mut Vec<Warning>,
@@ -109,7 +109,7 @@ fn is_title(rows: &[Row]) -> bool {
 }
 
 /// The number of rows of `body` before the notes and totals below it.
-pub(in crate::format) fn end(body: &[Row], warnings: &mut Vec<Warning>) -> usize {
+pub(super) fn end(body: &[Row], warnings: &mut Vec<Warning>) -> usize {
     let usual = body[0].len();
     let is_usual = |row: &Row| match row.has_number() {
         true => {
