@@ -65,13 +65,11 @@ impl Design {
         let (aim, seed) = (self.aim.as_deref().map(seconds).transpose()?, self.seed);
         let formats = self.output.iter().map(|file| format_of(file)).collect::<Result<Vec<_>>>()?;
         let files = self.output.iter().zip(formats);
-        let wanted = |(file, format): (_, Option<_>)| {
-            format.map_or(Wanted::Picture(file), |_| Wanted::Maze(file))
-        };
-        run.prepare(
-            self.start.as_deref(),
-            files.clone().map(|(file, format)| wanted((file.as_path(), format))),
-        )?;
+        let wanted = files.clone().map(|(file, format)| match format {
+            Some(_) => Wanted::Maze(file),
+            None => Wanted::Picture(file),
+        });
+        run.prepare(self.start.as_deref(), wanted)?;
         let (search, rule) = self.plot(run)?;
         let search =
             aim.into_iter().fold(self.with_budget(search.rule(rule).seed(seed))?, Search::aim);

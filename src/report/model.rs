@@ -154,16 +154,11 @@ impl Model {
     /// What a picture's title calls it.
     #[cfg(feature = "plot")]
     pub(super) fn title(&self, run: &Run, subject: &Subject) -> String {
-        match (subject, &self.file) {
+        let file = self.file.iter().map(|file| super::run::short_name(&run.host, file)).collect();
+        match (subject, &self.ride) {
             (Subject::Corridor(corridor, _), _) => format!("a {}", corridor.described()),
-            (_, Some(file)) if self.ride.is_some() => {
-                format!(
-                    "ride {} of {}",
-                    self.ride.as_deref().unwrap_or_default(),
-                    super::run::short_name(&run.host, file)
-                )
-            }
-            (_, file) => file.iter().map(|file| super::run::short_name(&run.host, file)).collect(),
+            (_, Some(ride)) => format!("ride {ride} of {file}"),
+            (_, None) => file,
         }
     }
 

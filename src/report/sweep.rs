@@ -211,10 +211,7 @@ impl Findings {
 }
 
 /// JSON has it as a string.
-fn ratio<S: Serializer>(
-    ratio: &Option<f64>,
-    serializer: S,
-) -> std::result::Result<S::Ok, S::Error> {
+fn ratio<S: Serializer>(ratio: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
     match is_for_python(&serializer) {
         true => ratio.serialize(serializer),
         false => ratio.map(|ratio| ratio.to_string()).serialize(serializer),

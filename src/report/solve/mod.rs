@@ -141,8 +141,8 @@ impl Solve {
         accrued.extend(answer.iter_mut().flat_map(|answer| std::mem::take(&mut answer.rewards)));
 
         let mut comparison = None;
-        if let (Some(guest), Some(by_heading)) =
-            (walker.guest(), answer.take_if(|_| walker.guest().is_some()))
+        if let Some(guest) = walker.guest()
+            && let Some(by_heading) = answer.take()
         {
             let by_cell = answer.insert(guest.by_cell(by_heading));
             comparison =

@@ -95,7 +95,7 @@ impl Sensitivity {
 }
 
 impl Serialize for Effects {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Entry<'a> {
             from: std::borrow::Cow<'a, str>,

@@ -1,4 +1,4 @@
-//! The tables of `solve`: every state's figures, the transition matrix and the fundamental matrix.
+//! The tables of `solve`: every state's figures, and the transition matrix.
 
 use std::iter::once;
 use std::path::Path;
