@@ -158,3 +158,13 @@ fn a_misspelt_source_gets_a_warning_since_no_sum_shows_it() {
     let found = Folder::new().with("r.csv", rates).json("solve r.csv --rates");
     assert!(found["warnings"].to_string().contains("'Worn' is never entered"), "{found}");
 }
+
+#[test]
+fn a_name_that_is_listed_twice_is_one_key() {
+    let folder = Folder::new().with("m.drn", DRN);
+    let solved = |lists: &str| folder.text(&format!("solve m.drn {lists} --json"));
+    assert_eq!(
+        solved("--reward fee,up,fee --quantiles 0.5,0.9,0.5"),
+        solved("--reward fee,up --quantiles 0.5,0.9")
+    );
+}

@@ -1,5 +1,7 @@
 //! How figures, names and error bounds are serialised.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::format::Format;
@@ -74,6 +76,12 @@ impl Named {
     pub(super) fn figures(&self) -> impl Iterator<Item = &Quantity> {
         self.0.iter().map(|(_, figure)| figure)
     }
+}
+
+/// The names that a user has listed, each once, since they become the keys of an object.
+pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = BTreeSet::new();
+    names.map(str::trim).filter(|name| seen.insert(*name)).collect()
 }
 
 /// One value, under a key that depends on the model. It is to be flattened.

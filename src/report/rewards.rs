@@ -1,6 +1,6 @@
 //! The rewards that a request names, and what each comes to.
 
-use super::json::Named;
+use super::json::{Named, distinct};
 use super::page::{Facts, Style};
 use super::run::Run;
 use crate::chain::{Chain, Reward};
@@ -37,8 +37,7 @@ impl Columns {
                 })?
             }
             Err(_) if text.contains(',') => {
-                let mut names: Vec<_> = text.split(',').map(str::trim).collect();
-                names.dedup();
+                let names = distinct(text.split(','));
                 names.iter().map(|name| own(name, names.len() == 1)).collect::<Result<_>>()?
             }
             Err(error) => return Err(error),

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::maze::Clock;
 use crate::message::Warning;
 use crate::number::{Number, Quantity};
-use crate::report::json::Named;
+use crate::report::json::{Named, distinct};
 use crate::report::moment::{Moment, no_fractions, number};
 use crate::report::run::Run;
 use crate::report::walk::Walker;
@@ -46,10 +46,11 @@ impl Solve {
         let mut time = |setting, text: &Option<String>| {
             text.as_ref().map(|text| Moment::read(run, setting, text, clock)).transpose()
         };
-        let share = |text: &String| Ok((text.trim().to_owned(), number("quantiles", text)?));
+        let share = |text: &str| Ok((text.to_owned(), number("quantiles", text)?));
+        let shares = distinct(self.quantiles.iter().map(String::as_str));
         Ok(Asked {
             within: time("within", &self.within)?,
-            quantiles: self.quantiles.iter().map(share).collect::<Result<_>>()?,
+            quantiles: shares.into_iter().map(share).collect::<Result<_>>()?,
             after: time("after", &self.after)?,
         })
     }
