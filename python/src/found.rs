@@ -37,7 +37,7 @@ impl Found {
 
 #[pymethods]
 impl Found {
-    fn keys(&self) -> Vec<&str> {
+    fn names(&self) -> Vec<&str> {
         self.fields.iter().filter_map(|(key, _)| key.as_text()).collect()
     }
 
@@ -46,10 +46,14 @@ impl Found {
         object(py, &field.ok_or_else(|| PyKeyError::new_err(key.to_owned()))?.1)
     }
 
-    /// With so many significant digits, or with all if that is `None`.
+    /// With so many significant digits. 0 stands for the usual number, and `None` for all.
     fn text(&self, py: Python, digits: Option<usize>) -> String {
         let report = &self.report;
-        py.detach(|| digits.map_or_else(|| format!("{report:#}"), |n| format!("{report:.n$}")))
+        py.detach(|| match digits {
+            Some(0) => format!("{report}"),
+            Some(digits) => format!("{report:.digits$}"),
+            None => format!("{report:#}"),
+        })
     }
 
     fn json(&self, py: Python) -> String {

@@ -1,0 +1,115 @@
+"""From a function's arguments to a request, and from its report to a result."""
+
+import json
+import os
+import re
+import warnings
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+from . import _arrays, _native
+from ._errors import InputError, InputNote, InputWarning
+from ._settings import KEYWORDS, Corridor, Options, is_many, is_whole, path, setting, spell
+from .results import Result
+
+R = TypeVar("R", bound=Result)
+KEPT_PICTURE, KEPT_TABLE, KEPT_TEXT = "<kept>.png", "<kept>.csv", "-"
+_KEYS = {keyword: key for key, keyword in KEYWORDS.items()}
+
+
+class Request:
+    """The settings of one command, with what stands in place of its files."""
+
+    def __init__(self, command: str, options: Mapping[str, Any], known: Any = Options) -> None:
+        for name in options.keys() - known.__optional_keys__:
+            near = get_close_matches(name.replace("from", "start"), known.__optional_keys__, 1, 0.8)
+            hints = [f"; did you mean {own!r}?" for own in near]
+            raise TypeError(f"{command.lower()}() has no keyword {name!r}{''.join(hints)}")
+        self.command, self.kept = command, KEPT_TEXT
+        self.settings: dict[str, object] = {}
+        self.given: list[tuple[str, object]] = []
+        options = dict(options)
+        digits = options.pop("digits", None)
+        self.digits = None if digits == "all" else _count("digits", digits, 0, 255)
+        self.threads = _count("threads", options.pop("threads", None), 0, 1024)
+        self.values("starts", options.pop("starts", None), "start")
+        self.set(**options)
+
+    def set(self, **keywords: object) -> "Request":
+        for keyword, value in keywords.items():
+            if value is not None:
+                self.settings[_KEYS.get(keyword, keyword)] = setting(keyword, value)
+        return self
+
+    def model(self, model: Any) -> "Request":
+        if isinstance(model, Corridor):
+            return self.set(corridor=model.n, inlets=model.inlets)
+        if _is_file(model):
+            self.settings["file"] = self.file(model)
+        elif model is not None:
+            is_list = str(self.settings.get("format")).startswith("edge")
+            is_observed = self.command == "Fit" or self.settings.get("observed") is True
+            self.settings["file"] = self._give(*_arrays.model(model, is_list, is_observed))
+        return self
+
+    def file(self, file: Any, name: str = "the text") -> str:
+        """The name by which the request finds it."""
+        if not _is_file(file):
+            raise InputError(f"give a path or a file's contents, not this {type(file).__name__}")
+        if isinstance(file, os.PathLike) or (isinstance(file, str) and "\n" not in file):
+            return str(path(file))
+        contents = file if isinstance(file, str | bytes) else file.read()
+        return self._give(name, contents.encode() if isinstance(contents, str) else contents)
+
+    def values(self, key: str, values: Any, heading: str) -> "Request":
+        """Rewards or starts: by their names in the model, in a file, or by state."""
+        are_names = isinstance(values, list | tuple) and all(isinstance(x, str) for x in values)
+        if _is_file(values):
+            self.settings[key] = self.file(values, f"`{key}`")
+        elif is_many(values) and not are_names:
+            self.settings[key] = self._give(f"`{key}`", _arrays.by_state(values, heading))
+        else:
+            self.set(**{key: values})
+        return self
+
+    def keep(self, key: str, name: str) -> "Request":
+        """Has an output handed back instead of written."""
+        self.settings[key] = self.kept = name
+        return self
+
+    def _give(self, name: str, contents: object) -> str:
+        self.given.append((name, contents))
+        return name
+
+    def run(self, kind: type[R]) -> R:
+        settings = json.dumps(self.settings, default=repr)
+        try:
+            found = _native.run(self.command, settings, self.given, self.kept, self.threads, spell)
+        except _native.BadSetting as error:
+            key, fault = error.args
+            raise InputError(
+                f"{spell(key, '', '').removesuffix('=True')}: {fault}", "usage"
+            ) from None
+        except _native.Failure as error:
+            message, name, file, line = error.args
+            raise InputError(
+                message, re.sub(r"\B(?=[A-Z])", "_", name).lower(), file, line
+            ) from None
+        for text, is_note in found.warnings:
+            warnings.warn(text, InputNote if is_note else InputWarning, stacklevel=3)
+        if found.disagrees:
+            warnings.warn("the simulation and the solver disagree", RuntimeWarning, stacklevel=3)
+        return kind(found, self.digits)
+
+
+def _is_file(value: object) -> bool:
+    return isinstance(value, str | bytes | os.PathLike) or (
+        hasattr(value, "read") and not _arrays.is_pandas(value)
+    )
+
+
+def _count(keyword: str, value: Any, default: int, most: int) -> int:
+    if value is not None and not (is_whole(value) and 1 <= value <= most):
+        raise InputError(f"{keyword}={value!r} is no whole number from 1 to {most}", "usage")
+    return default if value is None else int(value)

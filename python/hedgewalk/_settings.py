@@ -1,0 +1,143 @@
+"""Keywords as the settings of a request, and the other way round."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any, Literal, Protocol, SupportsFloat, TypeAlias, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True)
+class Corridor:
+    """The corridor with `n` repeats of its inlets, each of which is left, right, both or none."""
+
+    n: int
+    inlets: str | tuple[str, ...] | None = None
+
+
+class Stream(Protocol):
+    def read(self) -> str | bytes: ...
+
+
+class Sparse(Protocol):
+    def tocsr(self) -> Any: ...
+
+
+Path: TypeAlias = str | os.PathLike[str]
+File: TypeAlias = Path | bytes | Stream
+"""A path, or a file's contents as bytes, as an open stream or as a text of several lines."""
+Model: TypeAlias = File | Corridor | Sparse | ArrayLike | Iterable[Iterable[object]]
+ByState: TypeAlias = File | Mapping[Any, Any] | ArrayLike
+Number: TypeAlias = str | SupportsFloat
+Time: TypeAlias = Number | timedelta
+States: TypeAlias = str | int | Iterable[Any]
+Rule: TypeAlias = Literal["rct2", "openrct2", "uniform"]
+
+
+class Options(TypedDict, total=False):
+    """The keywords of every function."""
+
+    digits: int | Literal["all"] | None
+    threads: int | None
+
+
+class TableOptions(Options, total=False):
+    """The keywords that say how to read a table."""
+
+    format: str | None
+    sheet: str | int | None
+    transpose: bool
+    drop: States | None
+
+
+class ModelOptions(TableOptions, total=False):
+    """The keywords that say how to read a model, and where its walk starts and ends."""
+
+    start: States | None
+    to: States | None
+    avoid: States | None
+    starts: ByState | None
+    normalize: bool
+    substochastic: bool
+    undirected: bool
+    rates: bool
+    observed: bool
+    ride: str | int | None
+    wall: str | None
+    cell_width: int | None
+    corridor: int | None
+    inlets: str | Iterable[str] | None
+    rule: Rule | None
+
+
+KEYWORDS = {"from": "start", "in": "in_", "as": "as_"}
+SWITCHES = {
+    *("all_states", "each_start", "exact", "matrix", "mirror", "misere", "no_simulation"),
+    *("normalize", "observed", "passage_times", "rates", "sensitivity", "substochastic"),
+    *("transpose", "undirected", "variance"),
+}
+LISTS = {"start", "to", "avoid", "drop", "in_"}
+COUNTS = {"cell_width", "corridor", "energy", "iterations", "max", "min", "seed", "walks"}
+PATHS = {"csv", "fundamental", "out", "output"}
+
+
+def is_many(value: object) -> bool:
+    is_one = isinstance(value, str | bytes) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, Iterable) and not is_one
+
+
+def is_whole(value: Any) -> bool:
+    if isinstance(value, float | np.floating):
+        return value.is_integer() and abs(float(value)) < 1e16
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def word(value: Any) -> str:
+    """A name or a number as a person would type it."""
+    if isinstance(value, tuple):
+        return ",".join(map(word, value))
+    if isinstance(value, timedelta):
+        return f"{word(value.total_seconds())}s"
+    # Unlike an int, a Decimal prints at any length.
+    return str(Decimal(int(value))) if is_whole(value) else str(value)
+
+
+def setting(keyword: str, value: Any) -> object:
+    """What a request takes for a keyword's value. A wrong one is left for the request to refuse."""
+    if keyword in SWITCHES:
+        return bool(value) if isinstance(value, np.bool_ | Integral) else str(value)
+    if keyword in COUNTS or keyword == "seconds":
+        return int(value) if is_whole(value) else float(value) if isinstance(value, Real) else value
+    if keyword in PATHS:
+        return list(map(path, value)) if is_many(value) else path(value)
+    if keyword == "quantiles" and isinstance(value, str):
+        return value.split(",")
+    if keyword in ("piles", "quantiles"):
+        return list(map(word, value)) if is_many(value) else [word(value)]
+    if keyword in LISTS:
+        is_cell = isinstance(value, tuple) and all(map(is_whole, value))
+        return list(map(word, value)) if is_many(value) and not is_cell else [word(value)]
+    if isinstance(value, Mapping):
+        return ",".join(f"{word(name)}={word(own)}" for name, own in value.items())
+    if is_many(value):
+        return ("x" if keyword == "tiles" else ",").join(map(word, value))
+    return word(value)
+
+
+def path(name: Any) -> Any:
+    return os.path.expanduser(os.fsdecode(name)) if isinstance(name, str | os.PathLike) else name
+
+
+def spell(name: str, value: str, command: str) -> str:
+    """A remedy, as a keyword or a function."""
+    keyword = KEYWORDS.get(name, name)
+    if command:
+        return f"`hedgewalk.{command.replace(' ', '.')}`"
+    if value:
+        return f"{keyword}={value!r}"
+    return f"{keyword}=True" if keyword in SWITCHES else f"`{keyword}`"

@@ -1,0 +1,40 @@
+"""What the package does to the process around it."""
+
+import _thread
+import multiprocessing
+import subprocess
+import sys
+import threading
+
+import pytest
+
+import hedgewalk
+
+
+def test_another_thread_runs_during_the_work_and_can_interrupt_it(folder):
+    threading.Timer(0.3, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        hedgewalk.design(tiles="4x4", seconds=100, output="slow.td6")
+    assert not (folder / "slow.td6").exists()
+    assert hedgewalk.game.take(3).winner == "second"
+
+
+def steps(n):
+    return hedgewalk.solve(hedgewalk.Corridor(n), exact=True, threads=2).expected_steps
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_can_work_too():
+    here = steps(300)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(steps, [300]).get(60) == here
+
+
+def test_only_numpy_is_needed():
+    program = """
+import sys
+sys.modules.update(pandas=None, scipy=None)
+import hedgewalk
+print(hedgewalk.solve([[0.5, 0.5], [0, 1]]).per_state["expected_steps"])
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[2.]\n"
