@@ -276,10 +276,13 @@ fn doubles_are_used_only_where_their_range_is_ample() {
 #[test]
 fn iteration_matches_elimination() {
     let scattered = [Dice::new(4).chain(600, 4, 0), Dice::new(4).chain(200, 100, 0)];
-    for chain in scattered.into_iter().chain([queues(12, 3), queues(6, 4), queues(40, 2)]) {
+    let drifting = [queues(16, 3), queues(9, 4), queues(50, 2)];
+    let chains = scattered.map(|own| (own, false)).into_iter();
+    for (chain, is_swept) in chains.chain(drifting.map(|own| (own, true))) {
         let system = &system(&chain);
         let matrix = &system.doubles().unwrap();
         let levels = Levels::new(matrix);
+        assert_eq!(levels.is_swept(), is_swept, "{} states", system.size());
         let method = &iterative(matrix, &levels, system);
         let solver = Certified { system, matrix, method, tolerance: 1e-8, refusal: "" };
         let factored = &Factorisation::new(system, matrix, f64::INFINITY).unwrap();
@@ -290,6 +293,17 @@ fn iteration_matches_elimination() {
             .map(|solver| solver.moments(&start, ones.clone()).unwrap());
         (0..2).for_each(|which| assert_within_bound(&got[which], &want[which], 1e-9));
     }
+}
+
+/// It is too shallow for sweeps, and without them its visits take more patience than they get.
+#[test]
+fn a_small_chain_with_a_drift_is_solved_although_iteration_is_slow_on_it() {
+    let chain = queues(6, 4);
+    let system = &system(&chain);
+    let matrix = &system.doubles().unwrap();
+    let factored = &Factorisation::new(system, matrix, f64::INFINITY).unwrap();
+    let solver = floating::solver(system, 1).unwrap();
+    assert_agree(&*solver, &Elimination { system, matrix, factored }, system.size(), 1e-8);
 }
 
 /// Queues in series, whose one-way moves are a drift. All are full in the exit.

@@ -56,6 +56,11 @@ impl Levels {
         let (transposed, sweeps) = (OnceLock::new(), is_swept.then(Default::default));
         Self { diagonal, inverse_diagonal, coarse, packed, transposed, sweeps }
     }
+
+    #[cfg(test)]
+    pub(super) fn is_swept(&self) -> bool {
+        self.sweeps.is_some()
+    }
 }
 
 pub(super) struct Iterative<'a> {
