@@ -128,8 +128,8 @@ def _column(values: Array) -> Column:
         places = np.fromiter((known.setdefault(own, len(known)) for own in words), np.uint32)
         return places, list(known)
     # Half and long floats are the decimals that they print as, and a double may not hold those.
-    distinct, places = np.unique(values, return_inverse=True)
-    return _plain(places, np.uint32), [str(own) for own in distinct.astype(str)]
+    distinct, inverse = np.unique(values, return_inverse=True)
+    return _plain(inverse, np.uint32), [str(own) for own in distinct.astype(str)]
 
 
 def _is_unnamed_count(index: Any) -> bool:

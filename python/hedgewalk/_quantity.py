@@ -21,14 +21,14 @@ def _in_floats(operation: Callable[[float, Any], Any], is_swapped: bool = False)
 
 def _by_value(comparison: Callable[[Any, Any], bool]) -> Any:
     def compare(self: "Quantity", other: object) -> Any:
-        if not isinstance(other, Quantity | Real | Decimal):
+        if not isinstance(other, Real | Decimal):
             return NotImplemented
         return comparison(self._value, other._value if isinstance(other, Quantity) else other)
 
     return compare
 
 
-class Quantity:
+class Quantity(Real):
     """A figure of any magnitude, with a guaranteed error bound.
 
     It prints the digits that its bound justifies, and compares as a number. Arithmetic with it
@@ -91,7 +91,7 @@ class Quantity:
     def __reduce__(self) -> tuple[Callable[[bytes], "Quantity"], tuple[bytes]]:
         return quantity, (self._stored,)
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return hash(self._value)
 
     def __bool__(self) -> bool:
@@ -100,8 +100,20 @@ class Quantity:
     def __int__(self) -> int:
         return int(self._value)
 
+    def __trunc__(self) -> int:
+        return int(self)
+
+    def __floor__(self) -> int:
+        return math.floor(self._value)
+
+    def __ceil__(self) -> int:
+        return math.ceil(self._value)
+
     def __round__(self, digits: int | None = None) -> Any:
         return round(self._value) if digits is None else round(float(self), digits)
+
+    def __pos__(self) -> Any:
+        return self
 
     def __neg__(self) -> Any:
         return -float(self)
@@ -119,11 +131,15 @@ class Quantity:
     __sub__ = _in_floats(operator.sub)
     __mul__ = _in_floats(operator.mul)
     __truediv__ = _in_floats(operator.truediv)
+    __floordiv__ = _in_floats(operator.floordiv)
+    __mod__ = _in_floats(operator.mod)
     __pow__ = _in_floats(operator.pow)
     __radd__ = _in_floats(operator.add, is_swapped=True)
     __rsub__ = _in_floats(operator.sub, is_swapped=True)
     __rmul__ = _in_floats(operator.mul, is_swapped=True)
     __rtruediv__ = _in_floats(operator.truediv, is_swapped=True)
+    __rfloordiv__ = _in_floats(operator.floordiv, is_swapped=True)
+    __rmod__ = _in_floats(operator.mod, is_swapped=True)
     __rpow__ = _in_floats(operator.pow, is_swapped=True)
 
 

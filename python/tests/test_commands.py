@@ -59,7 +59,7 @@ CALLS = {
 
 @cache
 def binary():
-    build = ["cargo", "build", "--quiet", "--message-format=json"]
+    build = ["cargo", "build", "--locked", "--release", "--quiet", "--message-format=json"]
     built = subprocess.check_output(build, cwd=Path(__file__).parents[2], text=True)
     return next(own for line in built.splitlines() if (own := json.loads(line).get("executable")))
 

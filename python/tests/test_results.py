@@ -52,6 +52,7 @@ def test_a_figure_acts_as_a_number():
     steps = result.expected_steps
     assert (7 * steps, steps / steps, 1 - steps) == pytest.approx((100, 1, -93 / 7))
     assert (int(steps), round(steps), round(steps, 2), f"{steps:6.1f}") == (14, 14, 14.29, "  14.3")
+    assert (math.floor(steps), math.ceil(steps), steps // 7, 15 // steps) == (14, 15, 2, 1)
     assert steps == pytest.approx(100 / 7) and steps != "14"
     assert result.quantiles[0.5] == result.quantiles["0.5"] == math.ceil(math.log(0.5, 0.93))
 
