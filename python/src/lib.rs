@@ -1,5 +1,10 @@
 //! The native half of the Python package: a request goes in as JSON, and its report comes out.
 
+// Without its huge pages, a million states take a third longer than on the command line.
+#[cfg(target_os = "linux")]
+#[path = "../../src/cli/allocator.rs"]
+#[expect(dead_code, reason = "the interpreter's malloc is not ours to tune")]
+mod allocator;
 mod figure;
 mod found;
 mod held;
