@@ -129,6 +129,12 @@ fn every_command_speaks_of_time() {
 }
 
 #[test]
+fn a_simulation_that_can_be_trapped_names_the_trap() {
+    let folder = Folder::new().with("r.csv", "from,to,rate\nup,fixed,1\nup,lost,2\n");
+    folder.fails("simulate r.csv --rates --to fixed", 1, &["trapped at 'lost'"]);
+}
+
+#[test]
 fn what_may_be_a_forgotten_rate_or_flag_is_a_warning() {
     let folder = Folder::new()
         .with("q.csv", ",a,b\na,-1000.000000001,1000\nb,0,0\n")

@@ -96,9 +96,10 @@ impl Simulation {
     }
 
     fn check(&self, problem: &Problem, answer: &Answer, progress: Progress) -> Result<Estimate> {
-        let (question, course, watch) =
-            (&problem.question, course(problem), &watch(problem, progress));
+        let (question, watch) = (&problem.question, &watch(problem, progress));
+        // The plan refuses traps, which a course cannot hold.
         let (sampling, walks) = self.plan(question, answer)?;
+        let course = course(problem);
         let expected = answer.expected_steps().to_wide().unwrap_or(Wide::ZERO);
         let solver_doubt = expected * (2.0 * answer.expected_steps().error_bound() + 1e-14);
         let verdict = |mean: Wide, allowance: Wide| match (mean - expected).abs()
