@@ -51,10 +51,14 @@ impl Exact {
         let mut steps = UBig::ZERO;
         while steps < *time {
             let a_product = 10.0 + words(&self.denominator) * words(&self.unit);
-            self.work += self.weights.entry_count() as f64 * a_product;
-            if self.work + reducing(self) > self.most_work {
+            let a_step = self.weights.entry_count() as f64 * a_product;
+            // A vector that still changes after as many steps as it has entries always will.
+            let is_restless = steps > self.numerators.len().into();
+            let ahead = if is_restless { (time - &steps).to_f64().value() } else { 1.0 };
+            if self.work + ahead * a_step + reducing(self) > self.most_work {
                 return Err(past_limit(self.most_work));
             }
+            self.work += a_step;
             let mut next = vec![UBig::ZERO; self.numerators.len()];
             (self.weights.entries())
                 .for_each(|(from, to, weight)| next[to] += weight * &self.numerators[from]);
