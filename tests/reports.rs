@@ -121,8 +121,13 @@ fn the_host_hears_of_stages_and_warnings_and_can_stop_the_work() {
             && heard.contains(&report["warnings"][0].as_str().unwrap().into())
     );
 
-    let looks = AtomicU64::new(0);
-    let impatient = host().cancel_when(move || looks.fetch_add(1, Ordering::Relaxed) > 3);
+    let cancelled_after = |most| {
+        let looks = AtomicU64::new(0);
+        host().cancel_when(move || looks.fetch_add(1, Ordering::Relaxed) > most)
+    };
+    let squares: Take = from_value(json!({"piles": ["300000"], "moves": "squares"})).unwrap();
+    assert_eq!(squares.run(&cancelled_after(50)).unwrap_err().kind(), ErrorKind::Cancelled);
+    let impatient = cancelled_after(3);
     let endless: Design =
         from_value(json!({"tiles": "3x3", "seconds": 1e6, "output": ["m.txt"]})).unwrap();
     assert_eq!(endless.run(&impatient).unwrap_err().kind(), ErrorKind::Cancelled);

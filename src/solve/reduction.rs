@@ -8,6 +8,7 @@ use super::markowitz::{choose_among, inward_degrees};
 use super::matrix::Matrix;
 use crate::chain::Sparse;
 use crate::error::Result;
+use crate::host::Host;
 use crate::number::{Quantity, Wide, relative_bound};
 
 /// Where a step leads.
@@ -95,12 +96,13 @@ impl Reduction {
     }
 
     /// Watched only in these states, which are ascending.
-    pub(crate) fn onto(&self, watched: &[u32]) -> Result<Self> {
+    pub(crate) fn onto(&self, watched: &[u32], host: &Host) -> Result<Self> {
         let Self { states, mut matrix, mut times, mut losses, mut roundings } = self.clone();
         let is_watched: Vec<_> =
             states.iter().map(|state| watched.binary_search(state).is_ok()).collect();
         let mut left: Vec<u32> = (0..states.len() as u32).collect();
         loop {
+            host.go_on()?;
             let inward = inward_degrees(&matrix.moves);
             let chosen = choose_among(&matrix.moves, &inward, |k| !is_watched[left[k] as usize]);
             if chosen.is_empty() {
@@ -132,8 +134,8 @@ impl Reduction {
     }
 
     /// The expected steps from a state to the target; infinite if it may be missed.
-    pub(crate) fn expected_steps(&self, start: u32) -> Result<Quantity> {
-        let Self { matrix, times, losses, roundings, .. } = self.onto(&[start])?;
+    pub(crate) fn expected_steps(&self, start: u32, host: &Host) -> Result<Quantity> {
+        let Self { matrix, times, losses, roundings, .. } = self.onto(&[start], host)?;
         Ok(match losses[0].is_zero() && !matrix.exits[0].is_zero() {
             true => Quantity::rounded(times[0] / matrix.exits[0], relative_bound(roundings + 1.0)),
             false => Quantity::INFINITE,

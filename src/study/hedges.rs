@@ -138,7 +138,6 @@ fn solved(
     host: &Host,
     tick: &(dyn Fn() + Sync),
 ) -> Result<Vec<(Change, Quantity)>> {
-    host.go_on()?;
     let rows = || trials.iter().flat_map(|(_, rows)| rows);
     let led_to = rows()
         .flat_map(|row| &row.odds)
@@ -146,12 +145,12 @@ fn solved(
     let mut watched: Vec<_> = rows().map(|row| row.state).chain(led_to).chain([START]).collect();
     watched.sort_unstable();
     watched.dedup();
-    let chain = &chain.onto(&watched)?;
+    let chain = &chain.onto(&watched, host)?;
     if trials.len() <= 1 {
         tick();
         return trials
             .iter()
-            .map(|(change, rows)| Ok((*change, chain.with(rows).expected_steps(START)?)))
+            .map(|(change, rows)| Ok((*change, chain.with(rows).expected_steps(START, host)?)))
             .collect();
     }
     let place = |trial: &Trial| <[isize; 2]>::from(maze.position(trial.0.cell));

@@ -24,6 +24,7 @@ pub use sum::Move;
 
 use super::{Measure, Play, Verdict};
 use crate::error::{Error, Result};
+use crate::host::Host;
 use crate::message::grouped;
 use moves::{LARGEST_MOVE, Set, Span};
 
@@ -67,9 +68,14 @@ impl Solution {
 /// squares and a pile is above 10,000,000; or if more than 1,000,000 moves win. For Nim on
 /// piles above 10¹⁸, use [`report::Take`](crate::report::Take).
 pub fn solve(piles: &[Pile], moves: &Moves, play: Play) -> Result<Solution> {
+    solve_on(piles, moves, play, &Host::in_memory())
+}
+
+/// The same, for a `host` that may cancel it.
+pub(crate) fn solve_on(piles: &[Pile], moves: &Moves, play: Play, host: &Host) -> Result<Solution> {
     let spans = match &moves.0 {
         Set::Squares => {
-            return Ok(Solution { verdict: squares::solve(piles, play)?, period: None });
+            return Ok(Solution { verdict: squares::solve(piles, play, host)?, period: None });
         }
         Set::Any if pile::largest(piles) > LARGEST_MOVE => {
             let fault =
@@ -129,7 +135,7 @@ pub fn period(moves: &Moves, measure: Measure, play: Play) -> Result<Period> {
 }
 
 /// The Grundy number of each pile from 0 to `largest`.
-pub(crate) fn grundy_numbers(largest: &Pile, moves: &Moves) -> Result<Vec<u32>> {
+pub(crate) fn grundy_numbers(largest: &Pile, moves: &Moves, host: &Host) -> Result<Vec<u32>> {
     let within = |most: u64| match largest.saturated() {
         largest if largest <= most => Ok(largest),
         _ => Err(Error::limit(format!("the pile is past a table's limit of {}", grouped(most)))
@@ -139,7 +145,7 @@ pub(crate) fn grundy_numbers(largest: &Pile, moves: &Moves) -> Result<Vec<u32>> 
     let spans = match &moves.0 {
         Set::Any => return Ok((0..=largest as u32).collect()),
         Set::Squares => {
-            let numbers = squares::grundy_numbers(largest as usize).into_iter();
+            let numbers = squares::grundy_numbers(largest as usize, host)?.into_iter();
             return Ok(numbers.take(largest as usize + 1).map(u32::from).collect());
         }
         Set::Spans(spans) => spans.iter().filter(|span| span.least <= largest),

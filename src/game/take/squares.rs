@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::{Move, Pile, pile, sum};
 use crate::error::{Error, Result};
 use crate::game::{Play, Verdict};
+use crate::host::Host;
 use crate::message::{grouped, quoted};
 
 /// The table takes (2/3)·n·√n look-ups: 2·10¹⁰ at this size.
@@ -21,7 +22,7 @@ const LANES: usize = 64;
 /// For each Grundy number, 1 if some move leads to it.
 type Seen = [u8; NUMBERS + PADDING];
 
-pub(super) fn solve(piles: &[Pile], play: Play) -> Result<Verdict<Move>> {
+pub(super) fn solve(piles: &[Pile], play: Play, host: &Host) -> Result<Verdict<Move>> {
     if let Some(pile) = piles.iter().find(|pile| pile.saturated() > LARGEST_PILE) {
         return Err(Error::limit(format!(
             "the pile {} is past the limit of {} for the squares, which have no period; use a \
@@ -30,7 +31,7 @@ pub(super) fn solve(piles: &[Pile], play: Play) -> Result<Verdict<Move>> {
             grouped(LARGEST_PILE)
         )));
     }
-    let table = &grundy_numbers(pile::largest(piles) as usize);
+    let table = &grundy_numbers(pile::largest(piles) as usize, host)?;
     let number = |size: u64| u64::from(table[size as usize]);
     let numbers = piles.iter().map(|pile| number(pile.saturated())).collect();
     sum::verdict(numbers, play, 0..piles.len(), |pile, target| {
@@ -41,12 +42,13 @@ pub(super) fn solve(piles: &[Pile], play: Play) -> Result<Verdict<Move>> {
 }
 
 /// The Grundy numbers of the piles from 0 to at least `largest`.
-pub(super) fn grundy_numbers(largest: usize) -> Vec<u16> {
+pub(super) fn grundy_numbers(largest: usize, host: &Host) -> Result<Vec<u16>> {
     let squares: Vec<_> = (1..=(largest + BLOCK).isqrt()).map(|root| root * root).collect();
     let up_to = |bound| squares.partition_point(|&square| square <= bound);
     let mut table = Vec::with_capacity(largest + BLOCK);
     let mut block = vec![[[0; NUMBERS + PADDING]; LANES]; BLOCK / LANES];
     for base in (0..=largest).step_by(BLOCK) {
+        host.go_on()?;
         // A far square takes every pile of this block to one that is already known.
         let (near, rest) = squares.split_at(up_to(base.min(BLOCK)));
         let (far, late) = rest.split_at(up_to(base) - near.len());
@@ -60,7 +62,7 @@ pub(super) fn grundy_numbers(largest: usize) -> Vec<u16> {
             table.push(memchr::memchr(0, seen).expect("a number below the bound") as u16);
         }
     }
-    table
+    Ok(table)
 }
 
 /// Marks where these squares lead from the piles that begin at `first`.

@@ -111,7 +111,14 @@ proptest! {
 fn the_squares_table_follows_the_definition_across_blocks() {
     let takes: Vec<_> = (1..150).map(|root| root * root).collect();
     let wanted = plain_table(&takes, Measure::Grundy, Play::Normal, 20_000);
-    assert!(squares::grundy_numbers(20_000).into_iter().take(20_000).map(u64::from).eq(wanted));
+    assert!(
+        squares::grundy_numbers(20_000, &Host::in_memory())
+            .unwrap()
+            .into_iter()
+            .take(20_000)
+            .map(u64::from)
+            .eq(wanted)
+    );
 }
 
 #[test]

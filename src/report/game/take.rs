@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::game::rook::Entry;
 use crate::game::take::{self, Moves, Period, Pile, nim};
 use crate::game::{Measure, Play};
+use crate::host::Host;
 use crate::message::listed;
 use crate::report::page::Page;
 use crate::report::run::{Run, refuse};
@@ -66,7 +67,7 @@ impl Take {
         let table = self
             .table
             .zip(piles.iter().max())
-            .map(|(measure, pile)| entries(pile, &moves, measure, play));
+            .map(|(measure, pile)| entries(pile, &moves, measure, play, &run.host));
         let table = table.transpose()?;
         let mut periods = Vec::from_iter(
             self.period.map(|measure| take::period(&moves, measure, play)).transpose()?,
@@ -80,7 +81,7 @@ impl Take {
             let numbers = piles.iter().map(|pile| pile.0.clone()).collect();
             Some(Decision::new(winner, moves.collect(), Some(numbers), piles.len()))
         } else {
-            let solution = take::solve(&piles, &moves, play)?;
+            let solution = take::solve_on(&piles, &moves, play, &run.host)?;
             periods.extend(solution.period());
             let retell =
                 |step: &take::Move| Move { pile: step.pile() + 1, take: Whole(step.take().into()) };
@@ -88,7 +89,7 @@ impl Take {
         };
         periods.dedup();
         let period = periods.first().copied();
-        let losers = period.and_then(|period| losers(&moves, period, play));
+        let losers = period.and_then(|period| losers(&moves, period, play, &run.host));
         Ok(Findings {
             decision,
             period,
@@ -101,24 +102,31 @@ impl Take {
     }
 }
 
-fn entries(largest: &Pile, moves: &Moves, measure: Measure, play: Play) -> Result<Vec<Entry>> {
+fn entries(
+    largest: &Pile,
+    moves: &Moves,
+    measure: Measure,
+    play: Play,
+    host: &Host,
+) -> Result<Vec<Entry>> {
     // One pile loses in misère play where its number is 1, since these games are tame.
     let entry = |number: u32| match measure {
         Measure::Grundy => Entry::Grundy(number),
         Measure::Outcome if number == u32::from(play == Play::Misere) => Entry::Losing,
         Measure::Outcome => Entry::Winning,
     };
-    Ok(take::grundy_numbers(largest, moves)?.into_iter().map(entry).collect())
+    Ok(take::grundy_numbers(largest, moves, host)?.into_iter().map(entry).collect())
 }
 
 /// Which single piles lose, in words, if those are few. The outcomes repeat where `known` does.
-fn losers(moves: &Moves, known: Period, play: Play) -> Option<String> {
+fn losers(moves: &Moves, known: Period, play: Play, host: &Host) -> Option<String> {
     const LONGEST: u64 = 10_000;
     const MOST_LISTED: usize = 12;
     let is_short = known.preperiod().saturating_add(known.length()) <= LONGEST;
     let period = is_short.then(|| take::period(moves, Measure::Outcome, play).ok())??;
     let (first, length) = (period.preperiod(), period.length());
-    let outcomes = entries(&(first + length - 1).into(), moves, Measure::Outcome, play).ok()?;
+    let outcomes =
+        entries(&(first + length - 1).into(), moves, Measure::Outcome, play, host).ok()?;
     let losing = (0..).zip(outcomes).filter(|&(_, entry)| entry == Entry::Losing);
     let (early, mut late): (Vec<u64>, Vec<u64>) =
         losing.map(|(pile, _)| pile).partition(|&pile| pile < first);
