@@ -146,3 +146,10 @@ fn blanks_among_several_columns_and_dropped_states_earn_nothing() {
     let answer = folder.json("solve life.csv --reward both.csv --drop ill --exact");
     assert_eq!(answer["expected_rewards"], json!({"cost": "300", "qaly": "3"}));
 }
+
+#[test]
+fn a_far_time_is_exact_only_where_the_chain_comes_to_rest() {
+    let folder = folder().with("line.csv", "from,to,p\na,b,0.5\na,c,0.5\nb,c,1\nc,d,1\n");
+    assert_eq!(folder.json("solve line.csv --within 1e30 --exact")["within"], "1");
+    folder.fails("solve life.csv --after 1e20 --exact", 1, &["leave out --exact"]);
+}
