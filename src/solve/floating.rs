@@ -101,12 +101,17 @@ impl<T: Signed> Floating<T> {
         if let Some(result) = self.allowance.and_then(|allowance| iterate(allowance, tolerance)) {
             return result;
         }
-        let factored = match self.affordable()? {
-            Some(factored) => factored,
-            None => match iterate(Allowance::LAST_RESORT, LOOSEST) {
-                Some(result) => return result,
-                None => kept(&self.ruinous, || Factorisation::new(system, matrix, f64::INFINITY))?,
-            },
+        let at_any_cost =
+            || kept(&self.ruinous, || Factorisation::new(system, matrix, f64::INFINITY));
+        let is_spent = tolerance == LOOSEST && self.allowance.is_some_and(Allowance::is_utmost);
+        let factored = if is_spent {
+            at_any_cost()?
+        } else if let Some(factored) = self.affordable()? {
+            factored
+        } else if let Some(result) = iterate(Allowance::LAST_RESORT, LOOSEST) {
+            return result;
+        } else {
+            at_any_cost()?
         };
         ask(&Elimination { system, matrix, factored }, b)
     }

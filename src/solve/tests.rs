@@ -1,5 +1,9 @@
 //! Every solver against the plain one, on stiff chains in shuffled order.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use proptest::prelude::*;
 
 use super::blocks::Blocks;
@@ -276,7 +280,7 @@ fn doubles_are_used_only_where_their_range_is_ample() {
 #[test]
 fn iteration_matches_elimination() {
     let scattered = [Dice::new(4).chain(600, 4, 0), Dice::new(4).chain(200, 100, 0)];
-    let drifting = [queues(16, 3), queues(9, 4), queues(50, 2)];
+    let drifting = [queues(16, 3, 5), queues(9, 4, 5), queues(50, 2, 5)];
     let chains = scattered.map(|own| (own, false)).into_iter();
     for (chain, is_swept) in chains.chain(drifting.map(|own| (own, true))) {
         let system = &system(&chain);
@@ -298,7 +302,7 @@ fn iteration_matches_elimination() {
 /// It is too shallow for sweeps, and without them its visits take more patience than they get.
 #[test]
 fn a_small_chain_with_a_drift_is_solved_although_iteration_is_slow_on_it() {
-    let chain = queues(6, 4);
+    let chain = queues(6, 4, 5);
     let system = &system(&chain);
     let matrix = &system.doubles().unwrap();
     let factored = &Factorisation::new(system, matrix, f64::INFINITY).unwrap();
@@ -306,15 +310,36 @@ fn a_small_chain_with_a_drift_is_solved_although_iteration_is_slow_on_it() {
     assert_agree(&*solver, &Elimination { system, matrix, factored }, system.size(), 1e-8);
 }
 
-/// Queues in series, whose one-way moves are a drift. All are full in the exit.
-fn queues(room: usize, count: u32) -> Chain {
+#[test]
+fn iteration_soon_gives_up_on_a_well_that_is_too_deep_for_it() {
+    let chain = queues(20, 3, 1);
+    let system = &system(&chain);
+    let matrix = &system.doubles().unwrap();
+    let (levels, allowance) = (&Levels::new(matrix), Allowance::LAST_RESORT);
+    // The host is asked once in each iteration.
+    let asked = Arc::new(AtomicUsize::new(0));
+    let count = Arc::clone(&asked);
+    let host = &Host::in_memory().cancel_when(move || count.fetch_add(1, Relaxed) == usize::MAX);
+    let method = &Iterative { matrix, levels, allowance, host };
+    let solver = Certified { system, matrix, method, tolerance: 1e-7, refusal: "" };
+    assert!(solver.solve(Side::Direct, vec![Wide::ONE; system.size()]).is_err());
+    assert!(asked.load(Relaxed) < allowance.patience, "{asked:?} iterations");
+}
+
+/// Queues in series that serve at the rate 4, whose one-way moves are a drift. All are full in the
+/// exit.
+fn queues(room: usize, count: u32, arrivals: u64) -> Chain {
     let (last, mut edges) = (room.pow(count) - 1, Vec::new());
     for state in 0..last {
         // A customer goes from outside to the first queue, on to each next one, and out again.
         let places: Vec<_> = (0..count).map(|queue| room.pow(queue)).collect();
         for (&from, &to) in [0].iter().chain(&places).zip(places.iter().chain(&[0])) {
             if (from == 0 || state / from % room > 0) && (to == 0 || state / to % room < room - 1) {
-                edges.push((state, state + to - from, Number::from(if from == 0 { 5 } else { 4 })));
+                edges.push((
+                    state,
+                    state + to - from,
+                    Number::from(if from == 0 { arrivals } else { 4 }),
+                ));
             }
         }
     }
@@ -395,7 +420,7 @@ fn iteration_goes_first_only_for_few_solves_on_a_graph_without_small_separators(
     let scattered = Dice::new(5).chain(6000, 3, 0);
     assert!(goes_first(&scattered, 2));
     assert!(!goes_first(&scattered, 18_000));
-    assert!(goes_first(&queues(10, 4), 2));
+    assert!(goes_first(&queues(10, 4, 5), 2));
     assert!(!goes_first(&Dice::new(5).grid(80, 0), 2));
 }
 

@@ -6,6 +6,9 @@ use super::{Iterative, Levels};
 use crate::solve::fronts::Entry;
 use crate::solve::solver::Side;
 
+/// After so many iterations that leave the residual as it is, the method has broken down.
+const MOST_IDLE: usize = 8;
+
 /// A vector with its part that is constant on each aggregate kept apart. That part can be so large
 /// that the rest would be lost in its rounding.
 pub(super) struct Split {
@@ -78,8 +81,10 @@ impl Iterative<'_> {
         allowed: &[f64],
         left: &mut usize,
     ) -> (Split, bool) {
-        let split =
-            || Split { fine: vec![0.0; r.len()], coarse: vec![0.0; self.levels.coarse.size()] };
+        let split = || Split {
+            fine: vec![0.0; allowed.len()],
+            coarse: vec![0.0; self.levels.coarse.size()],
+        };
         let ([mut x, mut z], [mut p, mut v, mut t]) =
             ([split(), split()], [(); 3].map(|()| vec![0.0; r.len()]));
         // The usual shadow, r itself, breaks down at once if r is sparse. This one is scattered.
@@ -87,7 +92,8 @@ impl Iterative<'_> {
         let shadow: Vec<f64> = (0..r.len() as u32).map(scattered).collect();
         let (mut rho, mut beta, mut omega) = (f64::inner(&shadow, &r), 0.0, 0.0);
         let (mut least, mut expected, mut floor) = (f64::INFINITY, f64::INFINITY, 0.0);
-        let moves = self.packed(side);
+        let (moves, first) = (self.packed(side), f64::inner(&r, &r));
+        let (mut last, mut idle) = (first, 0);
         for iteration in 0..*left {
             *left -= 1;
             let sums = moves.in_pieces([&mut p, &mut z.fine], |rows, [p, fine]| {
@@ -123,13 +129,20 @@ impl Iterative<'_> {
             (beta, rho, least) = (next_rho / rho * alpha / omega, next_rho, least.min(size));
             let is_stuck = iteration % self.allowance.patience == 0
                 && least > std::mem::replace(&mut expected, least / 100.0);
+            (last, idle) = (size, if (size - last).abs() < 1e-5 * size { idle + 1 } else { 0 });
+            // A fresh start mends a breakdown, unless x is so large that its rounding hides all of r.
+            let is_lost = least >= first && floor.powi(2) * r.len() as f64 > 1e-4 * first;
+            if idle == MOST_IDLE && is_lost {
+                *left = 0;
+                return (split(), false);
+            }
             if is_stuck {
                 *left = 0;
             }
             if found.iter().all(|own| own.0) {
                 return (x, allowed.iter().all(|&most| most >= 10.0 * floor));
             }
-            if is_stuck || !beta.is_finite() || self.host.go_on().is_err() {
+            if is_stuck || idle == MOST_IDLE || !beta.is_finite() || self.host.go_on().is_err() {
                 break;
             }
         }

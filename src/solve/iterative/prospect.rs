@@ -32,6 +32,12 @@ impl Allowance {
     pub(in crate::solve) const LAST_RESORT: Self =
         Self { iterations: 3000, patience: 200, rival: 0.0 };
 
+    /// Whether the last resort would only do the same again.
+    pub(in crate::solve) fn is_utmost(self) -> bool {
+        self.iterations >= Self::LAST_RESORT.iterations
+            && self.patience >= Self::LAST_RESORT.patience
+    }
+
     /// What each of some `solves` may take and still be cheaper than a factorisation. `None` if
     /// they are expected to need more.
     pub(in crate::solve) fn of<T>(
