@@ -148,3 +148,28 @@ fn the_clock_and_the_memory_are_the_hosts() {
     (request.model, request.walks) = (Model::corridor(2), Some(1_000_000));
     assert_eq!(request.run(&host().memory(1_000_000)).unwrap_err().kind(), ErrorKind::Limit);
 }
+
+#[test]
+fn the_chance_within_a_time_is_answered_where_the_mean_is_past_a_limit() {
+    // A grid that leans so far from its exit that no iteration can prove the mean.
+    let mut grid = String::from("from,to,weight\n");
+    for (row, column) in (0..20 * 20 - 1).map(|cell| (cell / 20, cell % 20)) {
+        for (down, right, weight) in [(1, 0, 1), (0, 1, 1), (-1, 0, 100), (0, -1, 100)] {
+            let (to_row, to_column) = ((row + down).clamp(0, 19), (column + right).clamp(0, 19));
+            if (to_row, to_column) != (row, column) {
+                grid += &format!("r{row}c{column},r{to_row}c{to_column},{weight}\n");
+            }
+        }
+    }
+    let host = || host().with_file("grid.csv", grid.clone());
+    let mut request: Solve = from_value(json!({"file": "grid.csv", "normalize": true})).unwrap();
+    assert_eq!(request.run(&host().memory(1000)).unwrap_err().kind(), ErrorKind::Limit);
+
+    request.within = Some("200".into());
+    let [whole, part] = [host(), host().memory(1000)].map(|host| request.run(&host).unwrap());
+    assert!(part.to_string().starts_with("Chance within 200 steps"), "{part}");
+    assert!(part.warnings().iter().any(|own| own.to_string().starts_with("the mean is left out")));
+    let [whole, part] = [whole, part].map(|report| to_value(report).unwrap());
+    assert!(whole["expected_steps"].is_string() && part.get("expected_steps").is_none());
+    assert_eq!(part["within"], whole["within"]);
+}

@@ -19,7 +19,7 @@ use crate::report::unit::Unit;
 
 #[derive(Debug, Serialize)]
 pub(in crate::report) struct Findings {
-    /// A chain without a target has none.
+    /// A chain without a target has none, nor one whose mean is past a limit.
     #[serde(flatten)]
     pub(super) passage: Option<Passage>,
     #[serde(flatten)]

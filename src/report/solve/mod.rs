@@ -29,6 +29,7 @@ use super::walk::{Walk, Walker};
 use crate::analysis::{Answer, Counting, Problem, Question};
 use crate::error::{Error, ErrorKind, Result};
 use crate::maze::Clock;
+use crate::message::Warning;
 use crate::solve::Method;
 
 /// A file's chain of up to this many states shows them all unasked.
@@ -106,6 +107,10 @@ impl Solve {
         let (problem, mut answer) = match self.solve(&question, is_small) {
             Err(error) if error.kind() == ErrorKind::NoTarget && !self.needs_target() => {
                 (None, None)
+            }
+            Err(error) if error.kind() == ErrorKind::Limit && self.is_about_a_time() => {
+                run.warn([Warning::new(error.message()).about("the mean is left out")]);
+                (Some(Problem::new(&question)?), None)
             }
             solved => Some(solved?).unzip(),
         };
@@ -191,6 +196,15 @@ impl Solve {
             || self.sensitivity
             || self.fundamental.is_some()
             || (!self.has_convention() && (usual || !others))
+    }
+
+    /// Whether all that it asks by name can be found by following the walk, without a solve.
+    fn is_about_a_time(&self) -> bool {
+        let tables = self.output.is_some() || self.all_states || self.fundamental.is_some();
+        let figures = self.reward.is_some() || self.sensitivity || self.variance;
+        (self.within.is_some() || self.after.is_some())
+            && self.quantiles.is_empty()
+            && !(tables || figures)
     }
 
     /// With a table of all states where that helps, unless it would cost the answer.

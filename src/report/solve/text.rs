@@ -27,6 +27,7 @@ impl Findings {
         let mut facts =
             self.passage.as_ref().map(|own| own.times(style, errors)).unwrap_or_default();
         self.earned.add_to(&mut facts, style, errors);
+        self.add_within(&mut facts, style);
         self.passage.iter().for_each(|passage| self.add_tails(&mut facts, passage, style));
         page.summary(facts)?;
         self.passage.iter().try_for_each(|passage| passage.write_endings(page, errors))?;
@@ -47,15 +48,19 @@ impl Findings {
         self.matrix.iter().try_for_each(|matrix| write_matrix(matrix, page))
     }
 
-    fn add_tails(&self, facts: &mut Facts, passage: &Passage, style: Style) {
+    fn add_within(&self, facts: &mut Facts, style: Style) {
         let (tails, by) = (&self.tails, style.unit.choose("within", "by"));
         if let Some((within, beyond)) = tails.within.as_ref().zip(tails.beyond.as_ref()) {
-            let (targets, time) = (passage.default_targets(), &tails.within_time);
-            facts.add(format!("Chance {targets}{by} {time}"), style.chance(within));
+            let targets = self.passage.as_ref().map(Passage::default_targets).unwrap_or_default();
+            facts.add(format!("Chance {targets}{by} {}", tails.within_time), style.chance(within));
             let is_telling =
                 style.unit == Unit::Time || (beyond.to_f64() < 0.01 && !beyond.is_zero());
             facts.maybe("Chance of not by then", is_telling.then(|| style.chance(beyond)));
         }
+    }
+
+    fn add_tails(&self, facts: &mut Facts, passage: &Passage, style: Style) {
+        let tails = &self.tails;
         for (share, steps) in
             tails.shares.iter().zip(tails.quantiles.iter().flat_map(Named::figures))
         {
