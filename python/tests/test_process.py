@@ -2,6 +2,7 @@
 
 import _thread
 import multiprocessing
+import signal
 import subprocess
 import sys
 import threading
@@ -11,7 +12,15 @@ import pytest
 import hedgewalk
 
 
-def test_another_thread_runs_during_the_work_and_can_interrupt_it(folder):
+@pytest.fixture
+def ctrl_c():
+    """A process that a script starts in the background is born ignoring it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_another_thread_runs_during_the_work_and_can_interrupt_it(folder, ctrl_c):
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         hedgewalk.design(tiles="4x4", seconds=100, output="slow.td6")
