@@ -130,7 +130,7 @@ impl Error {
     }
 
     /// The settings and commands that its text names, in order.
-    pub fn remedies(&self) -> Vec<Remedy> {
+    pub fn remedies(&self) -> Vec<Remedy<'_>> {
         self.0.message.remedies().collect()
     }
 

@@ -5,30 +5,57 @@ use std::fmt;
 /// What a message proposes to change or to ask. It prints as the command line spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Remedy {
+pub enum Remedy<'a> {
     /// A field of the request, such as `normalize`.
     Setting(&'static str),
     /// A field with the value to give it, such as `format` and `edges`.
-    SettingTo(&'static str, &'static str),
+    SettingTo(&'static str, &'a str),
     /// Another command, such as `stationary`.
     Command(&'static str),
 }
 
-impl fmt::Display for Remedy {
+impl fmt::Display for Remedy<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Setting(name) => write!(f, "--{}", name.replace('_', "-")),
-            Self::SettingTo(name, value) => write!(f, "{} {value}", Self::Setting(name)),
+            Self::SettingTo(name, value) => {
+                write!(f, "{} {}", Self::Setting(name), for_a_shell(value))
+            }
             Self::Command(name) => write!(f, "`hedgewalk {name}`"),
         }
     }
+}
+
+/// A value as one word of a command, which may be pasted as it is.
+fn for_a_shell(value: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "=,:.-_/%+".contains(c);
+    if !value.is_empty() && value.chars().all(is_plain) {
+        return value.to_owned();
+    }
+    format!("'{}'", value.replace('\'', r"'\''"))
 }
 
 /// Plain text, with each remedy after the offset at which it stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Message {
     text: String,
-    remedies: Vec<(usize, Remedy)>,
+    remedies: Vec<(usize, Mention)>,
+}
+
+/// A remedy that owns its value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Mention {
+    Fixed(Remedy<'static>),
+    SettingTo(&'static str, String),
+}
+
+impl Mention {
+    fn remedy(&self) -> Remedy<'_> {
+        match self {
+            Self::Fixed(remedy) => *remedy,
+            Self::SettingTo(name, value) => Remedy::SettingTo(name, value),
+        }
+    }
 }
 
 impl Message {
@@ -59,24 +86,32 @@ impl Message {
         self
     }
 
-    pub(crate) fn naming(mut self, remedy: Remedy) -> Self {
-        self.remedies.push((self.text.len(), remedy));
+    pub(crate) fn naming(mut self, remedy: Remedy<'static>) -> Self {
+        self.remedies.push((self.text.len(), Mention::Fixed(remedy)));
+        self
+    }
+
+    /// Goes on with a setting whose value comes from the user's file.
+    pub(crate) fn setting(mut self, name: &'static str, value: impl ToString) -> Self {
+        self.remedies.push((self.text.len(), Mention::SettingTo(name, value.to_string())));
         self
     }
 
     pub(crate) fn joined(mut self, other: &Self) -> Self {
-        let shifted = other.remedies.iter().map(|&(at, remedy)| (self.text.len() + at, remedy));
+        let shifted = other.remedies.iter().map(|(at, own)| (self.text.len() + at, own.clone()));
         self.remedies.extend(shifted);
         self.and(&other.text)
     }
 
-    pub(crate) fn remedies(&self) -> impl Iterator<Item = Remedy> {
-        self.remedies.iter().map(|&(_, remedy)| remedy)
+    pub(crate) fn remedies(&self) -> impl Iterator<Item = Remedy<'_>> {
+        self.remedies.iter().map(|(_, mention)| mention.remedy())
     }
 
     pub(crate) fn spelled(&self, spell: impl Fn(Remedy) -> String) -> String {
         let mut text = self.text.clone();
-        self.remedies.iter().rev().for_each(|&(at, remedy)| text.insert_str(at, &spell(remedy)));
+        for (at, mention) in self.remedies.iter().rev() {
+            text.insert_str(*at, &spell(mention.remedy()));
+        }
         text
     }
 }
@@ -199,6 +234,13 @@ mod tests {
         let warning = Warning::new(message);
         assert_eq!(warning.to_string(), "{to}: --all-states, --format mtx, `hedgewalk plot`");
         assert_eq!(warning.spelled(|_| "it".to_owned()), "{to}: it, it, it");
+    }
+
+    #[test]
+    fn a_value_from_a_file_is_one_word_to_a_shell() {
+        let shown = |value| Remedy::SettingTo("where", value).to_string();
+        assert_eq!(shown("arm=new"), "--where arm=new");
+        assert_eq!(shown("arm=it's $(x)"), r"--where 'arm=it'\''s $(x)'");
     }
 
     #[test]

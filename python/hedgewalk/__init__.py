@@ -13,6 +13,7 @@ an array are numbered from 0. A frame holds a labelled matrix, a list of edges o
 keywords go with any model:
 
 start          Start here, or in one of these with equal chance: states, labels or (row, column).
+               A vector of chances gives each state's weight.
 to             The target. By default it is the exit, or else every closed class.
 avoid          The walk has failed once it is in one of these.
 starts         In place of `start`, a weight for each state.
@@ -22,6 +23,11 @@ substochastic  What a row lacks of 1 leads to a state named "exit".
 undirected     Each edge runs both ways.
 rates          The entries are rates, in continuous time.
 observed       The model holds observations: a log, walks or counts.
+columns        Each column's role, as in {"from": "old", "to": "new", "count": "n"}.
+where          Keep only the lines with these values, as in {"arm": "new"}.
+records        What a log's lines are: "steps" or "order".
+dates          The format of a log's dates, such as "%m/%d/%Y".
+missing        The words that say that nothing was observed.
 drop           Remove these states, and rescale each row.
 format         The format or layout, where the content does not tell, such as "edges".
 sheet, ride    A workbook's sheet, or the maze of a saved park.

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Mapping
 from itertools import zip_longest
-from numbers import Number
+from numbers import Integral, Number, Real
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,8 @@ from ._errors import InputError
 from ._settings import is_many, word
 
 Array = NDArray[Any]
-Column = Array | tuple[Array, list[str]]
-"""Floats or integers, or else places in a list of words."""
+Column = Array | tuple[Array, Array] | tuple[Array, list[str]]
+"""Floats or integers, instants with their offsets from UTC, or places in a list of words."""
 Matrix = tuple[int, Array, Array, Column]
 Table = tuple[list[str], list[Column]]
 
@@ -26,8 +26,11 @@ def is_pandas(value: object) -> bool:
 
 def model(value: Any, is_list: bool, is_observed: bool) -> tuple[str, Matrix | Table]:
     """What messages call it, and its contents. `is_list` if a square holds edges all the same."""
+    if is_pandas(value) and value.ndim == 2 and all(map(_is_default, value.axes)) and value.size:
+        is_list |= value.shape[0] != value.shape[1]
+        value = value.to_numpy()
     if is_pandas(value):
-        return "the frame", _frame(value, is_list)
+        return "the frame", _frame(value, is_list, is_observed)
     if hasattr(value, "tocsr"):
         return "the matrix", _sparse(value)
     if isinstance(value, Mapping):
@@ -37,24 +40,53 @@ def model(value: Any, is_list: bool, is_observed: bool) -> tuple[str, Matrix | T
         raise InputError(f"a model is a path, an array, a frame or a Corridor, not this {kind}")
     cells = _array(value, is_observed)
     if cells.ndim == 1 and is_observed:
-        return "the array", (["state"], [_column(cells)])
+        return "the array", ([], [_states(cells)])
     if cells.ndim != 2 or not cells.size:
         raise InputError(f"the array has the shape {cells.shape}; give a square matrix")
     are_numbers = cells.dtype.kind not in "OUST" or all(isinstance(x, Number) for x in cells.flat)
-    if is_list or not are_numbers or (is_observed and len(cells) != cells.shape[1]):
-        return "the array", ([], [_column(own) for own in cells.T])
+    if is_list or not are_numbers or is_observed:
+        return "the array", ([], [(_states if is_observed else _column)(own) for own in cells.T])
     rows, columns = np.nonzero(cells)
     return "the array", _matrix(cells.shape, rows, columns, cells[rows, columns])
 
 
-def by_state(value: Any, heading: str) -> Table:
+def are_chances(start: Any) -> bool:
+    """Whether `start` gives each state's weight, and is no list of states."""
+    if isinstance(start, Mapping) or (is_pandas(start) and not _is_default(start.index)):
+        return bool(isinstance(start, Mapping) or start.to_numpy().dtype.kind == "f")
+    values = list(start) if isinstance(start, list | np.ndarray) or is_pandas(start) else []
+    if not values or not all(isinstance(own, Real) and not isinstance(own, bool) for own in values):
+        return False
+    has_repeats = len(set(values)) < len(values)
+    are_whole = all(isinstance(own, Integral) for own in values)
+    if min(values) >= 0 and abs(sum(values) - 1) < 0.02 and len(values) > 1:
+        return has_repeats or not are_whole
+    if has_repeats:
+        raise InputError("`start` names a state twice; give a weight for each state as `starts`")
+    return False
+
+
+def labels(model: Any) -> list[str] | None:
+    """The names of a square frame's states, to which the entries of a plain array belong in turn."""
+    if not is_pandas(model) or model.ndim != 2:
+        return None
+    rows, columns = ([word(own) for own in axis] for axis in model.axes)
+    is_named = not any(own.isdigit() for own in columns)
+    return columns if is_named and rows == columns else None
+
+
+def by_state(value: Any, heading: str, names: list[str] | None = None) -> Table:
     """Values by state, or by pair of states. An array's entry i belongs to the state called i."""
     if is_pandas(value):
-        frame = value.to_frame(value.name or heading) if value.ndim == 1 else value
-        has_names = (
-            any(own.kind == "O" for own in frame.dtypes) or "state" in frame or "to" in frame
-        )
-        return _table(frame, has_index=not (has_names and _is_unnamed_count(frame.index)))
+        name = heading if value.ndim == 2 or not isinstance(value.name, str) else value.name
+        frame = value.to_frame(name) if value.ndim == 1 else value
+        has_names = any(own.kind == "O" for own in frame.dtypes) and value.ndim == 2
+        has_names |= value.ndim == 2 and ("state" in frame or "to" in frame)
+        if has_names:
+            return _table(frame, not _is_unnamed_count(frame.index), is_observed=False)
+        keys = ["state"] if frame.index.nlevels == 1 else _ends(frame.index)
+        headings, columns = _table(frame, has_index=True, is_observed=False)
+        return keys + headings[len(keys) :], columns
     if isinstance(value, Mapping):
         pairs = [
             ((key, to), own) if to is not None else (key, own)
@@ -68,7 +100,9 @@ def by_state(value: Any, heading: str) -> Table:
         return ["state", heading], [_column(_objects(keys)), _column(values)]
     cells = _array(value, is_observed=False)
     if cells.ndim == 1:
-        return ["state", heading], [np.arange(len(cells)), _column(cells)]
+        is_named = names is not None and len(names) == len(cells)
+        states = _column(_objects(names or [])) if is_named else np.arange(len(cells))
+        return ["state", heading], [states, _column(cells)]
     raise InputError(f"the values have the shape {cells.shape}; give one for each state")
 
 
@@ -122,9 +156,9 @@ def _column(values: Array) -> Column:
         return _plain(values, np.int64)
     if kind in "cV":
         raise InputError(f"the entries have the type {values.dtype}; give real numbers")
-    if kind == "O":
+    if kind in "OT":
         known: dict[str, int] = {}
-        words = ("" if own is None else word(own) for own in values)
+        words = ("" if _is_missing(own) else word(own) for own in values)
         places = np.fromiter((known.setdefault(own, len(known)) for own in words), np.uint32)
         return places, list(known)
     # Half and long floats are the decimals that they print as, and a double may not hold those.
@@ -132,43 +166,82 @@ def _column(values: Array) -> Column:
     return _plain(inverse, np.uint32), [str(own) for own in distinct.astype(str)]
 
 
+def _is_missing(value: object) -> bool:
+    pandas = sys.modules.get("pandas")
+    return value is None or (pandas is not None and value is pandas.NA)
+
+
+def _states(values: Array) -> Column:
+    """As `_column`, but True and False are names."""
+    return _column(values.astype(object) if values.dtype.kind == "b" else values)
+
+
 def _is_unnamed_count(index: Any) -> bool:
     return bool(index.nlevels == 1 and index.name is None and index.dtype.kind in "iu")
 
 
-def _frame(frame: Any, is_list: bool) -> Table:
+def _is_default(index: Any) -> bool:
+    """Whether an index only numbers its rows or columns. Any other holds labels."""
+    is_range = isinstance(index, sys.modules["pandas"].RangeIndex)
+    return is_range and index.name is None and (index.start, index.step) == (0, 1)
+
+
+def _ends(index: Any) -> list[str]:
+    """The headings of an index of pairs."""
+    return ["from", "to"] if index.names == [None, None] else [word(own) for own in index.names]
+
+
+def _frame(frame: Any, is_list: bool, is_observed: bool) -> Table:
     if frame.ndim == 1:
-        frame = frame.to_frame(frame.name or ("weight" if frame.index.nlevels > 1 else "state"))
+        name = frame.name if isinstance(frame.name, str) else None
+        if frame.index.nlevels == 2 and name is None:
+            name = "count" if frame.dtype.kind in "iu" else "value"
+            frame = frame.rename_axis(_ends(frame.index))
+        frame = frame.to_frame(name or "0")
     if frame.columns.nlevels > 1 and frame.index.nlevels == 1:
         frame = frame.set_axis(frame.columns.get_level_values(-1), axis=1)
-    # An index that only numbers the rows is left out, unless the columns have the same numbers.
-    is_labelled = (
-        not is_list
-        and len(frame) <= frame.shape[1]
-        and set(map(word, frame.index)) <= set(map(word, frame.columns))
-    )
-    has_headings = is_labelled or not _is_unnamed_count(frame.columns) or frame.shape[1] > 3
-    has_index = is_labelled or not _is_unnamed_count(frame.index)
-    headings, columns = _table(frame, has_index)
-    return headings if has_headings or has_index else [], columns
+    # A default index does hold labels if the other side has the same ones in another order.
+    is_square = not is_list and frame.shape[0] <= frame.shape[1]
+    has_same = is_square and set(map(word, frame.index)) <= set(map(word, frame.columns))
+    has_index = has_same or not _is_default(frame.index)
+    headings, columns = _table(frame, has_index, is_observed)
+    if _is_default(frame.columns) and not has_same and not is_observed:
+        is_named = any(headings[: -frame.shape[1]])
+        if _is_unnamed_count(frame.index) and frame.shape[0] != frame.shape[1]:
+            return [], columns[has_index:]
+        return headings if is_named and frame.index.nlevels > 1 else [], columns
+    return headings, columns
 
 
-def _table(frame: Any, has_index: bool) -> Table:
+def _table(frame: Any, has_index: bool, is_observed: bool) -> Table:
     levels = [frame.index.get_level_values(at) for at in range(frame.index.nlevels * has_index)]
     headings = ["" if own.name is None else word(own.name) for own in levels]
-    columns = levels + [frame.iloc[:, at] for at in range(frame.shape[1])]
-    return headings + list(map(word, frame.columns)), list(map(_series, columns))
+    columns = [frame.iloc[:, at] for at in range(frame.shape[1])]
+    # True and False are numbers only where they are all that a table has, as in a matrix of links.
+    are_numbers = not is_observed and all(own.dtype.kind == "b" for own in columns)
+    typed = [_series(own, False) for own in levels] + [_series(own, are_numbers) for own in columns]
+    return headings + list(map(word, frame.columns)), typed
 
 
-def _series(series: Any) -> Column:
+def _series(series: Any, are_numbers: bool) -> Column:
     pandas = sys.modules["pandas"]
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiucb":
-        return _column(series.to_numpy())
+        return (_column if are_numbers else _states)(series.to_numpy())
+    if isinstance(series.dtype, pandas.PeriodDtype):
+        return _dates(pandas.PeriodIndex(series).to_timestamp())
+    if series.dtype.kind == "M":
+        return _dates(pandas.DatetimeIndex(series))
+    if series.dtype.kind == "m":
+        return _column(pandas.TimedeltaIndex(series).total_seconds().to_numpy())
     places, distinct = pandas.factorize(series)
-    if isinstance(distinct, pandas.PeriodIndex):
-        distinct = distinct.to_timestamp()
-    elif isinstance(distinct, pandas.TimedeltaIndex):
-        distinct = distinct.total_seconds()
+    kind = pandas.api.types.infer_dtype(distinct.tolist())
+    if kind == "date":
+        return _dates(pandas.DatetimeIndex(np.asarray(series)))
     # A blank would be read as 0 among numbers.
-    missing = "" if pandas.api.types.infer_dtype(distinct.tolist()) == "string" else "NaN"
-    return _plain(places + 1, np.uint32), [missing, *map(word, distinct)]
+    return _plain(places + 1, np.uint32), ["" if kind == "string" else "NaN", *map(word, distinct)]
+
+
+def _dates(dates: Any) -> Column:
+    instants = dates.as_unit("us").asi8
+    local = dates.tz_localize(None).as_unit("us").asi8
+    return _plain(instants, np.int64), _plain((local - instants) // 10**6, np.int32)

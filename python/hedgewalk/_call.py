@@ -33,7 +33,10 @@ class Request:
         digits = options.pop("digits", None)
         self.digits = None if digits == "all" else _count("digits", digits, 0, 255)
         self.threads = _count("threads", options.pop("threads", None), 0, 1024)
-        self.values("starts", options.pop("starts", None), "start")
+        self.starts = options.pop("starts", None)
+        if self.starts is None and _arrays.are_chances(options.get("start")):
+            self.starts = options.pop("start")
+        self.labels: list[str] | None = None
         self.set(**options)
 
     def set(self, **keywords: object) -> "Request":
@@ -43,13 +46,17 @@ class Request:
         return self
 
     def model(self, model: Any) -> "Request":
+        self.labels = _arrays.labels(model)
+        self.values("starts", self.starts, "start")
         if isinstance(model, Corridor):
             return self.set(corridor=model.n, inlets=model.inlets)
         if _is_file(model):
             self.settings["file"] = self.file(model)
         elif model is not None:
             is_list = str(self.settings.get("format")).startswith("edge")
+            is_list |= "columns" in self.settings
             is_observed = self.command == "Fit" or self.settings.get("observed") is True
+            is_observed |= "records" in self.settings
             self.settings["file"] = self._give(*_arrays.model(model, is_list, is_observed))
         return self
 
@@ -68,7 +75,7 @@ class Request:
         if _is_file(values):
             self.settings[key] = self.file(values, f"`{key}`")
         elif is_many(values) and not are_names:
-            self.settings[key] = self._give(f"`{key}`", _arrays.by_state(values, heading))
+            self.settings[key] = self._give(f"`{key}`", _arrays.by_state(values, heading, self.labels))
         else:
             self.set(**{key: values})
         return self
@@ -89,7 +96,7 @@ class Request:
         except _native.BadSetting as error:
             key, fault = error.args
             raise InputError(
-                f"{spell(key, '', '').removesuffix('=True')}: {fault}", "usage"
+                f"{spell(key, None, '').removesuffix('=True')}: {fault}", "usage"
             ) from None
         except _native.Failure as error:
             message, name, file, line = error.args

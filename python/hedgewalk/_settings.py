@@ -51,6 +51,11 @@ class TableOptions(Options, total=False):
 
     format: str | None
     sheet: str | int | None
+    columns: str | Mapping[str, Any] | None
+    where: str | Mapping[Any, Any] | None
+    dates: str | None
+    missing: str | Iterable[str] | None
+    records: Literal["steps", "order"] | None
     transpose: bool
     drop: States | None
 
@@ -107,6 +112,10 @@ def word(value: Any) -> str:
     return str(Decimal(int(value))) if is_whole(value) else str(value)
 
 
+def _words(value: Any) -> list[str]:
+    return list(map(word, value)) if is_many(value) else [word(value)]
+
+
 def setting(keyword: str, value: Any) -> object:
     """What a request takes for a keyword's value. A wrong one is left for the request to refuse."""
     if keyword in SWITCHES:
@@ -118,10 +127,14 @@ def setting(keyword: str, value: Any) -> object:
     if keyword == "quantiles" and isinstance(value, str):
         return value.split(",")
     if keyword in ("piles", "quantiles"):
-        return list(map(word, value)) if is_many(value) else [word(value)]
+        return _words(value)
     if keyword in LISTS:
         is_cell = isinstance(value, tuple) and all(map(is_whole, value))
         return list(map(word, value)) if is_many(value) and not is_cell else [word(value)]
+    if keyword == "columns" and isinstance(value, Mapping):
+        return ",".join(f"{role}={':'.join(_words(own))}" for role, own in value.items())
+    if keyword == "where" and isinstance(value, Mapping):
+        return ",".join(f"{word(name)}={one}" for name, own in value.items() for one in _words(own))
     if isinstance(value, Mapping):
         return ",".join(f"{word(name)}={word(own)}" for name, own in value.items())
     if is_many(value):
@@ -133,11 +146,11 @@ def path(name: Any) -> Any:
     return os.path.expanduser(os.fsdecode(name)) if isinstance(name, str | os.PathLike) else name
 
 
-def spell(name: str, value: str, command: str) -> str:
+def spell(name: str, value: str | None, command: str) -> str:
     """A remedy, as a keyword or a function."""
     keyword = KEYWORDS.get(name, name)
     if command:
         return f"`hedgewalk.{command.replace(' ', '.')}`"
-    if value:
+    if value is not None:
         return f"{keyword}={value!r}"
     return f"{keyword}=True" if keyword in SWITCHES else f"`{keyword}`"

@@ -74,7 +74,7 @@ def fit(
     Args:
         observations: A log with the columns id, time and state, or walks, or counts of moves.
         exact: Give the chances as exact fractions.
-        **options: `format`, `sheet`, `transpose` and `drop`, as in `help(hedgewalk)`.
+        **options: `columns`, `where`, `records` and the rest, as in `help(hedgewalk)`.
     """
     request = Request("Fit", options, TableOptions).model(observations)
     return request.set(exact=exact).run(results.Fit)

@@ -18,6 +18,7 @@ pub enum Column {
     Doubles(Array<f64>),
     Singles(Array<f32>),
     Integers(Array<i64>),
+    Dates(Array<i64>, Array<i32>),
     Words(Array<u32>, Vec<String>),
 }
 
@@ -38,6 +39,7 @@ impl From<Column> for Values {
             Column::Doubles(values) => Self::Doubles(values.0),
             Column::Singles(values) => Self::Singles(values.0),
             Column::Integers(values) => Self::Integers(values.0),
+            Column::Dates(instants, offsets) => Self::Dates(instants.0, offsets.0),
             Column::Words(places, words) => Self::Words(places.0, words),
         }
     }

@@ -73,11 +73,11 @@ fn run(
         .map_err(|error| BadSetting::new_err(("", error.to_string())))?;
     let (job, py) = (job(command, settings)?, spell.py());
     let host = given.into_iter().fold(Host::system(), |host, (name, own)| own.onto(host, name));
-    let spell = |remedy| {
+    let spell = |remedy: Remedy| {
         let parts = match remedy {
-            Remedy::Setting(name) => (name, "", ""),
-            Remedy::SettingTo(name, value) => (name, value, ""),
-            Remedy::Command(name) => ("", "", name),
+            Remedy::Setting(name) => (name, None, ""),
+            Remedy::SettingTo(name, value) => (name, Some(value), ""),
+            Remedy::Command(name) => ("", None, name),
             _ => return remedy.to_string(),
         };
         spell.call1(parts).map_or_else(|_| remedy.to_string(), |words| words.to_string())

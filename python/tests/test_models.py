@@ -206,3 +206,61 @@ def test_a_rescaled_row_is_a_warning_at_the_callers_line():
     with pytest.warns(InputWarning, match="rescaled") as caught:
         solve([[0.333, 0.333, 0.333], [0, 1, 0], [0, 0, 1]])
     assert caught[0].filename == __file__
+
+
+@pytest.mark.filterwarnings("ignore::hedgewalk.InputWarning")
+def test_a_frames_structure_decides_how_it_is_read():
+    days = pd.date_range("2024-03-29", periods=5)
+    want = {"a": {"a": 1, "b": 2}, "b": {"a": 1}}
+    for index in days, days.tz_localize("Europe/Berlin"), days.to_period(), range(2020, 2025):
+        series = pd.Series(list("aabab"), index)
+        for own in series, series.to_frame("state"), series.rename("weather").to_frame():
+            assert hedgewalk.fit(own.iloc[::-1]).counts == want
+    walks = pd.DataFrame([list("aab"), list("bab")])
+    strings = np.array(list("aabab"), np.dtypes.StringDType())
+    for own in walks, walks.set_axis(["ann", "bob"]), ["a > a > b", "b > a > b"], strings:
+        assert hedgewalk.fit(own).counts == want
+    moves = pd.DataFrame({"was": list("aaba"), "now": list("abab")})
+    for own in moves.groupby(["was", "now"]).size(), moves.value_counts():
+        assert hedgewalk.fit(own).counts == want
+    flags = [True, True, False, True, False]
+    for own in flags, np.array(flags), pd.Series(flags), pd.DataFrame({"state": flags}):
+        assert hedgewalk.fit(own).counts["True"] == {"True": 1, "False": 2}
+    assert hedgewalk.fit(["EU", "NA", "None", "EU"]).counts["NA"] == {"None": 1}
+    assert hedgewalk.fit(["a", "b", None, "a", "a"]).counts == {"a": {"a": 1, "b": 1}, "b": {}}
+
+
+@pytest.mark.filterwarnings("ignore::hedgewalk.InputWarning")
+def test_whole_numbers_are_labels_too():
+    shifted = pd.DataFrame([[0.5, 0.5], [0.75, 0.25]], [1, 2], [2, 3])
+    assert steps(shifted) == 3
+    assert solve(pd.DataFrame(LOANS, [7, 5, 3, 1])).start_states == ["7"]
+    assert steps([[0.5, "1/2", 0], [0, 0.75, 0.25], [0, 0, 1]], start=1, format="matrix") == 4
+    assert steps([[0.5, "1/2"], [0, 1]], start=0) == 2
+
+
+@pytest.mark.filterwarnings("ignore::hedgewalk.InputWarning")
+def test_a_missing_id_is_not_the_one_above():
+    ids = ["ann", None, None, "bob", "bob"]
+    log = pd.DataFrame({"id": ids, "time": [1, 2, 3, 1, 2], "state": list("abcaa")})
+    assert hedgewalk.fit(log).counts == {"a": {"a": 1}}
+
+
+def test_a_vector_of_chances_is_a_start():
+    want = Fraction(285, 28)
+    for start in [0.25, 0.75, 0, 0], np.array([0.25, 0.75, 0, 0]):
+        assert steps(LOANS, start=start) == steps(matrix(), start=start) == want
+    assert steps(matrix(), start=pd.Series({"Late": 0.75, "Current": 0.25})) == want
+    assert steps(LOANS, start=[0, 1, 0, 0]) == steps(LOANS, start=1) == Fraction(65, 7)
+    assert steps(LOANS, start=[0, 1]) == Fraction(155, 14)
+    with pytest.raises(InputError, match="starts"):
+        solve(LOANS, start=[1, 3, 0, 0])
+
+
+def test_an_ambiguous_frame_names_the_keywords_that_settle_it():
+    arms = pd.DataFrame({"arm": [1, 1, 2, 2], "from": "a", "to": list("abab"), "n": [3, 1, 1, 1]})
+    with pytest.raises(InputError, match="where='arm=1'.*columns='from=from,to=to,count=n'"):
+        solve(arms, normalize=True)
+    assert steps(arms, normalize=True, where={"arm": 1}) == 4
+    assert steps(arms, normalize=True, where={"arm": [1]}) == 4
+    assert steps(arms, columns={"from": "from", "to": "to", "count": "n"}) == 3

@@ -15,6 +15,7 @@ mod lump;
 pub(crate) mod passages;
 mod problem;
 mod question;
+mod rounding;
 mod sensitivity;
 mod slopes;
 mod stationary;

@@ -112,9 +112,11 @@ impl<'a> Question<'a> {
     /// How long the walk takes, how likely it is to arrive, and where it ends.
     ///
     /// # Errors
-    /// If a state does not exist, there is no target to ask about, the work is past a limit, or
-    /// [`Method::Inverse`] cannot vouch for its result.
+    /// If a state does not exist, there is no target to ask about, the answer hangs on what a
+    /// rounded row lacks, the work is past a limit, or [`Method::Inverse`] cannot vouch for its
+    /// result.
     pub fn solve(&self) -> Result<Answer> {
+        self.check_rounding(None)?;
         Problem::new(self)?.answer()
     }
 
@@ -186,6 +188,7 @@ impl<'a> Question<'a> {
     }
 
     fn wanting(&self, wants: Wants) -> Result<Arc<Problem<'a>>> {
+        self.check_rounding(None)?;
         Problem::new(&Self { wants, ..self.clone() })
     }
 

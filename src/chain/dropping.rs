@@ -70,6 +70,7 @@ impl Chain {
                 .collect(),
             initial: values(&self.initial),
             exits: set(&self.exits),
+            shortfalls: values(&self.shortfalls),
             rewards: self.rewards.iter().map(|(name, own)| (name.clone(), reward(own))).collect(),
             repeats: (self.repeats.iter())
                 .filter_map(|(&(from, to), parts)| {

@@ -11,7 +11,7 @@ mod sparse;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-pub(crate) use names::Names;
+pub(crate) use names::{Names, composed};
 pub(crate) use packed::Packed;
 pub use reward::Reward;
 pub(crate) use sparse::Sparse;
@@ -25,6 +25,10 @@ pub(crate) const INIT: &str = "init";
 
 /// The weights that a transition was given, in order, by its source and target.
 pub(crate) type Repeats = BTreeMap<(usize, usize), Vec<Number>>;
+
+/// The weight that each row lacks, where that was put down to rounding. It could as well be a way
+/// out.
+pub(crate) type Shortfalls = Vec<(usize, Number)>;
 
 /// A finite Markov chain, held exactly. It moves in steps, or at [rates](Chain::has_rates).
 ///
@@ -58,6 +62,7 @@ pub struct Chain {
     pub(crate) rewards: Vec<(String, Reward)>,
     /// The transitions that were given more than once, by which their rewards are averaged.
     pub(crate) repeats: Repeats,
+    pub(crate) shortfalls: Shortfalls,
 }
 
 impl Chain {
@@ -66,8 +71,17 @@ impl Chain {
             weights.columns(row).is_sorted_by(|left, right| left < right)
                 && weights.values(row).iter().all(|w| !w.is_zero() && !w.is_negative())
         }));
-        let (labels, initial, exits, rewards, repeats) = Default::default();
-        Self { weights, has_rates: false, names, labels, initial, exits, rewards, repeats }
+        Self {
+            weights,
+            has_rates: false,
+            names,
+            labels: Vec::new(),
+            initial: Vec::new(),
+            exits: Vec::new(),
+            rewards: Vec::new(),
+            repeats: Repeats::new(),
+            shortfalls: Vec::new(),
+        }
     }
 
     /// The chain on some ascending `states`, which it never leaves if it rests in those that `stop`
@@ -153,6 +167,7 @@ impl Chain {
     /// # Errors
     /// If a name is unknown. The message suggests the nearest one.
     pub fn select(&self, text: &str) -> Result<Vec<usize>> {
+        let text = &*composed(text);
         let whole = |name: &str| {
             let state = self.names.find(name, self.state_count()).map(|state| vec![state]);
             state.or_else(|| named(&self.labels, name).cloned())

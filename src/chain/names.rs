@@ -5,6 +5,14 @@ use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// A text in Unicode's composed form, in which `é` is the same however it was typed.
+#[inline]
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
+}
+
 #[derive(Clone)]
 pub(crate) enum Names {
     /// State i is called `first + i`.

@@ -6,6 +6,7 @@ use hedgewalk::format::Format;
 use hedgewalk::report;
 
 use super::console;
+use super::model::TableArgs;
 
 /// The chain that observations suggest: counts, chances and standard errors
 ///
@@ -13,6 +14,7 @@ use super::console;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hedgewalk fit customers.csv
+  hedgewalk fit tickets.csv --columns id=ticket,time=changed,state=queue --records order
   hedgewalk solve customers.csv --observed --sensitivity
   hedgewalk convert customers.csv --observed -o matrix.csv")]
 pub struct Fit {
@@ -47,6 +49,9 @@ pub struct Fit {
     /// It is refused, with the reason
     #[arg(long, hide = true)]
     rates: bool,
+
+    #[command(flatten)]
+    table: TableArgs,
 }
 
 impl Fit {
@@ -54,6 +59,6 @@ impl Fit {
         console::expect_input([self.file.as_path()]);
         let model = request!(Model from self: format, sheet, transpose, drop, observed, rates;
             file = Some(self.file.clone()));
-        request!(Fit from self: exact; model = model)
+        request!(Fit from self: exact; model = self.table.onto(model))
     }
 }

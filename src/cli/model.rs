@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hedgewalk::format::Format;
+use hedgewalk::format::{Format, Records};
 use hedgewalk::maze::Rule;
 use hedgewalk::report;
 
@@ -78,6 +78,48 @@ pub struct ModelArgs {
     /// rct2, but openrct2 in a .park]
     #[arg(long)]
     rule: Option<Rule>,
+
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "What a table holds")]
+pub struct TableArgs {
+    /// Each column's role, by its heading or its position from 1; the others are ignored. Edges have
+    /// from, to and value, count or mean; a log id, time and state; a panel steps=A:B:C; paths have
+    /// path and endings=A:B
+    #[arg(long, value_name = "ROLE=HEADING,...")]
+    columns: Vec<String>,
+
+    /// Keep only the lines with these values, as for one strategy or segment
+    #[arg(long = "where", value_name = "HEADING=VALUE,...")]
+    filter: Vec<String>,
+
+    /// The format of a log's dates in strftime notation, such as %m/%d/%Y
+    #[arg(long, value_name = "FORMAT")]
+    dates: Option<String>,
+
+    /// The words that say that nothing was observed, such as NA; '' for none
+    #[arg(long, value_name = "WORD,...", allow_hyphen_values = true)]
+    missing: Option<String>,
+
+    /// What a log's lines are: steps (an even step, with missed observations) or order (each line is
+    /// a step, whatever its time). It implies --observed
+    #[arg(long, value_name = "KIND")]
+    records: Option<Records>,
+}
+
+impl TableArgs {
+    pub fn onto(self, mut model: report::Model) -> report::Model {
+        let joined = |texts: Vec<String>| (!texts.is_empty()).then(|| texts.join(","));
+        model.columns = joined(self.columns);
+        model.filter = joined(self.filter);
+        model.dates = self.dates;
+        model.missing = self.missing;
+        model.records = self.records;
+        model
+    }
 }
 
 #[derive(clap::Args)]
@@ -109,10 +151,11 @@ pub struct RouteArgs {
 impl ModelArgs {
     pub fn request(self) -> Outcome<report::Model> {
         console::expect_input(self.file.as_deref());
-        Ok(request!(Model from self: file, format, sheet, ride, wall, cell_width, undirected,
+        let model = request!(Model from self: file, format, sheet, ride, wall, cell_width, undirected,
             transpose, normalize, substochastic, rates, observed, drop, rule;
             corridor = count::length("--corridor", self.corridor)?,
-            inlets = self.inlets.as_deref().map(str::parse).transpose()?))
+            inlets = self.inlets.as_deref().map(str::parse).transpose()?);
+        Ok(self.table.onto(model))
     }
 }
 

@@ -16,6 +16,9 @@ pub(crate) struct Account {
     pub(crate) rule: Option<Rule>,
     /// The states that the reading added for observed walks to end in.
     pub(super) endings: Vec<usize>,
+    /// The headings by which lines were chosen, and those that the table lacks, with the error.
+    pub(crate) matched: Vec<String>,
+    pub(crate) unmatched: Vec<(String, String)>,
 }
 
 impl Account {
@@ -44,6 +47,8 @@ impl Account {
         self.left_out.extend(other.left_out);
         self.warnings.extend(other.warnings);
         self.endings.extend(other.endings);
+        self.matched.extend(other.matched);
+        self.unmatched.extend(other.unmatched);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Chains and tables from arrays in memory.
 
+use chrono::{DateTime, FixedOffset, NaiveTime};
 use rayon::prelude::*;
 
 use super::Account;
@@ -29,6 +30,7 @@ pub(super) fn matrix(
         Values::Doubles(values) => values[at].try_into(),
         Values::Singles(values) => widened(values[at]).try_into(),
         Values::Integers(values) => Ok(values[at].into()),
+        Values::Dates(..) => Err(Error::invalid("a date is no number")),
         Values::Words(places, words) => numbers.parse(words[places[at] as usize].trim()),
     };
     let entries = || (0..values.len()).into_par_iter().with_min_len(1 << 14);
@@ -48,6 +50,8 @@ pub(super) fn matrix(
 /// The headings are line 0, so that line 1 is the first row.
 pub(super) fn grid(headings: &[String], columns: &[Values]) -> Result<Grid> {
     let mut grid = Grid::held();
+    grid.dated =
+        (0..columns.len()).filter(|&at| matches!(columns[at], Values::Dates(..))).collect();
     (0..).zip(headings).try_for_each(|(column, text)| grid.push(column, text))?;
     grid.end_row(0, columns.len());
     for row in 0..columns.iter().map(Values::len).min().unwrap_or(0) {
@@ -56,6 +60,9 @@ pub(super) fn grid(headings: &[String], columns: &[Values]) -> Result<Grid> {
                 Values::Doubles(values) => grid.push_float(column, values[row]),
                 Values::Singles(values) => grid.push_float(column, widened(values[row])),
                 Values::Integers(values) => grid.push(column, &values[row].to_string()),
+                Values::Dates(instants, offsets) => {
+                    grid.push(column, &date(instants[row], offsets[row]))
+                }
                 Values::Words(places, words) => grid.push(column, &words[places[row] as usize]),
             }?;
         }
@@ -65,6 +72,20 @@ pub(super) fn grid(headings: &[String], columns: &[Values]) -> Result<Grid> {
         return Err(Error::invalid("it has no rows; give a matrix or a list of transitions"));
     }
     Ok(grid)
+}
+
+/// In the one form that has no other reading, and as short as the date allows.
+fn date(microseconds: i64, offset: i32) -> String {
+    let zone = FixedOffset::east_opt(offset);
+    let Some((instant, zone)) = DateTime::from_timestamp_micros(microseconds).zip(zone) else {
+        return String::new();
+    };
+    let local = instant.with_timezone(&zone);
+    match offset {
+        0 if local.time() == NaiveTime::MIN => local.date_naive().to_string(),
+        0 => local.naive_local().to_string(),
+        _ => local.to_rfc3339(),
+    }
 }
 
 /// The double with the same shortest decimal.

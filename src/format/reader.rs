@@ -4,7 +4,11 @@ use std::io::Read;
 use std::path::Path;
 
 use super::model_checker::{drn, explicit};
-use super::{Account, Format, detect, file, held, matrix_market, maze, table, values, words};
+use super::values::Part;
+use super::{
+    Account, Declared, Format, Records, detect, file, held, matrix_market, maze, table, values,
+    words,
+};
 use crate::chain::builder::Options;
 use crate::chain::{Chain, Reward};
 use crate::error::{Error, Result};
@@ -60,6 +64,7 @@ pub struct Reader {
     ride: Option<String>,
     style: maze::Style,
     options: Options,
+    declared: Declared,
 }
 
 impl Reader {
@@ -133,6 +138,52 @@ impl Reader {
         self
     }
 
+    /// Says what a table's columns hold, as in `from=old,to=new,count=n`, so that nothing is guessed
+    /// and the others are ignored. A column without a heading goes by its position from 1.
+    ///
+    /// ```
+    /// use hedgewalk::format::Reader;
+    ///
+    /// let table = "arm,now,was,cases\nold,ill,well,9\nnew,well,well,3\nnew,ill,well,1\n";
+    /// let reader = Reader::new().columns("from=was,to=now,count=cases").filter("arm=new");
+    /// let chain = reader.read_from(table.as_bytes())?.0.into_chain()?;
+    /// assert_eq!(chain.transitions(0).last().unwrap().1.to_string(), "0.25");
+    /// # Ok::<(), hedgewalk::Error>(())
+    /// ```
+    #[must_use]
+    pub fn columns(mut self, roles: impl Into<String>) -> Self {
+        self.declared.columns = Some(roles.into());
+        self
+    }
+
+    /// Keeps only the lines of a table that have these values, as in `arm=new,sex=f`.
+    #[must_use]
+    pub fn filter(mut self, values: impl Into<String>) -> Self {
+        self.declared.filter = Some(values.into());
+        self
+    }
+
+    /// Reads a log's dates in this format of `strftime`, such as `%m/%d/%Y`.
+    #[must_use]
+    pub fn dates(mut self, format: impl Into<String>) -> Self {
+        self.declared.dates = Some(format.into());
+        self
+    }
+
+    /// Takes just these words, which commas part, to say that nothing was observed.
+    #[must_use]
+    pub fn missing(mut self, words: impl Into<String>) -> Self {
+        self.declared.missing = Some(words.into());
+        self
+    }
+
+    /// Says what the lines of a log are. The file is then [observed](Reader::observed).
+    #[must_use]
+    pub fn records(mut self, records: Records) -> Self {
+        self.declared.records = Some(records);
+        self.observed(true)
+    }
+
     /// Reads this maze of a saved park, given by its number or by its name in any letter case.
     #[must_use]
     pub fn ride(mut self, ride: impl Into<String>) -> Self {
@@ -175,7 +226,7 @@ impl Reader {
 
     /// Reads rewards for `chain`: a table `state,value` or `from,to,value`, PRISM's `.srew` or
     /// `.trew`, or Storm's `.rew`. In a table, a label stands for each of its states. Of the
-    /// reader's options, only the sheet applies.
+    /// reader's options, only the sheet, the columns and the filter apply.
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;
@@ -194,12 +245,14 @@ impl Reader {
         path: impl AsRef<Path>,
         chain: &Chain,
     ) -> Result<(Reward, Vec<Warning>)> {
-        let (host, sheet) = (&Host::disk(), self.sheet.as_deref());
-        accounted(|account| Ok(values::reward(host, path.as_ref(), sheet, chain, account)?.0))
+        let host = &Host::disk();
+        accounted(
+            |account| Ok(values::reward(host, path.as_ref(), &self.part(), chain, account)?.0),
+        )
     }
 
     /// Reads a table `state,weight` of starts. The weights need not sum to 1, and zeros are left
-    /// out. Of the reader's options, only the sheet applies.
+    /// out. Of the reader's options, only the sheet, the columns and the filter apply.
     ///
     /// # Errors
     /// If the file cannot be read, is malformed, lists a state twice or one that the chain lacks,
@@ -210,8 +263,13 @@ impl Reader {
         path: impl AsRef<Path>,
         chain: &Chain,
     ) -> Result<(Vec<(usize, Number)>, Vec<Warning>)> {
-        let (host, sheet) = (&Host::disk(), self.sheet.as_deref());
-        accounted(|account| values::starts(host, path.as_ref(), sheet, chain, account))
+        accounted(|account| {
+            values::starts(&Host::disk(), path.as_ref(), &self.part(), chain, account)
+        })
+    }
+
+    fn part(&self) -> Part {
+        Part { sheet: self.sheet.clone(), declared: self.declared.clone() }
     }
 
     pub(crate) fn model_in(
@@ -246,6 +304,15 @@ impl Reader {
                 "{observed} counts the moves as they were seen; leave out {substochastic} and {undirected}",
             ));
         }
+        if !observed && (self.declared.dates.is_some() || self.declared.missing.is_some()) {
+            return Err(Error::usage(
+                "{dates} and {missing} apply to observations; add {observed}",
+            ));
+        } else if self.declared.columns.is_some()
+            && !matches!(self.format, None | Some(Format::Table | Format::Edges))
+        {
+            return Err(Error::usage("{columns} applies to a list; leave out {format}"));
+        }
         let model = read(account)?;
         match &model {
             Model::Chain(chain) if observed && chain.has_rates => Err(Error::invalid(
@@ -261,6 +328,15 @@ impl Reader {
         Options { normalize: normalize || observed || (undirected && !rates), ..self.options }
     }
 
+    fn refuse_columns(&self) -> Result<()> {
+        match self.declared.columns {
+            Some(_) => {
+                Err(Error::usage("{columns} applies to a table with a list in it; leave it out"))
+            }
+            None => Ok(()),
+        }
+    }
+
     fn held(&self, held: &Held, account: &mut Account) -> Result<Chain> {
         let Self { format, sheet, ride, style, .. } = self;
         if sheet.is_some() || ride.is_some() || style.wall.is_some() || style.cell_width.is_some() {
@@ -268,12 +344,21 @@ impl Reader {
         }
         match (held, format.unwrap_or(Format::Table)) {
             (Held::Matrix { count, rows, columns, values }, Format::Table | Format::Matrix) => {
-                held::matrix(*count, [rows, columns], values, self.options(), account)
+                self.refuse_columns()?;
+                let options =
+                    Options { may_ask: *format != Some(Format::Matrix), ..self.options() };
+                held::matrix(*count, [rows, columns], values, options, account)
             }
             (
                 Held::Table { headings, columns },
                 layout @ (Format::Table | Format::Matrix | Format::Edges),
-            ) => table::chain(held::grid(headings, columns)?, layout, self.options(), account),
+            ) => table::chain(
+                held::grid(headings, columns)?,
+                layout,
+                self.options(),
+                &self.declared,
+                account,
+            ),
             _ => Err(Error::usage("it is not in that format; leave out {format}")),
         }
     }
@@ -285,7 +370,7 @@ impl Reader {
         path: Option<&Path>,
         account: &mut Account,
     ) -> Result<Model> {
-        let Self { mut format, ref sheet, ref ride, style, .. } = *self;
+        let Self { mut format, ref sheet, ref ride, style, ref declared, .. } = *self;
         let options = self.options();
         let is_drawn = style.wall.is_some() || style.cell_width.is_some();
         if is_drawn && *format.get_or_insert(Format::Drawing) != Format::Drawing {
@@ -317,7 +402,9 @@ impl Reader {
             else {
                 return Err(Error::invalid("this is a workbook; leave out {format}"));
             };
-            let parse = |grid, account: &mut Account| table::chain(grid, layout, options, account);
+            let parse = |grid, account: &mut Account| {
+                table::chain(grid, layout, options, declared, account)
+            };
             let sheet = (sheet.as_deref(), Message::of("{sheet}"));
             return table::in_workbook(&bytes, sheet, account, parse).map(Model::Chain);
         }
@@ -333,6 +420,7 @@ impl Reader {
         }
         // These are the largest files, and need no decoding.
         if matches!(format, None | Some(Format::MatrixMarket)) && matrix_market::is_plain(&bytes) {
+            self.refuse_columns()?;
             return matrix_market::read(&bytes, options, account).map(Model::Chain);
         }
         let text = words::text_of(bytes, account)?;
@@ -342,6 +430,7 @@ impl Reader {
             ));
         }
         let detected = || match detect::format(&text, &extension) {
+            _ if declared.columns.is_some() => Format::Table,
             // Walks of numbers, or of short names, can look like these.
             Format::Drawing | Format::Prism if options.observed && extension != "tra" => {
                 Format::Table
@@ -350,17 +439,17 @@ impl Reader {
         };
         let chain = match format.unwrap_or_else(detected) {
             Format::Table if options.observed => {
-                let grid = table::observed_in_text(&text, account)?;
+                let grid = table::observed_in_text(&text, declared, account)?;
                 drop(text);
-                table::chain(grid, Format::Table, options, account)
+                table::chain(grid, Format::Table, options, declared, account)
             }
             layout @ (Format::Table | Format::Matrix | Format::Edges) => {
-                table::chain(table::in_text(&text, account)?, layout, options, account)
+                table::chain(table::in_text(&text, account)?, layout, options, declared, account)
             }
             Format::MatrixMarket => matrix_market::read(text.as_bytes(), options, account),
             Format::Prism | Format::Storm => {
                 let reward = |path: &Path, chain: &Chain, account: &mut Account| {
-                    values::reward(host, path, None, chain, account)
+                    values::reward(host, path, &Part::default(), chain, account)
                 };
                 explicit::read(&text, (host, path), options, &reward, account)
             }
@@ -413,5 +502,9 @@ fn name_of(path: &Path) -> String {
 
 fn accounted<T>(read: impl FnOnce(&mut Account) -> Result<T>) -> Result<(T, Vec<Warning>)> {
     let mut account = Account::default();
-    Ok((read(&mut account)?, account.warnings))
+    let contents = read(&mut account)?;
+    match account.unmatched.pop() {
+        Some((_, fault)) => Err(Error::invalid(fault)),
+        None => Ok((contents, account.warnings)),
+    }
 }

@@ -6,33 +6,45 @@ use std::path::Path;
 
 use super::model_checker::explicit;
 use super::rewards::Rewards;
-use super::table::{self, Grid, Item, Items, Purpose, Values, whole_number};
+use super::table::{self, Declared, Grid, Item, Values, whole_number};
 use super::{Account, detect, file, held, words};
 use crate::chain::{Chain, Names, Reward};
 use crate::error::{Error, Result};
 use crate::host::{Held, Host};
-use crate::message::{Message, quoted};
+use crate::message::{Message, listed, quoted};
 use crate::number::Number;
+
+/// Which sheet, columns and lines of a file are meant.
+#[derive(Default)]
+pub(crate) struct Part {
+    pub(crate) sheet: Option<String>,
+    pub(crate) declared: Declared,
+}
+
+/// What a table is read for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Starts,
+    Rewards,
+}
 
 pub(crate) fn starts(
     host: &Host,
     path: &Path,
-    sheet: Option<&str>,
+    part: &Part,
     chain: &Chain,
     account: &mut Account,
 ) -> Result<Vec<(usize, Number)>> {
     let table = |grid, account: &mut Account| {
-        let mut starts = from_table(&grid, chain, (Purpose::Chances, false), account)?
-            .remove(0)
-            .values
-            .per_state;
+        let mut starts =
+            from_table(grid, part, chain, Purpose::Starts, account)?.remove(0).values.per_state;
         starts.retain(|(_, weight)| !weight.is_zero());
         match starts.is_empty() {
             true => Err(Error::invalid("every weight is 0; give some start a positive one")),
             false => Ok(starts),
         }
     };
-    with_grid(host, path, sheet, account, table, |_| None)
+    with_grid(host, path, part, account, table, |_| None)
         .map_err(|error| error.in_file(host.shown(path)))
 }
 
@@ -51,15 +63,22 @@ fn check_start(item: &Item) -> Result<()> {
 pub(super) fn reward(
     host: &Host,
     path: &Path,
-    sheet: Option<&str>,
+    part: &Part,
     chain: &Chain,
     account: &mut Account,
 ) -> Result<(Reward, Option<String>)> {
     let table = |grid, account: &mut Account| {
-        Ok((from_table(&grid, chain, (Purpose::Rewards, false), account)?.remove(0).values, None))
+        let columns = from_table(grid, part, chain, Purpose::Rewards, account)?;
+        let headings =
+            listed(columns.iter().map(|own| quoted(own.heading.as_deref().unwrap_or(""))));
+        let best = columns.into_iter().find(|column| column.is_best).ok_or_else(|| {
+            Error::invalid(format!("this is ambiguous: each of {headings} may hold the reward"))
+                .advise("name one with {columns}, as in state=A,value=B")
+        })?;
+        Ok((best.values, None))
     };
     let explicit = |text: &str| explicit::reward(text, &file::extension(path), chain);
-    with_grid(host, path, sheet, account, table, explicit)
+    with_grid(host, path, part, account, table, explicit)
         .map_err(|error| error.in_file(host.shown(path)))
 }
 
@@ -67,17 +86,17 @@ pub(super) fn reward(
 pub(crate) fn rewards(
     host: &Host,
     path: &Path,
-    sheet: Option<&str>,
+    part: &Part,
     chain: &Chain,
     account: &mut Account,
 ) -> Result<Vec<Values<Reward>>> {
     let table =
-        |grid, account: &mut Account| from_table(&grid, chain, (Purpose::Rewards, true), account);
+        |grid, account: &mut Account| from_table(grid, part, chain, Purpose::Rewards, account);
     let explicit = |text: &str| {
         let read = explicit::reward(text, &file::extension(path), chain)?;
         Some(read.map(|(values, heading)| vec![Values { heading, is_best: true, values }]))
     };
-    with_grid(host, path, sheet, account, table, explicit)
+    with_grid(host, path, part, account, table, explicit)
         .map_err(|error| error.in_file(host.shown(path)))
 }
 
@@ -85,7 +104,7 @@ pub(crate) fn rewards(
 fn with_grid<T>(
     host: &Host,
     path: &Path,
-    sheet: Option<&str>,
+    part: &Part,
     account: &mut Account,
     table: impl Fn(Grid, &mut Account) -> Result<T>,
     explicit: impl FnOnce(&str) -> Option<Result<T>>,
@@ -93,6 +112,7 @@ fn with_grid<T>(
     if let Some(Held::Table { headings, columns }) = host.held(path) {
         return table(held::grid(headings, columns)?, account);
     }
+    let sheet = part.sheet.as_deref();
     let bytes = file::read(host, path, account)?;
     detect::refuse_foreign(&bytes)?;
     if bytes.starts_with(file::ZIP) {
@@ -111,31 +131,44 @@ fn with_grid<T>(
     }
 }
 
-fn from_table<'a>(
-    grid: &'a Grid,
+fn from_table(
+    grid: Grid,
+    part: &Part,
     chain: &Chain,
-    wanted @ (purpose, _): (Purpose, bool),
+    purpose: Purpose,
     account: &mut Account,
 ) -> Result<Vec<Values<Reward>>> {
     let index = Index::of(chain);
-    let states = |name| index.find(name).ok_or_else(|| chain.unknown_state(name));
-    let collect = |items: Items<'_, 'a>| {
+    let collect = |items: Vec<Item>| {
         let mut rewards = Rewards::new(chain);
-        items(&mut |item| {
-            if purpose == Purpose::Chances {
-                check_start(&item)?;
-            }
-            let (Item { value, weight, .. }, to) = (&item, item.to.map(states).transpose()?);
-            states(item.from)?.iter().try_for_each(|&from| match to.as_deref() {
-                None => rewards.in_state(from, value.clone()),
-                Some(&[to]) => rewards.on_transition((from, to), value.clone(), weight.clone()),
-                Some([]) => Ok(()),
-                Some(_) => Err(Error::invalid("a transition's target must be a single state")),
-            })
-        })?;
+        for item in items {
+            let checked = if purpose == Purpose::Starts { check_start(&item) } else { Ok(()) };
+            checked
+                .and_then(|()| add(&item, &index, &mut rewards))
+                .map_err(|error| error.at_line(item.line))?;
+        }
         rewards.finish(false)
     };
-    table::columns_of_values(grid, wanted, |name| index.find(name).is_some(), account, collect)
+    let is_state = |name: &str| index.find(name).is_some();
+    table::columns_of_values(
+        grid,
+        &part.declared,
+        purpose == Purpose::Rewards,
+        &is_state,
+        account,
+        collect,
+    )
+}
+
+fn add(item: &Item, index: &Index, rewards: &mut Rewards) -> Result<()> {
+    let states = |name| index.find(name).ok_or_else(|| index.chain.unknown_state(name));
+    let to = item.to.map(states).transpose()?;
+    states(item.from)?.iter().try_for_each(|&from| match to.as_deref() {
+        None => rewards.in_state(from, item.value.clone()),
+        Some(&[to]) => rewards.on_transition((from, to), item.value.clone(), item.weight.clone()),
+        Some([]) => Ok(()),
+        Some(_) => Err(Error::invalid("a transition's target must be a single state")),
+    })
 }
 
 /// A chain's names and labels, for looking many up.

@@ -27,7 +27,9 @@ pub enum Values {
     Singles(Vec<f32>),
     /// Whole numbers.
     Integers(Vec<i64>),
-    /// Places in a list of names, dates, or numbers that no machine type holds.
+    /// Microseconds since 1970 in UTC, where the least is none, and each one's offset in seconds.
+    Dates(Vec<i64>, Vec<i32>),
+    /// Places in a list of names, or of numbers that no machine type holds. A blank is none.
     Words(Vec<u32>, Vec<String>),
 }
 
@@ -36,7 +38,7 @@ impl Values {
         match self {
             Self::Doubles(values) => values.len(),
             Self::Singles(values) => values.len(),
-            Self::Integers(values) => values.len(),
+            Self::Integers(values) | Self::Dates(values, _) => values.len(),
             Self::Words(places, _) => places.len(),
         }
     }

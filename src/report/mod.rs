@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod filter;
 mod json;
 mod model;
 mod moment;
@@ -138,6 +139,7 @@ macro_rules! commands {
             pub fn run(&self, host: &Host) -> Result<Report> {
                 let mut run = Run::new(host)?;
                 let findings = Findings::$request(Box::new(self.find(&mut run)?));
+                run.filter.check()?;
                 let Run { read_as, start_states, files, warnings, unit, .. } = run;
                 Ok(Report { findings, read_as, start_states, files, warnings, unit })
             }

@@ -9,7 +9,7 @@ use super::unit::Unit;
 use crate::analysis::Question;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
-use crate::format::{self, Format, Reader, fits_a_design};
+use crate::format::{self, Format, Reader, Records, fits_a_design};
 use crate::maze::{Corridor, Guest, Inlets, Maze, Route, Rule};
 use crate::message::{Message, Warning, listed, quoted};
 use crate::number::Quantity;
@@ -45,6 +45,17 @@ pub struct Model {
     pub rates: bool,
     /// The file holds observations, to which a chain is fitted: a log, walks or counts.
     pub observed: bool,
+    /// What a table's columns hold, as in `from=old,to=new,count=n`.
+    pub columns: Option<String>,
+    /// The lines to keep, as in `arm=new`, under the key `where`.
+    #[serde(rename = "where")]
+    pub filter: Option<String>,
+    /// The format of a log's dates, such as `%m/%d/%Y`.
+    pub dates: Option<String>,
+    /// The words that say that nothing was observed, parted by commas.
+    pub missing: Option<String>,
+    /// What the lines of a log are. The file is then `observed`.
+    pub records: Option<Records>,
     /// States to remove. Each row of probabilities is then rescaled.
     pub drop: Vec<String>,
     /// In place of a file, the corridor with this many repeats of its inlets.
@@ -73,8 +84,13 @@ impl Model {
         Self { corridor: Some(n), ..Self::default() }
     }
 
+    pub(super) fn is_observed(&self) -> bool {
+        self.observed || self.records.is_some()
+    }
+
     pub(super) fn load(&self, run: &mut Run) -> Result<Subject> {
         let rule = self.rule.unwrap_or_default();
+        run.filter.text.clone_from(&self.filter);
         let for_chains = [
             ("sheet", self.sheet.is_some()),
             ("transpose", self.transpose),
@@ -83,6 +99,10 @@ impl Model {
             ("undirected", self.undirected),
             ("rates", self.rates),
             ("observed", self.observed),
+            ("columns", self.columns.is_some()),
+            ("dates", self.dates.is_some()),
+            ("missing", self.missing.is_some()),
+            ("records", self.records.is_some()),
             ("drop", !self.drop.is_empty()),
         ];
         match (&self.file, self.corridor) {
@@ -145,6 +165,11 @@ impl Model {
             .rates(self.rates)
             .observed(self.observed)
             .undirected(self.undirected);
+        let reader = self.columns.iter().fold(reader, Reader::columns);
+        let reader = self.filter.iter().fold(reader, Reader::filter);
+        let reader = self.dates.iter().fold(reader, Reader::dates);
+        let reader = self.missing.iter().fold(reader, Reader::missing);
+        let reader = self.records.into_iter().fold(reader, Reader::records);
         let reader = self.ride.iter().fold(reader, Reader::ride);
         let reader = self.wall.into_iter().fold(reader, Reader::wall);
         let reader = self.cell_width.into_iter().fold(reader, Reader::cell_width);

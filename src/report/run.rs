@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use super::filter::Filter;
 use super::unit::Unit;
 use crate::analysis::Question;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
-use crate::format::{Account, bytes_of, extension, is_picture};
+use crate::format::values::Part;
+use crate::format::{Account, Declared, bytes_of, extension, is_picture};
 use crate::host::{Event, Host, Output, STANDARD};
 use crate::maze::Guest;
 use crate::message::{Message, Remedy, Warning};
@@ -20,6 +22,8 @@ pub(super) struct Run {
     /// The guests that the maze admits at once, if its file says.
     pub(super) capacity: Option<u32>,
     pub(super) unit: Unit,
+    /// The lines that are wanted of each table that has such columns.
+    pub(super) filter: Filter,
 }
 
 /// A file that a request names, and what is to be written there.
@@ -41,6 +45,7 @@ impl Run {
             warnings: Vec::new(),
             capacity: None,
             unit: Unit::Steps,
+            filter: Filter::default(),
         })
     }
 
@@ -92,22 +97,36 @@ impl Run {
         let contents = read(&self.host, &mut account)?;
         self.took(format!("{prefix}{account}"));
         self.capacity = self.capacity.or(account.capacity);
+        self.filter.note(&account);
         self.warn(account.warnings);
         Ok(contents)
     }
 
-    /// As [`Run::read`], for a file of values that is named `FILE` or `FILE#SHEET`.
+    /// As [`Run::read`], for a file of values whose name may go on with `#SHEET`, with
+    /// `#ROLE=HEADING,...`, or with both.
     pub(super) fn read_values<T>(
         &mut self,
         prefix: &str,
         name: &Path,
-        read: impl FnOnce(&Host, &Path, Option<&str>, &mut Account) -> Result<T>,
+        read: impl FnOnce(&Host, &Path, &Part, &mut Account) -> Result<T>,
     ) -> Result<T> {
         let text = name.to_str().filter(|_| !self.host.has(name)).unwrap_or_default();
         let mut cuts =
             text.match_indices('#').map(|(at, _)| (Path::new(&text[..at]), Some(&text[at + 1..])));
-        let (file, sheet) = cuts.find(|(file, _)| self.host.has(file)).unwrap_or((name, None));
-        self.read(prefix, |host, account| read(host, file, sheet, account))
+        let (file, rest) = cuts.find(|(file, _)| self.host.has(file)).unwrap_or((name, None));
+        let (sheet, columns) = match rest.map(|rest| rest.rsplit_once('#').unwrap_or(("", rest))) {
+            Some((sheet, columns)) if columns.contains("value=") => (Some(sheet), Some(columns)),
+            _ => (rest, None),
+        };
+        let part = Part {
+            sheet: sheet.filter(|sheet| !sheet.is_empty()).map(str::to_owned),
+            declared: Declared {
+                columns: columns.map(str::to_owned),
+                filter: self.filter.text.clone(),
+                ..Declared::default()
+            },
+        };
+        self.read(prefix, |host, account| read(host, file, &part, account))
     }
 
     /// Refuses a bad name before the work, not after it. A stream that is named twice is kept.
@@ -149,6 +168,7 @@ impl Run {
 
     /// Writes all of a request's files, or none.
     pub(super) fn write(&mut self, outputs: Vec<Output>) -> Result<()> {
+        self.filter.check()?;
         self.stage("writing");
         let paths = outputs.iter().map(|output| &output.path).filter(|path| !self.host.keeps(path));
         self.files.extend(paths.map(|path| path.display().to_string()));

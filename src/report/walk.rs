@@ -100,20 +100,24 @@ impl Walk {
             question = question.from_mix(run.read_values(
                 "starts: ",
                 file,
-                |host, file, sheet, account| values::starts(host, file, sheet, chain, account),
+                |host, file, part, account| values::starts(host, file, part, chain, account),
             )?);
         }
+        question.check_rounding(None)?;
         run.starts(&question, walker.guest()).map(|()| question)
     }
 
     /// The model's chain, for a command that asks about no walk. Only a maze's depends on a route.
     pub(super) fn chain(&self, run: &mut Run, model: &Model, subject: Subject) -> Result<Chain> {
         self.refuse_starts()?;
+        run.filter.check()?;
         match self.walker(run, model, subject)? {
             Walker::Guest(guest) => Ok(guest.into_chain()),
-            Walker::Chain(chain) => self
-                .refuse("the cells of a maze here, not to the states of a chain")
-                .map(|()| chain),
+            Walker::Chain(chain) => {
+                self.refuse("the cells of a maze here, not to the states of a chain")?;
+                Question::new(&chain).on(&run.host).check_rounding(None)?;
+                Ok(chain)
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::rates::Rates;
 use super::sums::Sums;
-use super::{Entries, Fault, Options, Rows, check_size, exit};
+use super::{Entries, Fault, Options, Rows, check_size, exit, undirected};
 use crate::chain::{Chain, Names, Repeats};
 use crate::error::{Error, Result};
 use crate::message::{Warning, and_more, quoted};
@@ -33,7 +33,7 @@ impl Options {
         warnings: &mut Vec<Warning>,
     ) -> Result<Chain, Fault> {
         if self.undirected {
-            rows = rows.both_ways();
+            rows = undirected::rows(rows, &names, self.rates)?;
         }
         if self.normalize && self.substochastic {
             let message = "{normalize} leaves no missing mass for {substochastic}; choose one";
@@ -46,12 +46,11 @@ impl Options {
         }
         let sums = Sums::new(&rows, &names, self);
         let has_rates = self.rates || (!self.normalize && sums.are_of_a_generator());
-        let mut excesses = None;
-        if has_rates {
-            excesses = Some(Rates { rows: &rows, names: &names, options: self }.check(warnings)?);
+        let shortfalls = if has_rates {
+            Rates { rows: &rows, names: &names, options: self }.check(warnings)?
         } else {
-            sums.check(warnings)?;
-        }
+            sums.check(warnings)?
+        };
         let (rows, repeats) = match sums.are_plain() {
             true => (rows, Repeats::new()),
             false => rows.merged(),
@@ -64,8 +63,8 @@ impl Options {
             )));
         }
         let chain = match self.substochastic {
-            true => exit::chain(&rows, names, excesses, warnings)?,
-            false => Chain::new(rows.into_sparse(), names),
+            true => exit::chain(&rows, names, shortfalls)?,
+            false => Chain { shortfalls, ..Chain::new(rows.into_sparse(), names) },
         };
         Ok(Chain { repeats, has_rates, ..chain })
     }

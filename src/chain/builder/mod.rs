@@ -9,6 +9,7 @@ mod options;
 mod rates;
 mod rows;
 mod sums;
+mod undirected;
 
 use std::collections::HashMap;
 
@@ -16,7 +17,7 @@ pub(crate) use limits::{check_bulk, check_digits, check_size};
 pub(crate) use options::{Amounts, Fault, Options, Site};
 pub(crate) use rows::{Entries, Rows, zeros};
 
-use crate::chain::{Chain, Names};
+use crate::chain::{Chain, Names, composed};
 use crate::error::{Error, Result};
 use crate::message::{Warning, quoted};
 use crate::number::Number;
@@ -24,7 +25,8 @@ use crate::number::Number;
 /// Collects transitions and checks that they make a [`Chain`].
 ///
 /// Each state's weights must sum to 1. A sum within 1e-9 of 1 is rescaled. So is one within 1e-6,
-/// or within 2% if rounding of the written digits explains it, with a [`Warning`]. If every sum is
+/// or within 2% if rounding of the written digits explains it, with a [`Warning`]; a question whose
+/// answer hangs on what such a row lacks is then refused. If every sum is
 /// near 100, the weights are percentages. A state without transitions is absorbing. A repeated
 /// transition adds up if its row then sums to 1, or the weights are counts.
 ///
@@ -104,6 +106,7 @@ impl ChainBuilder {
 
     /// The number of the state with this name, which is added if it is new.
     pub fn state(&mut self, name: &str) -> usize {
+        let name = &*composed(name);
         let by_number = || Names::Numbered { first: 0 }.find(name, self.numbered);
         self.named.get(name).copied().or_else(by_number).unwrap_or_else(|| {
             let state = self.numbered.saturating_add(self.named.len());

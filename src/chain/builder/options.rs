@@ -15,6 +15,8 @@ pub(crate) struct Options {
     /// The file holds observations, and any weights in it are counts. It needs `normalize`.
     pub(crate) observed: bool,
     pub(crate) amounts: Amounts,
+    /// The weights are a table whose layout its user has not stated, so a doubt about it is refused.
+    pub(crate) may_ask: bool,
 }
 
 impl Options {
@@ -32,8 +34,6 @@ pub(crate) enum Amounts {
     /// Counts or other weights.
     Weights,
     Rates,
-    /// Mean times, such as an MTTF.
-    Times,
     /// It has none, and each edge weighs 1.
     Missing,
 }

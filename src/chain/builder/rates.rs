@@ -7,7 +7,7 @@ use super::exit::SUSPICIOUS;
 use super::rows::Rows;
 use super::sums::{SINGLE, negative_entry, rounding};
 use super::{Amounts, Fault, Options, Site, check_bulk};
-use crate::chain::Names;
+use crate::chain::{Names, Shortfalls};
 use crate::error::Error;
 use crate::message::{Warning, and_more, quoted};
 use crate::number::{Fraction, Number, Quantity, Wide};
@@ -23,9 +23,10 @@ pub(super) struct Rates<'a> {
 }
 
 impl Rates<'_> {
-    /// With `substochastic`, also each row's rate to the exit.
-    pub(super) fn check(&self, warnings: &mut Vec<Warning>) -> Result<Vec<Option<Number>>, Fault> {
-        let Options { rates, substochastic, is_matrix, .. } = self.options;
+    /// What diagonals have beyond the rest of their rows: with `substochastic` all of it, and
+    /// otherwise what is put down to rounding.
+    pub(super) fn check(&self, warnings: &mut Vec<Warning>) -> Result<Shortfalls, Fault> {
+        let Options { rates, substochastic, is_matrix, may_ask, .. } = self.options;
         let mut rounded = Vec::new();
         for row in 0..self.rows.count() {
             if let Some(fault) = negative_entry(self.rows, self.names, row, |to| to != row) {
@@ -63,7 +64,11 @@ impl Rates<'_> {
             Warning::new(format!("{fault}, which rounding explains; only the others count{more}"))
         }));
         warnings.extend(self.doubt());
-        Ok(if substochastic { self.excesses(warnings)? } else { Vec::new() })
+        if substochastic {
+            return Ok(self.ways_out(warnings)?);
+        }
+        rounded.retain(|_| may_ask && is_matrix);
+        Ok(rounded.into_iter().filter_map(|row| self.excess(row)).collect())
     }
 
     fn diagonals(&self, row: usize) -> impl Iterator<Item = &Number> {
@@ -76,24 +81,25 @@ impl Rates<'_> {
         (self.diagonals(row).map(Number::to_wide).sum(), others.map(|(_, w)| w.to_wide()).sum())
     }
 
-    fn excesses(&self, warnings: &mut Vec<Warning>) -> Result<Vec<Option<Number>>, Error> {
+    fn excess(&self, row: usize) -> Option<(usize, Number)> {
+        self.diagonals(row).find(|weight| weight.is_negative())?;
+        let weights = self.rows.weights(row).iter();
+        let excess = weights.fold(Fraction::ZERO, |rest, weight| rest - weight.to_fraction());
+        (excess > Fraction::ZERO).then(|| (row, Number::from_fraction(excess)))
+    }
+
+    fn ways_out(&self, warnings: &mut Vec<Warning>) -> Result<Shortfalls, Error> {
         let rows = 0..self.rows.count();
         check_bulk(rows.clone().flat_map(|row| self.rows.weights(row)))?;
-        let excess = |row: usize| {
-            self.diagonals(row).find(|weight| weight.is_negative())?;
-            let weights = self.rows.weights(row).iter();
-            let excess = weights.fold(Fraction::ZERO, |rest, weight| rest - weight.to_fraction());
-            (excess > Fraction::ZERO).then(|| Number::from_fraction(excess))
-        };
-        let excesses: Vec<_> = rows.map(excess).collect();
-        let found = || (0..).zip(&excesses).filter_map(|(row, by)| Some((row, by.as_ref()?)));
-        if found().next().is_none() {
+        let excesses: Shortfalls = rows.filter_map(|row| self.excess(row)).collect();
+        if excesses.is_empty() {
             let idle = "no diagonal exceeds the rest of its row, so with {substochastic} nothing leads to the exit";
             warnings.push(Warning::new(idle));
         }
-        let mut tiny = found().filter(|&(row, by)| by.to_wide() < self.sums(row).1 * SUSPICIOUS);
+        let mut tiny =
+            excesses.iter().filter(|(row, by)| by.to_wide() < self.sums(*row).1 * SUSPICIOUS);
         if let Some((row, by)) = tiny.next() {
-            let (name, more) = (quoted(&self.names.of(row)), and_more(1 + tiny.count()));
+            let (name, more) = (quoted(&self.names.of(*row)), and_more(1 + tiny.count()));
             warnings.push(Warning::new(format!(
                 "the diagonal of {name}{more} exceeds the rest by only {}; that counts as a way to \
                  the exit, even if it is a rounding error",
@@ -155,17 +161,13 @@ impl Rates<'_> {
             && used().any(|row| self.rows.row(row).count() > 1)
     }
 
-    /// What would make every figure wrong.
+    /// What else the entries may be, though they are read as asked.
     fn doubt(&self) -> Option<Warning> {
         let stays = || (0..self.rows.count()).any(|row| self.diagonals(row).next().is_some());
-        match self.options.amounts {
-            Amounts::Times => Some(Warning::new(
-                "the entries are headed as times, but read as rates; a rate is 1 over a mean time",
-            )),
-            Amounts::Unsaid if self.are_probabilities() && stays() => Some(Warning::new(
+        (self.options.amounts == Amounts::Unsaid && self.are_probabilities() && stays()).then(|| {
+            Warning::new(
                 "the rows sum to 1, as probabilities do; if that is what they are, leave out {rates}",
-            )),
-            _ => None,
-        }
+            )
+        })
     }
 }

@@ -164,22 +164,6 @@ impl Rows {
         pair.map(|pair| pair[0] as usize)
     }
 
-    /// With each entry off the diagonal mirrored, sorted.
-    pub(super) fn both_ways(&self) -> Self {
-        let mut entries = Entries::default();
-        for from in 0..self.count() {
-            for (to, weight) in self.row(from) {
-                entries.push(from, to, weight.clone());
-                if from != to {
-                    entries.push(to, from, weight.clone());
-                }
-            }
-        }
-        let mut rows = Self::from_entries(entries, self.count());
-        rows.sort();
-        rows
-    }
-
     /// The sorted rows with their repeated entries added up, and with only the positive ones.
     pub(super) fn merged(&self) -> (Self, Repeats) {
         let mut merged = Self { offsets: vec![0], columns: Vec::new(), weights: Vec::new() };

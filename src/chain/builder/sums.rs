@@ -2,15 +2,18 @@
 //!
 //! A probability is a weight over its row's sum, so to rescale a row is just to accept it.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
-use super::advice::{Likeness, NEAR, is_near};
+use super::advice::{Advice, NEAR, is_near};
+use super::exit::{EXIT, SUSPICIOUS};
 use super::rows::Rows;
-use super::{Fault, Options, Site};
-use crate::chain::Names;
+use super::{Fault, Options, Site, check_bulk};
+use crate::chain::{Names, Shortfalls};
 use crate::error::Error;
 use crate::message::{Warning, and_more, quoted};
-use crate::number::{Number, Quantity, Wide};
+use crate::number::{Fraction, Number, Quantity, Wide};
 
 /// A sum this close to 1 is rescaled silently. The margin covers adding up in doubles.
 const SILENT: f64 = 1e-9 + 1e-15;
@@ -76,7 +79,8 @@ impl<'a> Sums<'a> {
             && 2 * used().filter(|&row| has_diagonal(row, true)).count() >= used().count()
     }
 
-    pub(super) fn check(&self, warnings: &mut Vec<Warning>) -> Result<(), Fault> {
+    /// What rows lack: with `substochastic` all of it, and otherwise what is put down to rounding.
+    pub(super) fn check(&self, warnings: &mut Vec<Warning>) -> Result<Shortfalls, Fault> {
         let Options { normalize, substochastic, .. } = self.options;
         let mut negative = (0..self.sums.len()).filter(|&row| self.sums[row].has_negative);
         let is_generator = negative.clone().next().is_some()
@@ -88,8 +92,8 @@ impl<'a> Sums<'a> {
         }
         let whole = self.whole();
         if normalize {
-            warnings.extend(self.likeness(whole).doubt(is_generator));
-            return Ok(());
+            warnings.extend(self.advice(whole).doubt(is_generator));
+            return Ok(Vec::new());
         }
         let (mut rounded, mut closed) = (Vec::new(), Vec::new());
         for (row, found) in self.sums.iter().enumerate() {
@@ -128,14 +132,57 @@ impl<'a> Sums<'a> {
                 Warning::new(closed).advise("use {substochastic} if the missing mass is the exit"),
             );
         }
-        Ok(())
+        if substochastic {
+            return Ok(self.ways_out(whole, warnings)?);
+        }
+        let short: BTreeSet<_> = rounded.into_iter().chain(closed).collect();
+        Ok(short.into_iter().filter_map(|row| self.shortfall(row, whole)).collect())
+    }
+
+    fn shortfall(&self, row: usize, whole: f64) -> Option<(usize, Number)> {
+        let weights = self.rows.weights(row);
+        if whole == 1.0 {
+            return Some((row, Number::shortfall(weights)?));
+        }
+        let missing = weights.iter().fold(Fraction::from(100), |rest, w| rest - w.to_fraction());
+        (missing > Fraction::ZERO).then(|| (row, Number::from_fraction(missing)))
+    }
+
+    /// All that the rows lack, however little.
+    fn ways_out(&self, whole: f64, warnings: &mut Vec<Warning>) -> Result<Shortfalls, Error> {
+        let count = self.rows.count();
+        check_bulk((0..count).flat_map(|row| self.rows.weights(row)))?;
+        let exit = self.names.find(EXIT, count);
+        let rows = (0..count).into_par_iter().filter(|&row| Some(row) != exit);
+        let shortfalls: Shortfalls = rows.filter_map(|row| self.shortfall(row, whole)).collect();
+        if shortfalls.is_empty() {
+            let idle = "no row sums to less than 1, so {substochastic} adds nothing";
+            warnings.push(Warning::new(idle));
+        }
+        let mut tiny = shortfalls.iter().filter(|(_, missing)| missing.to_f64() < SUSPICIOUS);
+        if let Some((row, missing)) = tiny.next() {
+            let (name, more) = (self.name(*row), and_more(1 + tiny.count()));
+            warnings.push(Warning::new(format!(
+                "row {name}{more} falls short of {whole} by only {}; that counts as a way to the \
+                 exit, even if it is a rounding error",
+                missing.shown()
+            )));
+        }
+        let mut empty = shortfalls.iter().filter(|&&(row, _)| self.sums[row].sum == 0.0);
+        if let Some((row, _)) = empty.next() {
+            let (name, more) = (self.name(*row), and_more(1 + empty.count()));
+            warnings.push(Warning::note(format!(
+                "row {name}{more} is all zero, so it leads straight to the exit"
+            )));
+        }
+        Ok(shortfalls)
     }
 
     /// What the rows are meant to sum to: 100 if most of them do, and otherwise 1.
     fn whole(&self) -> f64 {
         let sums = self.sums.iter().map(|row| row.sum).filter(|&sum| sum > 0.0);
         let lead: isize = sums.map(|sum| if is_near(sum, 100.0) { 1 } else { -1 }).sum();
-        if lead > 0 && !self.options.substochastic { 100.0 } else { 1.0 }
+        if lead > 0 { 100.0 } else { 1.0 }
     }
 
     /// Whether only a row's diagonal is negative, and balances the rest.
@@ -162,7 +209,7 @@ impl<'a> Sums<'a> {
         let (name, sum, repeat) = (self.name(row), self.sum(row), self.rows.repeat(row));
         let fault = format!("{line} {name} sums to {sum}, not {whole}");
         let advice =
-            self.likeness(whole).advice(is_near(self.sums[row].sum, whole), repeat.is_some());
+            self.advice(whole).remedy(is_near(self.sums[row].sum, whole), repeat.is_some());
         let (fault, site) = match repeat {
             Some(to) => (
                 format!("with the duplicate transition from {name} to {}, {fault}", self.name(to)),
@@ -173,9 +220,9 @@ impl<'a> Sums<'a> {
         Fault { error: Error::invalid(fault).advise(advice), site }
     }
 
-    fn likeness(&self, whole: f64) -> Likeness<'a> {
+    fn advice(&self, whole: f64) -> Advice<'a> {
         let sums = self.sums.iter().map(|row| row.sum / whole).collect();
-        Likeness { rows: self.rows, options: self.options, sums, are_percentages: whole != 1.0 }
+        Advice { rows: self.rows, options: self.options, sums }
     }
 
     fn name(&self, state: usize) -> String {

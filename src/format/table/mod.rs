@@ -4,30 +4,33 @@
 //! |---|---|
 //! | [`cells`] | The grid of texts |
 //! | [`outline`] | The table's rows, among titles, notes and asides |
-//! | [`headings`] | What each row and column stands for, and which are totals |
-//! | [`numbers`] | The weights or values |
+//! | [`headings`] or [`roles`] | What a matrix's rows and columns stand for, or a list's columns |
+//! | [`numbers`] or [`observed`] | The weights or values, or the moves that were seen |
 //!
-//! A log or a list of walks goes from the cells to [`observed`] instead.
 //! A new layout is a case of one stage. Whatever the stages leave out is found at the end.
 
+mod declared;
 mod spelling;
+mod times;
 mod vocabulary;
 
 mod cells;
 mod headings;
 mod numbers;
+mod observed;
 mod outline;
+mod roles;
 
 mod likeness;
-mod observed;
 mod write;
 
 pub(super) use cells::{Grid, in_text, in_workbook};
+pub(crate) use declared::Declared;
+pub use declared::Records;
 pub(crate) use numbers::values::Values;
-pub(super) use numbers::values::{Item, Items, columns_of_values};
+pub(super) use numbers::values::{Item, columns_of_values};
 pub(super) use observed::{check_counts, grid_of_text as observed_in_text};
 pub(super) use spelling::whole_number;
-pub(super) use vocabulary::Purpose;
 pub(crate) use write::table_output;
 pub use write::write_table;
 pub(super) use write::{LEGIBLE, check_matrix, write_edges, write_matrix};
@@ -36,73 +39,123 @@ use super::{Account, Format};
 use crate::chain::Chain;
 use crate::chain::builder::Options;
 use crate::error::{Error, Result};
-use headings::{Labelled, List, Matrix};
-use likeness::{Certainty, Likeness};
+use declared::Role;
+use headings::{Labelled, Matrix};
 use numbers::{edges, matrix};
 use outline::frame::Frame;
+use roles::Roles;
+
+/// A chain, with the account of how it was read.
+type Reading = (Chain, Account);
 
 /// The chain in a table, whose `layout` is a matrix, edges, or still to be found.
 pub(super) fn chain(
     mut grid: Grid,
     layout: Format,
     options: Options,
+    declared: &Declared,
     account: &mut Account,
 ) -> Result<Chain> {
+    let options =
+        Options { may_ask: layout != Format::Matrix && declared.columns.is_none(), ..options };
+    let may_be_matrix = layout != Format::Edges && declared.columns.is_none();
     grid.has_counts = options.observed;
-    if options.observed
-        && layout == Format::Table
-        && let Some(chain) = observed::chain(&grid, options, account)?
-    {
-        return Ok(chain);
+    roles::filter::apply(&mut grid, declared, account)?;
+    let has_records = options.observed
+        && layout != Format::Matrix
+        && !(may_be_matrix && likeness::is_matrix_of_counts(&grid)?);
+    if !has_records {
+        outline::deviations::remove(&mut grid, account);
     }
-    outline::deviations::remove(&mut grid, account);
-    let (chain, own) = match Labelled::find(&grid).filter(|_| layout != Format::Edges) {
+    let (chain, own) = match Labelled::find(&grid).filter(|_| may_be_matrix && !has_records) {
         Some(labelled) => matrix::chain(labelled.matrix(options)?, options)?,
-        None if options.observed => unlabelled(&grid, layout, options)?,
-        None => unless_unlike(&grid, layout, options)?,
+        None if has_records => {
+            of_records(Frame::as_declared(&grid, declared)?, layout, options, declared)?
+        }
+        None => {
+            grid.has_counts = false;
+            unlabelled(&grid, layout, options, declared)?
+        }
     };
     account.append(own);
     Ok(chain)
 }
 
-/// A setting lets any numbers through, so what looks like something else is refused with it.
-fn unless_unlike(grid: &Grid, layout: Format, options: Options) -> Result<(Chain, Account)> {
-    let lets_through = options.takes_any_sum() || options.substochastic;
-    match (Likeness::of(grid), layout) {
-        (None, _) | (_, Format::Matrix) => unlabelled(grid, layout, options),
-        (Some((likeness, Certainty::Sure)), _) if lets_through || layout == Format::Edges => {
-            Err(likeness.error())
-        }
-        (Some((likeness, Certainty::Sure)), _) => {
-            unlabelled(grid, Format::Matrix, options).map_err(|_| likeness.error())
-        }
-        (_, Format::Edges) => unlabelled(grid, layout, options),
-        (Some((likeness, Certainty::Likely)), _) if lets_through => Err(likeness.error()),
-        (Some((likeness, _)), _) => unlabelled(grid, layout, options).map_err(|_| likeness.error()),
+fn of_records(
+    frame: Frame,
+    layout: Format,
+    options: Options,
+    declared: &Declared,
+) -> Result<Reading> {
+    let roles = match Roles::declared(&frame, declared)? {
+        Some(roles) => roles,
+        None if layout == Format::Edges => roles::edges::of(&frame, options)?,
+        None => roles::observations::of(&frame, options)?,
+    };
+    if roles.get(Role::To).is_some() && roles.weight().is_some() {
+        return edges::chain(&frame.without_notes(), &roles, options);
+    } else if options.transpose {
+        return Err(Error::usage("{transpose} applies to counts, not to a log or to walks"));
     }
+    observed::chain(&frame, &roles, declared)
 }
 
 /// A list of edges, or a matrix whose rows and columns go together by position.
-fn unlabelled(grid: &Grid, layout: Format, options: Options) -> Result<(Chain, Account)> {
-    let frame = Frame::of(grid)?;
-    let as_edges = |list| edges::chain(&list, &frame, options);
-    let purpose = match options {
-        Options { rates: true, .. } => Purpose::Rates,
-        Options { observed: true, .. } => Purpose::Counts,
-        _ => Purpose::Chances,
+fn unlabelled(
+    grid: &Grid,
+    layout: Format,
+    options: Options,
+    declared: &Declared,
+) -> Result<Reading> {
+    let read = || {
+        let frame = Frame::as_declared(grid, declared)?;
+        match (Roles::declared(&frame, declared)?, layout) {
+            (Some(roles), _) => edges::chain(&frame, &roles, options),
+            (None, Format::Edges) => as_edges(&frame, options),
+            (None, Format::Table) if !options.observed => as_either(&frame, options),
+            (None, _) => as_matrix(&frame, options),
+        }
     };
-    let list = match (layout, List::of_edges(&frame, purpose)) {
-        (Format::Edges, list) => return as_edges(list?),
-        (Format::Table, Ok(list)) if list.is_certain() => return as_edges(list),
-        (Format::Table, Ok(list)) if list.is_plausible(&frame) => list,
-        (Format::Table, Err(error)) if frame.is_mostly_names() => return Err(error),
-        _ => return matrix::chain(Matrix::by_position(&frame)?, options),
+    // A setting lets any numbers through, so what looks like something else is refused with it.
+    let lets_through = options.takes_any_sum() || options.substochastic;
+    match likeness::of(grid).filter(|_| options.may_ask && !options.observed) {
+        Some(other)
+            if other.is_sure || (other.is_likely && lets_through && layout == Format::Table) =>
+        {
+            Err(other.error)
+        }
+        Some(other) if layout == Format::Table => read().map_err(|_| other.error),
+        _ => read(),
+    }
+}
+
+fn as_edges(frame: &Frame, options: Options) -> Result<Reading> {
+    edges::chain(frame, &roles::edges::of(frame, options)?, options)
+}
+
+fn as_matrix(frame: &Frame, options: Options) -> Result<Reading> {
+    matrix::chain(Matrix::by_position(frame)?, options)
+}
+
+fn as_either(frame: &Frame, options: Options) -> Result<Reading> {
+    let columns = frame.past_index(3);
+    let has_weights = columns.iter().any(|column| column.meaning.is_weight());
+    let is_headed = roles::edges::headed_ends(frame).is_some();
+    if columns.iter().filter(|column| column.is_text()).count() > 1 || (is_headed && has_weights) {
+        return as_edges(frame, options);
+    }
+    let ends = roles::edges::headed_ends(frame).or_else(|| roles::edges::placed_ends(frame));
+    let (ends, count) = match (ends, Matrix::by_position(frame)) {
+        (Some(ends), Ok(matrix)) => (ends, matrix.count),
+        (Some(_), Err(_)) => return as_edges(frame, options),
+        (None, Err(_)) if has_weights || columns.len() < frame.body.len() / 2 => {
+            return as_edges(frame, options);
+        }
+        (None, _) => return as_matrix(frame, options),
     };
-    let Ok(matrix) = Matrix::by_position(&frame) else { return as_edges(list) };
-    let count = matrix.count;
     // Edges that would repeat a pair are the less likely reading.
-    let has_repeats = list.repeats_a_pair(&frame);
-    match (matrix::chain(matrix, options), as_edges(list)) {
+    let has_repeats = !frame.is_unique(&ends.columns().collect::<Vec<_>>());
+    match (as_matrix(frame, options), as_edges(frame, options)) {
         (Ok(reading), Ok(_)) if has_repeats => Ok(reading),
         (Ok(_), Ok(_)) => {
             let both = format!(

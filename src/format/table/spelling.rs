@@ -29,6 +29,18 @@ pub(super) fn is_error(text: &str) -> bool {
     text.starts_with(['#', '=']) && ERRORS.split(' ').any(|error| error == text)
 }
 
+/// Whether a cell is what only a program writes for a missing value.
+#[inline]
+pub(super) fn is_no_value(text: &str) -> bool {
+    matches!(text, "NaN" | "nan" | "<NA>" | "NaT" | "\\N") || is_error(text)
+}
+
+/// The same, or a word that most often means it.
+#[inline]
+pub(super) fn is_void(text: &str) -> bool {
+    matches!(text, "NA" | "N/A" | "n/a" | "NULL" | "?" | ".") || is_no_value(text)
+}
+
 pub(super) fn is_dash(text: &str) -> bool {
     matches!(text, "-" | "−" | "–" | "—")
 }
@@ -194,7 +206,7 @@ pub(super) fn not_a_number(cell: &str) -> Error {
 }
 
 /// As in `2024-01-31`, perhaps with a time.
-pub(super) fn is_date(text: &str) -> bool {
+fn is_date(text: &str) -> bool {
     let fits = |(byte, pattern): (u8, u8)| {
         if pattern == b'-' { byte == b'-' } else { byte.is_ascii_digit() }
     };

@@ -1,90 +1,160 @@
 //! What the words that head a column or a row say about it.
 
-use crate::chain::builder::Amounts;
+use Meaning::*;
+use unicode_normalization::UnicodeNormalization;
 
-/// The end of a transition that a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum End {
+/// What a heading plainly says that its column holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::format) enum Meaning {
     From,
     To,
+    State,
+    Id,
+    Time,
+    Path,
+    Chance,
+    Rate,
+    Count,
+    /// Just `value`, which is whatever number is wanted.
+    Value,
+    /// Such as an MTTF.
+    MeanTime,
+    /// A number that is no weight and no time of the line, such as a cost or a countdown.
+    Amount,
+    Total,
+    /// A strategy or a segment.
+    Group,
+    /// The number of the row.
+    Index,
+    #[default]
+    Unknown,
 }
 
-const FROM: &str = "from source src origin orig start current prev previous old before i row tail \
-                    von quelle de depuis desde origen da van";
-const TO: &str = "to target tgt dst dest destination end next new after successor j col column \
-                  head nach ziel vers à hacia destino naar";
-const PROBABILITY: &str = "probability probabilities prob proba pr p pij chance percent pct \
-                           percentage % wahrscheinlichkeit probabilité probabilidad probabilità kans";
-const WEIGHT: &str = "weight rate share count counts freq frequency gewicht anzahl";
-const RATE: &str = "rate rates intensity intensities hazard generator ctmc lambda λ taux";
-const REWARD: &str = "reward rewards cost costs";
-const VALUE: &str = "value val wert";
+impl Meaning {
+    pub(super) fn is_end(self) -> bool {
+        matches!(self, From | To)
+    }
 
-/// What a column of values is wanted for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::format) enum Purpose {
-    /// Probabilities or weights, of transitions or of starts.
-    Chances,
-    /// Of observed moves.
-    Counts,
-    Rates,
-    Rewards,
+    pub(super) fn is_weight(self) -> bool {
+        matches!(self, Chance | Rate | Count | Value)
+    }
+
+    pub(super) fn is_number(self) -> bool {
+        self.is_weight() || matches!(self, MeanTime | Amount | Total)
+    }
 }
 
-/// A heading's words in lower case: `fromState` and `from_state` have the same two.
+const FROM: &str = "from source src origin orig start initial prev previous prior last lag lagged \
+                    old before yesterday i row tail von quelle de depuis desde origen da van";
+const TO: &str = "to target tgt dst dest destination end final next lead new after successor \
+                  tomorrow j col column head nach ziel vers à hacia destino naar";
+const STATE: &str = "state status stage rating grade event page activity bucket tier current curr \
+                     today what zustand état estado";
+const INSTANT: &str = "time date datetime timestamp ts at on when tstart tstop datum zeit";
+const PERIOD: &str = "t day week month quarter year years fyear period wave visit step cycle age \
+                      hour snapshot jahr monat";
+const ID: &str = "id ptnum patient customer client subject user person loan account session case \
+                  ticket issuer firm machine who kunde";
+
+/// Words that settle a heading's meaning wherever they stand in it, the strongest first.
+const DECISIVE: [(Meaning, &str); 7] = [
+    (
+        Chance,
+        "probability probabilities prob proba pr p pij chance percent pct percentage % share \
+         proportion wahrscheinlichkeit probabilité probabilidad probabilità kans",
+    ),
+    (MeanTime, "mttf mttr mtbf mttd"),
+    (
+        Amount,
+        "reward rewards cost costs price fee revenue profit amount spend balance score qaly qalys \
+         utility life length len distance duration minutes seconds touches left remaining wait \
+         waiting dwell sojourn",
+    ),
+    (Rate, "rate rates intensity intensities hazard generator ctmc lambda λ taux"),
+    (
+        Count,
+        "weight weights count counts cnt freq frequency n nobs observations moves transitions \
+         issuers obligors issues ratings accounts customers users patients loans people cases \
+         sessions size sample gewicht anzahl",
+    ),
+    (Total, "total totals sum"),
+    (Group, "strategy scenario model arm group segment cohort action variant policy sex gender"),
+];
+
+/// A heading's words in lower case: `fromState`, `fromstate` and `from_state` have the same two.
 fn words(heading: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in heading.chars().take(100) {
         if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
             spaced.push(' ');
         }
-        spaced.push(if c.is_alphanumeric() || c == '%' { c } else { ' ' });
+        spaced.push(if c.is_alphanumeric() || "%+-".contains(c) { c } else { ' ' });
     }
-    spaced.to_lowercase().split_whitespace().map(str::to_owned).collect()
+    let spaced = spaced.to_lowercase().replace("state", " state");
+    let spaced = format!(" {spaced} ").replace(" t-1 ", " prev ").replace(" t+1 ", " next ");
+    spaced.split([' ', '-', '+']).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
-fn mentions(heading: &str, list: &str) -> bool {
-    let is_listed = |word: &str| list.split(' ').any(|known| known == word);
-    words(heading).iter().any(|word| is_listed(word.strip_suffix("state").unwrap_or(word)))
+/// A word may carry a number, as `lag1` does.
+fn is_among(word: &str, list: &str) -> bool {
+    let bare = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    list.split(' ').any(|known| known == word || (known == bare && bare.len() > 1))
 }
 
-pub(super) fn end(heading: &str) -> Option<End> {
-    match (mentions(heading, FROM), mentions(heading, TO)) {
-        _ if mentions(heading, PROBABILITY) => None,
-        (true, false) => Some(End::From),
-        (false, true) => Some(End::To),
+pub(super) fn meaning(heading: &str) -> Meaning {
+    let mut words = words(heading);
+    let key = words.pop_if(|last| is_among(last, "id no nr number num key code name"));
+    let has = |list| words.iter().any(|word| is_among(word, list));
+    let ends_in = |list| words.last().is_some_and(|word| is_among(word, list));
+    if let Some(&(meaning, _)) = DECISIVE.iter().find(|(_, list)| has(list)) {
+        return meaning;
+    }
+    let end = match (has(FROM), has(TO)) {
+        (true, false) => Some(From),
+        (false, true) => Some(To),
         _ => None,
+    };
+    // Of two nouns the last counts: a `status_date` is a time. But `status_last_month` is a state.
+    let is_time = ends_in(INSTANT) || (ends_in(PERIOD) && !has(STATE));
+    let is_id = key.as_deref() == Some("id");
+    match end {
+        _ if is_index(heading) => Index,
+        _ if has("mean avg average") && has("time hours days") => MeanTime,
+        _ if has("number num no") && (has("of") || words.len() == 2) => Count,
+        _ if is_time && !is_id => Time,
+        Some(end) if !has("time days months hours") => end,
+        _ if has("path paths journey sequence trajectory") && !is_id => Path,
+        _ if ends_in(STATE) || (has(STATE) && ends_in(PERIOD)) => State,
+        _ if is_id || ends_in(ID) => Id,
+        _ if has("value val wert") || ["x", "w"].contains(&heading) => Value,
+        _ if has("state status") => State,
+        _ => Unknown,
     }
 }
 
-/// How well a heading fits a column of values: 2 for probabilities, 1 for other amounts, else 0.
-pub(super) fn value_rank(heading: &str) -> u8 {
-    let is_amount = is_weight(heading) || mentions(heading, REWARD) || is_value(heading);
-    if mentions(heading, PROBABILITY) { 2 } else { u8::from(is_amount) }
+/// Whether two headings differ only by a word for an end, as `bucket` and `next_bucket` do.
+pub(super) fn are_partners(end: &str, other: &str) -> bool {
+    let mut stem = words(end);
+    stem.retain(|word| !is_among(word, FROM) && !is_among(word, TO));
+    !stem.is_empty() && stem == words(other)
 }
 
-fn is_weight(heading: &str) -> bool {
-    mentions(heading, WEIGHT) || ["n", "N", "w"].contains(&heading)
+/// Whether these headings name both ends of a transition.
+pub(super) fn name_both_ends<'a>(headings: impl Iterator<Item = &'a str>) -> bool {
+    let meanings: Vec<_> = headings.take(100).map(meaning).collect();
+    [[From, To], [From, State], [State, To]]
+        .iter()
+        .any(|two| two.iter().all(|own| meanings.contains(own)))
 }
 
-fn is_value(heading: &str) -> bool {
-    mentions(heading, VALUE) || heading == "x"
-}
-
-/// How well a heading fits a purpose, where 0 is a heading that says nothing. Beside another sum
-/// of money, a cost is no likelier to be the reward.
-pub(super) fn fit(heading: &str, purpose: Purpose) -> i8 {
-    let is_probability = mentions(heading, PROBABILITY);
-    match purpose {
-        Purpose::Counts if is_probability || mentions(heading, "share rate") => -1,
-        Purpose::Counts => i8::from(is_count(heading)),
-        Purpose::Chances if is_probability => 2,
-        Purpose::Rates if mentions(heading, RATE) && !mentions(heading, REWARD) => 2,
-        Purpose::Chances | Purpose::Rates if mentions(heading, REWARD) => -1,
-        Purpose::Chances | Purpose::Rates => i8::from(is_weight(heading) || is_value(heading)),
-        Purpose::Rewards if is_value(heading) || mentions(heading, "reward rewards") => 1,
-        Purpose::Rewards => -i8::from(is_probability || is_weight(heading)),
-    }
+/// Whether a column beside paths counts those that ended in one way.
+pub(super) fn is_outcome(heading: &str) -> bool {
+    const OUTCOMES: &str = "conversion conversions conv converted nonconversions null nulls won \
+                            lost win wins loss losses success successes failure failures churned \
+                            purchases orders dropoffs exits";
+    matches!(meaning(heading), Count | Total | Unknown)
+        && words(heading).iter().any(|word| is_among(word, OUTCOMES))
+        && !words(heading).iter().any(|word| word == "value")
 }
 
 /// Whether a matrix's corner, such as `To \ From`, says that the columns are the sources.
@@ -110,83 +180,8 @@ pub(super) fn is_plainly_total(heading: &str) -> bool {
     heading == "∑" || TOTALS.split('|').any(|total| total == words)
 }
 
-/// Whether a heading says how many were counted, as beside a published table of shares.
-pub(super) fn is_head_count(heading: &str) -> bool {
-    const COUNTS: &str = "issuers obligors issues ratings count counts number num no n nobs obs \
-                          observations size sample anzahl";
-    mentions(heading, COUNTS)
-}
-
-/// What a heading or a title says that the numbers are.
-pub(super) fn amounts(heading: &str) -> Amounts {
-    match () {
-        () if mentions(heading, PROBABILITY) => Amounts::Unsaid,
-        () if mentions(heading, RATE) => Amounts::Rates,
-        () if mentions(heading, "mttf mttr mtbf duration") => Amounts::Times,
-        () if is_weight(heading) => Amounts::Weights,
-        () => Amounts::Unsaid,
-    }
-}
-
-/// What a column of observations holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    Subject,
-    Time,
-    State,
-    Path,
-}
-
-pub(super) fn role(heading: &str) -> Option<Role> {
-    roles(heading).next().filter(|_| end(heading).is_none() && value_rank(heading) == 0)
-}
-
-/// All that a heading's words suggest, as `status_date` does a state and a time.
-pub(super) fn roles(heading: &str) -> impl Iterator<Item = Role> {
-    const ROLES: [(Role, &str); 4] = [
-        (Role::Path, "path paths journey sequence trajectory"),
-        (Role::State, "state status stage rating grade event page zustand"),
-        (
-            Role::Time,
-            "time t date datetime timestamp day week month quarter year years period wave \
-                      visit step cycle age hour datum zeit jahr monat",
-        ),
-        (Role::Subject, "id ptnum patient customer subject user person loan account session kunde"),
-    ];
-    let words = words(heading);
-    let has = move |list: &str| words.iter().any(|word| list.split(' ').any(|known| known == word));
-    ROLES.into_iter().filter(move |(_, list)| has(list)).map(|(role, _)| role)
-}
-
-/// Whether a heading is a usual one, of a log or of a list of edges.
-pub(super) fn is_usual(heading: &str) -> bool {
-    roles(heading).next().is_some() || end(heading).is_some() || value_rank(heading) > 0
-}
-
-/// As in `visit_id`, which is no time.
-pub(super) fn is_key(heading: &str) -> bool {
-    words(heading).last().is_some_and(|word| word == "id")
-}
-
-/// Whether a heading is that of how often a move was seen.
-pub(super) fn is_count(heading: &str) -> bool {
-    is_weight(heading)
-        || is_head_count(heading)
-        || is_value(heading)
-        || mentions(heading, "moves transitions total")
-}
-
-/// Whether a column beside paths describes them, as their value or length does, and counts no ending.
-pub(super) fn is_about_a_path(heading: &str) -> bool {
-    let lists =
-        [VALUE, REWARD, PROBABILITY, "revenue amount spend length len steps touches duration rate"];
-    is_plainly_total(heading)
-        || is_index(heading)
-        || lists.iter().any(|list| mentions(heading, list))
-}
-
 /// Whether a program made this heading up for a column of row numbers.
-pub(super) fn is_index(heading: &str) -> bool {
+fn is_index(heading: &str) -> bool {
     heading.starts_with("Unnamed: ") || ["X", "...1", "index", "#"].contains(&heading)
 }
 
@@ -207,18 +202,13 @@ pub(super) fn loosely(name: &str) -> String {
     words.join(" ").to_lowercase()
 }
 
-/// A name without its case, blanks, final stop and accented letters, however those are encoded.
-pub(super) fn skeleton(name: &str) -> String {
-    let mut skeleton = String::new();
-    for c in name.trim_end_matches('.').chars() {
-        match c {
-            '\u{300}'..='\u{36f}' => drop(skeleton.pop()), // an accent on the last letter
-            '\u{c0}'..='\u{24f}' | '_' => {}
-            _ if c.is_whitespace() => {}
-            _ => skeleton.extend(c.to_lowercase()),
-        }
-    }
-    skeleton
+/// A name without its case, blanks, final stop and accents. A short one has none, since `Aa` and
+/// `aa` are rightly two.
+pub(super) fn skeleton(name: &str) -> Option<String> {
+    let is_kept =
+        |c: &char| !(c.is_whitespace() || *c == '_' || ('\u{300}'..='\u{36f}').contains(c));
+    let letters = name.trim_end_matches('.').nfd().filter(is_kept);
+    Some(letters.flat_map(char::to_lowercase).collect::<String>()).filter(|own| own.len() > 2)
 }
 
 /// `Late` for `from Late` or `To: Late`.

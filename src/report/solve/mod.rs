@@ -137,7 +137,7 @@ impl Solve {
             if self.sensitivity {
                 sensitivity = Some(Sensitivity::new(run, &problem, wanted.as_ref())?);
             }
-            if self.model.observed {
+            if self.model.is_observed() {
                 errors = Some(StandardErrors::new(run, &problem, answer, wanted.as_ref())?);
             }
         }

@@ -74,6 +74,7 @@ impl Asked {
         if let Some(problem) = problem.filter(|_| needs_target) {
             let mut distribution = problem.distribution()?;
             if let Some(Moment { words, value }) = &self.within {
+                question.check_rounding(Some(value))?;
                 (tails.within_time, tails.within) =
                     (words.clone(), Some(distribution.within(value)?));
             }

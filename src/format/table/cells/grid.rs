@@ -1,5 +1,6 @@
 //! The cells of a text table or a sheet. Only those with content are kept.
 
+use crate::chain::composed;
 use crate::error::{Error, Result};
 use crate::format::table::spelling::{self, Spelling};
 use crate::message::grouped;
@@ -30,6 +31,11 @@ pub(in crate::format) struct Grid {
     pub(in crate::format) comments: Vec<usize>,
     /// Its numbers are whole, so `1,251` is no decimal.
     pub(in crate::format) has_counts: bool,
+    /// It gives rewards or starts, and no chain.
+    pub(in crate::format) has_values: bool,
+    /// The columns by which lines were chosen, and those that a program holds as dates.
+    pub(in crate::format) filtered: Vec<usize>,
+    pub(in crate::format) dated: Vec<usize>,
     text: String,
     cells: Vec<Cell>,
     /// The places among the cells of those that a workbook or a program holds as numbers, with
@@ -53,12 +59,15 @@ struct Extent {
 
 impl Grid {
     pub(in crate::format) fn new(separator: Separator) -> Self {
-        let (comments, text, cells, typed, rows) = Default::default();
+        let (comments, filtered, dated, text, cells, typed, rows) = Default::default();
         Self {
             separator,
             starts_with_comment: false,
             has_counts: false,
+            has_values: false,
             comments,
+            filtered,
+            dated,
             text,
             cells,
             typed,
@@ -72,13 +81,12 @@ impl Grid {
 
     /// Its header or that it has none, where that need not be guessed.
     pub(in crate::format) fn known_header(&self) -> Option<Option<Row<'_>>> {
-        (self.separator == Separator::Held)
-            .then(|| self.rows().next().filter(|row| row.line() == 0))
+        self.is_held().then(|| self.rows().next().filter(|row| row.line() == 0))
     }
 
     /// Adds a cell to the row being built, to the right of its other cells.
     pub(in crate::format) fn push(&mut self, column: usize, text: &str) -> Result<()> {
-        let text = trim(text);
+        let text = &*composed(trim(text));
         if text.is_empty() {
             return Ok(());
         }
@@ -158,6 +166,10 @@ impl Grid {
         values: impl Iterator<Item = &'a str>,
     ) -> Spelling {
         Spelling::of(self.separator == Separator::Mark(b';'), self.has_counts, values)
+    }
+
+    pub(in crate::format) fn is_held(&self) -> bool {
+        self.separator == Separator::Held
     }
 
     pub(in crate::format) fn is_spaced(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The first stage: from a text, a pasted matrix or a workbook to a grid of cells.
 
+mod aligned;
 mod cursor;
 mod grid;
 mod latex;
@@ -24,5 +25,7 @@ pub(in crate::format) fn in_text(text: &str, account: &mut Account) -> Result<Gr
 /// A `mark` takes the place of blanks, should those seem to part the cells.
 pub(super) fn in_text_parted(text: &str, mark: Option<u8>, account: &mut Account) -> Result<Grid> {
     let pasted = latex::grid(text, account).or_else(|| literal::grid(text, account));
-    pasted.unwrap_or_else(|| text::grid(text, mark, account))
+    pasted
+        .or_else(|| aligned::grid(text, account))
+        .unwrap_or_else(|| text::grid(text, mark, account))
 }

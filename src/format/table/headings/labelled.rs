@@ -6,12 +6,13 @@ use super::matrix::{self, Matrix};
 use super::totals::{Totals, not_the_sums};
 use crate::chain::Names;
 use crate::chain::builder::Options;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::table::cells::{Grid, Row};
 use crate::format::table::outline::frame;
 use crate::format::table::outline::margins::{self, MOST_TITLES};
-use crate::format::table::{spelling, vocabulary};
-use crate::message::{Warning, and_more, quoted};
+use crate::format::table::spelling;
+use crate::format::table::vocabulary::{self, Meaning};
+use crate::message::{Message, Warning, and_more, quoted};
 
 /// The number of rows that are held against a header.
 const SAMPLE: usize = 40;
@@ -36,16 +37,17 @@ impl<'a> Labelled<'a> {
             let below = rows[at + 1..].iter().copied().filter(|row| row.has_number());
             let sample: Vec<_> = below.take(SAMPLE).collect();
             let first = *sample.first()?;
-            let texts = first.cells().filter(|(_, text)| !spelling::is_number(text)).take(2);
-            let labels = texts.chain([first.first()]);
+            let cells = first.cells().filter(|(place, _)| !grid.filtered.contains(place));
+            let texts = cells.clone().filter(|(_, text)| !spelling::is_number(text)).take(2);
+            let labels = texts.chain(cells.take(1));
             let mut tried = labels.filter_map(|(label, _)| Self::fit(grid, header, label, &sample));
             if let Some(found) = tried.next() {
                 return Some(found);
             }
             // Past the header of an edge list, or the first row of data, there is none to come.
-            if header.texts().filter_map(vocabulary::end).count() == 2
+            if vocabulary::name_both_ends(header.texts())
                 && header.len() == first.len()
-                && header.texts().any(|text| vocabulary::value_rank(text) > 0)
+                && header.texts().any(|text| vocabulary::meaning(text).is_number())
             {
                 return None;
             }
@@ -66,6 +68,7 @@ impl<'a> Labelled<'a> {
         };
         let placed =
             header.cells().filter_map(|(at, text)| Some(((at + add).checked_sub(take)?, text)));
+        let placed = placed.filter(|(place, _)| !grid.filtered.contains(place));
         let (corner, headings): (Vec<_>, Vec<_>) = placed.partition(|&(place, _)| place == label);
         let exact = headings.iter().map(|&(place, name)| (name, place)).collect();
         let loose =
@@ -75,7 +78,7 @@ impl<'a> Labelled<'a> {
         let matches = |row: &&Row| row.get(label).and_then(|name| this.column(name));
         let matched: HashSet<_> = sample.iter().filter_map(|row| matches(&row)).collect();
         let cells = sample.iter().filter(|row| matches(row).is_some()).flat_map(|row| row.cells());
-        let values = cells.filter(|&(place, _)| place != label);
+        let values = cells.filter(|(place, _)| *place != label && !grid.filtered.contains(place));
         let lead: isize = values
             .map(|(_, text)| {
                 if spelling::is_number(text) {
@@ -90,10 +93,9 @@ impl<'a> Labelled<'a> {
         let is_distinct = this.exact.len() == this.headings.len();
         let is_left = |(place, _): &(usize, &str)| *place < label;
         let is_one_sided = this.headings.iter().all(is_left)
-            || !this
-                .headings
-                .iter()
-                .any(|heading| is_left(heading) && !vocabulary::is_index(heading.1));
+            || !this.headings.iter().any(|heading| {
+                is_left(heading) && vocabulary::meaning(heading.1) != Meaning::Index
+            });
         let is_sole_row = corner.is_empty() && add == take && sample.len() == 1;
         let is_convincing = !header.has_number()
             || (!has_corner_number
@@ -102,7 +104,9 @@ impl<'a> Labelled<'a> {
                 && (matched.len() > 1 || is_sole_row));
         let most = if header.has_number() { SAMPLE } else { this.headings.len() + 1 };
         let needed = sample.len().min(most);
-        (lead > 0 && 2 * matched.len() >= needed && is_convincing).then_some(this)
+        let is_framed =
+            grid.is_held() && corner.is_empty() && !matched.is_empty() && !grid.has_counts;
+        (lead > 0 && (is_framed || (2 * matched.len() >= needed && is_convincing))).then_some(this)
     }
 
     /// The column that goes with a row's name.
@@ -120,16 +124,15 @@ impl<'a> Labelled<'a> {
         let mut warnings = Vec::new();
         if let Some(corner) = self.header.get(self.label)
             && vocabulary::says_to_then_from(corner)
+            && options.may_ask
             && !options.transpose
         {
-            let doubt = format!(
-                "the rows are read as the sources, though the corner says {}",
-                quoted(corner)
-            );
-            warnings.push(Warning::new(doubt).advise("if the columns are, use {transpose}"));
+            let doubt = format!("this is ambiguous: the corner says {}", quoted(corner));
+            let advice = "add {transpose} if the columns are the sources, or {format=matrix} if the rows are";
+            return Err(Error::invalid(doubt).advise(advice).at_line(self.header.line()));
         }
         let mut rows = self.rows(&mut warnings)?;
-        let extra = self.extra_columns(&mut rows, options, &mut warnings);
+        let extra = self.extra_columns(&mut rows, options, &mut warnings)?;
         let mut columns: HashMap<_, _> =
             extra.into_iter().chain([self.label]).map(|place| (place, None)).collect();
 
@@ -147,7 +150,7 @@ impl<'a> Labelled<'a> {
         let lone: Vec<_> =
             self.headings.iter().filter(|(place, _)| !columns.contains_key(place)).collect();
         match (strangers.first(), lone.first()) {
-            (Some((row, name)), Some(_)) => {
+            (Some((row, name)), Some(_)) if options.may_ask && !self.has_numbers_for_labels() => {
                 let distance = |other: &str| strsim::osa_distance(&quoted(name), &quoted(other));
                 let nearest =
                     lone.iter().map(|(_, other)| *other).min_by_key(|other| distance(other));
@@ -158,7 +161,7 @@ impl<'a> Labelled<'a> {
                 quoted(name),
                 and_more(strangers.len())
             ))),
-            (None, Some((_, name))) => warnings.push(Warning::new(format!(
+            (_, Some((_, name))) => warnings.push(Warning::new(format!(
                 "{}{} has a column but no row, so its row is taken to be all zero",
                 quoted(name),
                 and_more(lone.len())
@@ -187,6 +190,11 @@ impl<'a> Labelled<'a> {
             names: Names::Listed(names),
             warnings,
         })
+    }
+
+    /// A program's own numbers cannot be misspelt.
+    fn has_numbers_for_labels(&self) -> bool {
+        self.grid.is_held() && self.headings.iter().all(|(_, name)| spelling::is_number(name))
     }
 
     /// The rows of states with their names, without the notes and totals among and below them.
@@ -246,8 +254,9 @@ impl<'a> Labelled<'a> {
         rows: &mut Vec<(Row<'a>, &'a str)>,
         options: Options,
         warnings: &mut Vec<Warning>,
-    ) -> Vec<usize> {
-        let (mut extra, mut lone, mut doubtful) = (Vec::new(), Vec::new(), None);
+    ) -> Result<Vec<usize>> {
+        let (mut extra, mut lone) = (self.grid.filtered.clone(), Vec::new());
+        let mut doubtful = Vec::new();
         let own_rows: HashMap<_, _> =
             rows.iter().filter_map(|&(row, name)| Some((self.column(name)?, row))).collect();
         let mut tries = 0..SAMPLE;
@@ -263,9 +272,11 @@ impl<'a> Labelled<'a> {
             let is_index = || {
                 place == 0
                     && place < self.label
-                    && (vocabulary::is_index(name) || vocabulary::are_counting(cells()))
+                    && (vocabulary::meaning(name) == Meaning::Index
+                        || vocabulary::are_counting(cells()))
             };
-            let is_total = vocabulary::is_total(name) && tries.next().is_some();
+            let is_count = own.is_none() && vocabulary::meaning(name) == Meaning::Count;
+            let is_total = (is_count || vocabulary::is_total(name)) && tries.next().is_some();
             let sums = |totals: Totals<'a, '_>| {
                 totals.sums_rows(place, name)
                     && own.is_none_or(|&own| totals.sums_columns(own, name))
@@ -277,7 +288,8 @@ impl<'a> Labelled<'a> {
                 extra.push(place);
             } else {
                 lone.extend(own.is_none().then_some((place, name)));
-                doubtful = doubtful.or(is_total.then_some((place, name)));
+                let is_plain = own.is_none() || vocabulary::is_plainly_total(name);
+                doubtful.extend((is_total && is_plain).then_some((place, name)));
             }
         }
         let first = self.headings[0].0;
@@ -295,22 +307,23 @@ impl<'a> Labelled<'a> {
                 "column {} was skipped, since the others sum to 100% without it",
                 quoted(name)
             );
-            warnings.push(if vocabulary::is_head_count(name) {
+            warnings.push(if vocabulary::meaning(name) == Meaning::Count {
                 Warning::note(said)
             } else {
                 Warning::new(said)
             });
         }
         // Among counts, no row sum would show that totals were taken for a state.
-        if let Some((_, name)) =
-            doubtful.filter(|(place, _)| options.takes_any_sum() && !beside.contains(place))
-        {
-            warnings.push(Warning::new(format!(
-                "{} is read as a state, since it does not hold the sums; if it is meant to, \
-                 remove it",
-                quoted(name)
-            )));
-        }
-        [extra, beside].concat()
+        doubtful.retain(|(place, _)| {
+            options.takes_any_sum() && options.may_ask && !beside.contains(place)
+        });
+        let Some((_, name)) = doubtful.first() else { return Ok([extra, beside].concat()) };
+        let doubt = format!(
+            "this is ambiguous: {} may be a state, since it does not hold the sums; add ",
+            quoted(name)
+        );
+        let advice = Message::from(doubt).then("{format=matrix} if it is one, and also ");
+        Err(Error::invalid(advice.setting("drop", name).and(" if it is not"))
+            .at_line(self.header.line()))
     }
 }

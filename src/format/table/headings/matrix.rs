@@ -30,7 +30,8 @@ impl<'a> Matrix<'a> {
     /// The square matrix in a frame, with names on one side at most, or only numbers on the other.
     pub(in crate::format) fn by_position(frame: &Frame<'a>) -> Result<Self> {
         let (grid, mut rows, mut headings) = (frame.grid, frame.body.clone(), frame.headings());
-        let all = frame.columns();
+        let all: Vec<_> =
+            frame.columns.iter().copied().filter(|column| !column.is_empty()).collect();
         let label = label_column(frame, &all);
         // Columns of remarks may follow the numbers.
         let remarks = all[1..].iter().rev().take_while(|column| column.is_text()).last();
@@ -102,7 +103,7 @@ impl<'a> Matrix<'a> {
             warnings
                 .push(Warning::note(format!("the comment in line {top_line} names the states")));
         }
-        let names = names(&rows, label, top, top_line)?;
+        let names = names(grid, &rows, label, top, top_line)?;
         let header = header.filter(|_| headings.len() == count);
         Ok(Self {
             grid,
@@ -126,10 +127,12 @@ fn label_column(frame: &Frame, columns: &[Column]) -> Option<usize> {
         true => columns.len() > 1 && (first.heading.is_none() || is_extra),
         false => is_extra && count > 2, // 0 and 1 might be probabilities
     };
-    (first.is_text() || (is_index && first.counts_rows)).then_some(first.place)
+    let is_labels = frame.grid.is_held() && is_extra && first.heading.is_none();
+    (first.is_text() || is_labels || (is_index && first.counts_rows)).then_some(first.place)
 }
 
 fn names(
+    grid: &Grid,
     rows: &[Row],
     label: Option<usize>,
     top: Option<Vec<&str>>,
@@ -142,12 +145,13 @@ fn names(
     let top = top.map(|top| top.into_iter().map(str::to_owned).collect::<Vec<_>>());
     let count_only = |names: &[String]| vocabulary::are_counting(names.iter().map(String::as_str));
     let (names, is_top) = match (side.transpose()?, top) {
-        (None, None) => return Ok(Names::Numbered { first: 1 }),
+        (None, None) => return Ok(Names::Numbered { first: usize::from(!grid.is_held()) }),
         (Some(side), Some(top)) if count_only(&top) && side[0] == "[1,]" => {
             return Ok(Names::Numbered { first: 1 });
         }
-        (Some(side), Some(top)) if count_only(&top) => (side, false),
-        (Some(side), Some(top)) if !count_only(&side) => {
+        // A program hands over only such names as are labels.
+        (Some(side), Some(top)) if count_only(&top) && !grid.is_held() => (side, false),
+        (Some(side), Some(top)) if !count_only(&side) || grid.is_held() => {
             let stranger = side.iter().position(|name| !top.contains(name)).unwrap_or(0);
             let lone = top.iter().find(|name| !side.contains(name)).unwrap_or(&top[0]);
             return Err(mismatch(&side[stranger], lone).at_line(rows[stranger].line()));
@@ -189,17 +193,15 @@ pub(super) fn unnamed(row: Row) -> Error {
 }
 
 pub(super) fn duplicate(name: &str) -> Error {
-    Error::invalid(format!(
-        "duplicate label {}; give each state its own name, and each table its own file",
-        quoted(name)
-    ))
+    Error::invalid(format!("duplicate label {}", quoted(name)))
+        .advise("give each state its own name, or choose the lines of one table with {where}")
 }
 
 pub(super) fn mismatch(row: &str, column: &str) -> Error {
     Error::invalid(format!(
-        "row {} has no column, and column {} has no row; spell them alike, or if they are two \
-         states, add the empty row or column",
+        "row {} has no column, and column {} has no row",
         quoted(row),
         quoted(column)
     ))
+    .advise("spell them alike, or if they are two states, add {format=matrix}")
 }

@@ -1,10 +1,8 @@
-//! The third stage: what each row and column stands for, in a matrix or in a list.
+//! The third stage: what each row and column of a matrix stands for.
 
 mod labelled;
-mod list;
 mod matrix;
 pub(super) mod totals;
 
 pub(super) use labelled::Labelled;
-pub(super) use list::{Line, List};
 pub(super) use matrix::Matrix;

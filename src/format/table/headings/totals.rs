@@ -2,7 +2,7 @@
 
 use crate::format::table::cells::{Grid, Row};
 use crate::format::table::spelling::Spelling;
-use crate::format::table::vocabulary;
+use crate::format::table::vocabulary::{self, Meaning};
 use crate::message::{Warning, quoted};
 use crate::number::Number;
 
@@ -41,13 +41,14 @@ impl Sum {
 pub(super) struct Totals<'a, 'b> {
     rows: &'b [Row<'a>],
     label: Option<usize>,
+    filtered: Vec<usize>,
     spelling: Spelling,
 }
 
 impl<'a, 'b> Totals<'a, 'b> {
     pub(super) fn new(grid: &Grid, rows: &'b [Row<'a>], label: Option<usize>) -> Self {
         let spelling = grid.spelling(rows.iter().take(40).flat_map(|row| row.texts()));
-        Self { rows, label, spelling }
+        Self { rows, label, filtered: grid.filtered.clone(), spelling }
     }
 
     fn sum(&self, cells: impl IntoIterator<Item = (Row<'a>, usize)>) -> Sum {
@@ -60,7 +61,7 @@ impl<'a, 'b> Totals<'a, 'b> {
     }
 
     fn across(&self, row: Row<'a>, without: &[usize]) -> Sum {
-        let places = row.cells().map(|(place, _)| place);
+        let places = row.cells().map(|(place, _)| place).filter(|at| !self.filtered.contains(at));
         self.sum(
             places
                 .filter(|place| Some(*place) != self.label && !without.contains(place))
@@ -103,7 +104,8 @@ impl<'a, 'b> Totals<'a, 'b> {
         are_weights: bool,
     ) -> Vec<usize> {
         const MOST_TRIED: usize = 20;
-        let is_named = |name: &str| vocabulary::is_total(name) || vocabulary::is_head_count(name);
+        let is_named =
+            |name: &str| vocabulary::is_total(name) || vocabulary::meaning(name) == Meaning::Count;
         let cells = |place| self.rows.iter().filter_map(move |row| row.get(place));
         let has_percent =
             || self.rows.iter().any(|row| row.texts().any(|text| text.ends_with('%')));
@@ -116,7 +118,7 @@ impl<'a, 'b> Totals<'a, 'b> {
         let may_go = |&&(place, name): &&(usize, &str)| match are_weights {
             true => {
                 (is_count(place) && has_percent())
-                    || (vocabulary::is_head_count(name) && self.rows.len() > 1)
+                    || (vocabulary::meaning(name) == Meaning::Count && self.rows.len() > 1)
             }
             false => is_named(name) || is_count(place),
         };

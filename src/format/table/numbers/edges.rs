@@ -2,79 +2,122 @@
 
 use std::collections::HashMap;
 
-use super::weights::Weights;
+use super::lines::{self, Line};
+use super::weights::{self, Weights};
 use crate::chain::builder::{Amounts, Options};
 use crate::chain::{Chain, Names};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::format::listing::Listing;
+use crate::format::table::declared::Role;
 use crate::format::table::headings::totals::Sum;
-use crate::format::table::headings::{Line, List};
-use crate::format::table::outline::frame::Frame;
+use crate::format::table::outline::frame::{Column, Frame};
+use crate::format::table::roles::{Roles, ask};
 use crate::format::table::spelling::{self, Spelling};
-use crate::format::table::vocabulary;
-use crate::message::{Warning, counted, quoted};
+use crate::format::table::vocabulary::{self, Meaning};
+use crate::message::{Message, Warning, counted, quoted};
 
-pub(in crate::format) fn chain<'a>(
-    list: &List<'a>,
-    frame: &Frame<'a>,
+pub(in crate::format) fn chain(
+    frame: &Frame,
+    roles: &Roles,
     options: Options,
 ) -> Result<(Chain, Account)> {
-    let (mut lines, mut account) = (list.lines(frame)?, Account::default());
+    let (value, options) = (roles.weight(), options_for(frame, roles, options)?);
+    let (mut lines, mut account) = (lines::of(frame, roles, value)?, Account::default());
     account.warnings.clone_from(&frame.warnings);
-    let (mut weights, mut names) = listed(&lines, list.spelling(frame), options.transpose)?;
+    let spelling = || lines::spelling(frame, value.unwrap_or_default());
+    let (mut weights, mut names) = listed(&lines, value, spelling(), options.transpose)?;
     if let Some(total) = names.iter().find(|name| vocabulary::is_total(name)).cloned()
-        && are_subtotals(&lines, &total, &list.spelling(frame))
+        && value.is_some_and(|value| are_subtotals(&lines, value, &total, &spelling()))
     {
         lines.retain(|line| line.from != total && line.to != Some(&total));
-        (weights, names) = listed(&lines, list.spelling(frame), options.transpose)?;
+        (weights, names) = listed(&lines, value, spelling(), options.transpose)?;
         account.warn(Warning::note(format!(
             "the lines with {} are skipped as totals",
             quoted(&total)
         )));
     }
     merge_whole_numbers(&mut weights.listing, &mut names);
-    list.account_for(frame, (&lines, &[]), &mut account);
+    lines::account_for(
+        frame,
+        roles,
+        &lines,
+        &|text| names.iter().any(|name| name == text),
+        &mut account,
+    )?;
     account.is(format!(
         "a list of {} among {}",
         counted(lines.len(), "edge"),
         counted(names.len(), "state")
     ));
     drop(lines);
-    let has_way =
-        |is_in: bool| weights.listing.has_way_out(names.len(), options.transpose != is_in);
-    account.warnings.extend(likely_typo(
-        &names,
-        &has_way(false),
-        "has no way out, so it is absorbing",
-    ));
-    if options.takes_any_sum() && !options.undirected {
-        account.warnings.extend(likely_typo(&names, &has_way(true), "is never entered"));
+    if roles.get(Role::Mean).is_some() {
+        weights.invert(&mut account)?;
     }
-    let (states, options) =
-        ((names.len(), Names::Listed(names)), Options { amounts: list.amounts(), ..options });
-    let chain = weights.into_chain(frame.grid, states, options, &mut account)?;
-    let stays = |(from, to, _)| from == to && !chain.is_absorbing(from);
-    if options.amounts == Amounts::Rates
-        && !chain.has_rates
-        && !options.normalize
-        && !chain.weights.entries().any(stays)
+    weights::check_names(frame.grid, &names)?;
+    if options.may_ask {
+        check_names(&weights.listing, &names, roles, options)?;
+        weights.check_residues(frame.grid, Message::default().setting("columns", roles))?;
+    }
+    Ok((weights.into_chain(names.len(), Names::Listed(names), options, &mut account)?, account))
+}
+
+/// What the roles say about the numbers.
+fn options_for(frame: &Frame, roles: &Roles, options: Options) -> Result<Options> {
+    let weights = [Role::Value, Role::Count, Role::Mean];
+    let is_list = roles.are(
+        &[Role::From, Role::To],
+        &[&weights[..], &[Role::Action, Role::Id, Role::Time]].concat(),
+    );
+    if roles.get(Role::To).is_none() && roles.get(Role::From).is_none() && roles.weight().is_none()
     {
-        let doubt = Warning::new("the entries are headed as rates, but read as probabilities");
-        account.warn(doubt.advise("if they are rates, use {rates}"));
+        return Err(Error::usage("those {columns} hold observations, so add {observed}"));
+    } else if !is_list || weights.iter().filter(|&&role| roles.get(role).is_some()).count() > 1 {
+        return Err(Error::usage(
+            "for a list of edges, {columns} takes from, to and one of value, count and mean",
+        ));
+    } else if let Some(action) =
+        roles.get(Role::Action).filter(|&own| !frame.fixes(roles.get(Role::From), own))
+    {
+        let fault = format!(
+            "a state has several actions under {action}, so this is a decision process and no chain"
+        );
+        return Err(Error::invalid(fault).advise("choose the lines of one strategy with {where}"));
     }
-    Ok((chain, account))
+    let (are_counts, are_means) =
+        (roles.get(Role::Count).is_some(), roles.get(Role::Mean).is_some());
+    if roles.are_declared
+        && ((are_counts && (options.rates || options.substochastic))
+            || (are_means && options.normalize))
+    {
+        return Err(Error::usage(
+            "in {columns}, count goes with {normalize} and mean with {rates}; for other numbers use value",
+        ));
+    }
+    let amounts = match roles.weight().map(|column| column.meaning) {
+        None => Amounts::Missing,
+        Some(Meaning::Rate) if !roles.are_declared => Amounts::Rates,
+        Some(Meaning::Count) => Amounts::Weights,
+        Some(_) => Amounts::Unsaid,
+    };
+    Ok(Options {
+        amounts,
+        normalize: options.normalize || are_counts,
+        rates: options.rates || are_means,
+        ..options
+    })
 }
 
 /// The edges, with their states numbered as they first appear.
 fn listed<'a>(
     lines: &[Line<'a>],
+    value: Option<Column>,
     spelling: Spelling,
     transposed: bool,
 ) -> Result<(Weights<'a>, Vec<String>)> {
     let (mut weights, mut names) = (Weights::new(spelling), Vec::new());
     let mut states = HashMap::<&str, usize>::new();
-    for &Line { row, from, to, value } in lines {
+    for &Line { row, from, to } in lines {
         let mut state = |name: &'a str| {
             *states.entry(name).or_insert_with(|| {
                 names.push(name.to_owned());
@@ -85,20 +128,17 @@ fn listed<'a>(
         if transposed {
             state(to); // the walk starts at the first source
         }
-        weights.push(row, value, state(from), state(to))?;
+        weights.push(row, value.map(|column| column.place), state(from), state(to))?;
     }
     Ok((weights, names))
 }
 
 /// Whether each source's line to `total` holds the sum of its other lines, and likewise each line
 /// from `total` for its target.
-fn are_subtotals(lines: &[Line], total: &str, spelling: &Spelling) -> bool {
+fn are_subtotals(lines: &[Line], value: Column, total: &str, spelling: &Spelling) -> bool {
     let [mut out_of, mut into] = [(); 2].map(|()| HashMap::<&str, [Sum; 2]>::new());
-    for &Line { row, from, to, value } in lines {
-        let (Some(to), Some(Ok(value))) = (to, value.map(|value| row.number(value, spelling)))
-        else {
-            return false;
-        };
+    for &Line { row, from, to } in lines {
+        let (Some(to), Ok(value)) = (to, row.number(value.place, spelling)) else { return false };
         out_of.entry(from).or_default()[usize::from(to == total)].add(&value);
         into.entry(to).or_default()[usize::from(from == total)].add(&value);
     }
@@ -135,17 +175,26 @@ fn merge_whole_numbers(listing: &mut Listing, names: &mut Vec<String>) {
     }
 }
 
-/// A misspelt target would become an absorbing state, and no row sum would show it. Among rates or
-/// counts, nor would one show a misspelt source.
-fn likely_typo(names: &[String], has_way: &[bool], lack: &str) -> Option<Warning> {
-    let states = |wanted| names.iter().zip(has_way).filter(move |(_, has)| **has == wanted);
-    let ends: HashMap<_, _> =
-        states(false).map(|(name, _)| (vocabulary::skeleton(name), name)).collect();
-    if ends.is_empty() {
-        return None;
+/// A misspelt target or a failed formula would become an absorbing state, and no row sum would show
+/// it. Among rates or counts, nor would one show a misspelt source.
+fn check_names(listing: &Listing, names: &[String], roles: &Roles, options: Options) -> Result<()> {
+    let is_left = listing.has_way_out(names.len(), options.transpose);
+    let is_entered = listing.has_way_out(names.len(), !options.transpose);
+    let may_be_source = options.takes_any_sum() && !options.undirected;
+    let is_doubtful =
+        |state: usize| !is_left[state] || (may_be_source && state > 0 && !is_entered[state]);
+    let mut known = HashMap::new();
+    for (state, name) in names.iter().enumerate() {
+        if !is_left[state] && spelling::is_error(name) {
+            let fault = format!("{} is a formula without a value; mend it, or add ", quoted(name));
+            return Err(Error::invalid(
+                Message::from(fault).setting("columns", roles).and(" if it is a state"),
+            ));
+        }
+        let twin = vocabulary::skeleton(name).and_then(|skeleton| known.insert(skeleton, state));
+        if let Some(twin) = twin.filter(|&twin| is_doubtful(twin) || is_doubtful(state)) {
+            return Err(ask::about_twins(&names[twin], name, roles));
+        }
     }
-    let (name, end) =
-        states(true).find_map(|(name, _)| Some((name, ends.get(&vocabulary::skeleton(name))?)))?;
-    let (name, end) = (quoted(name), quoted(end));
-    Some(Warning::new(format!("{end} {lack}; is it a misspelling of {name}?")))
+    Ok(())
 }

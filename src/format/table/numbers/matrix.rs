@@ -1,15 +1,16 @@
 //! The chain in a matrix.
 
-use super::weights::Weights;
+use super::weights::{self, Weights};
 use crate::chain::builder::{Amounts, Options};
 use crate::chain::{Chain, Names};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::format::table::cells::Separator;
 use crate::format::table::headings::Matrix;
 use crate::format::table::outline::{frame, leftovers};
-use crate::format::table::{spelling, vocabulary};
-use crate::message::counted;
+use crate::format::table::spelling;
+use crate::format::table::vocabulary::{self, Meaning};
+use crate::message::{Message, counted};
 
 pub(in crate::format) fn chain(matrix: Matrix, options: Options) -> Result<(Chain, Account)> {
     let Matrix { grid, header, headings, label, rows, columns, count, names, warnings } = matrix;
@@ -44,27 +45,48 @@ pub(in crate::format) fn chain(matrix: Matrix, options: Options) -> Result<(Chai
 
     let mut account = Account::default();
     let naming = match (header, label, &names) {
-        (.., Names::Numbered { .. }) => "numbered from 1",
+        (.., Names::Numbered { first }) => &format!("numbered from {first}"),
         (Some(_), Some(_), _) => "named on both sides",
         (Some(_), None, _) => "named above",
         _ => "named at the side",
     };
     account.is(format!("a matrix of {}, {naming}", counted(count, "state")));
     account.warnings = warnings;
+    let is_state = |text: &str| names.find(text, count).is_some();
+    leftovers::record_lines(grid, header, &rows, &is_state, &mut account)?;
     let is_taken = |place| Some(place) == label || role(place).flatten().is_some();
-    let heading = |place| headings.iter().find(|&&(at, _)| at == place).map(|&(_, name)| name);
-    leftovers::record(grid, (header, &rows), is_taken, heading, &mut account);
+    leftovers::record_columns(grid, &headings, &rows, is_taken, &mut account);
+    if let Names::Listed(names) = &names {
+        weights::check_names(grid, names)?;
+    }
 
     // A title or the corner may say what the numbers are.
     let first = header.or(rows.first().copied()).map_or(0, |row| row.line());
     let titles = grid.rows().take_while(|row| row.line() < first).flat_map(|row| row.texts());
-    let mut said = titles.chain(label.and_then(heading)).map(vocabulary::amounts);
-    let amounts = said.find(|&amounts| amounts != Amounts::Unsaid).unwrap_or_default();
-    let chain = weights.into_chain(
-        grid,
-        (count, names),
-        Options { amounts, is_matrix: true, ..options },
-        &mut account,
-    )?;
-    Ok((chain, account))
+    let corner = headings.iter().find(|&&(at, _)| Some(at) == label).map(|&(_, name)| name);
+    let mut said = titles.chain(corner).map(vocabulary::meaning);
+    let said = said.find(|&own| own.is_weight() || own == Meaning::MeanTime);
+    if options.may_ask {
+        let has_diagonal = weights.listing.entries_mut().any(|([_, from, to], _)| from == to);
+        check_title(said.filter(|_| !has_diagonal), options)?;
+        weights.check_residues(grid, Message::of("{format=matrix}"))?;
+    }
+    let amounts = if said == Some(Meaning::Count) { Amounts::Weights } else { Amounts::Unsaid };
+    let options = Options { amounts, is_matrix: true, ..options };
+    Ok((weights.into_chain(count, names, options, &mut account)?, account))
+}
+
+/// Where no state stays put, nothing but a title tells rates and mean times from chances.
+fn check_title(said: Option<Meaning>, options: Options) -> Result<()> {
+    Err(Error::invalid(match said {
+        Some(Meaning::Rate) if !options.rates => {
+            "this is ambiguous: the entries are headed as rates; add {rates} if they are, or \
+             {format=matrix} if they belong to steps"
+        }
+        Some(Meaning::MeanTime) => {
+            "the entries are headed as mean times; write 1 over each, as in 1/500, and add {rates} \
+             {format=matrix}"
+        }
+        _ => return Ok(()),
+    }))
 }

@@ -1,17 +1,21 @@
 //! A list of values for a chain's states or transitions.
 
-use crate::error::Result;
+use super::lines::{self, Line};
+use crate::error::{Error, Result};
 use crate::format::Account;
-use crate::format::table::cells::Grid;
+use crate::format::table::cells::{Grid, Row};
+use crate::format::table::declared::{Declared, Role};
 use crate::format::table::headings::totals::{Sum, not_the_sums};
-use crate::format::table::headings::{Line, List};
-use crate::format::table::outline::frame::Frame;
-use crate::format::table::vocabulary::{self, Purpose};
-use crate::message::{Message, Warning, counted, quoted};
+use crate::format::table::outline::frame::{Column, Frame};
+use crate::format::table::outline::margins;
+use crate::format::table::roles::{self, Roles};
+use crate::format::table::vocabulary::{self, Meaning};
+use crate::message::{Message, Warning, counted};
 use crate::number::Number;
 
 /// One line of such a list.
 pub(in crate::format) struct Item<'a> {
+    pub(in crate::format) line: usize,
     pub(in crate::format) from: &'a str,
     pub(in crate::format) to: Option<&'a str>,
     pub(in crate::format) value: Number,
@@ -27,85 +31,124 @@ pub(crate) struct Values<T> {
     pub(crate) values: T,
 }
 
-/// Hands a column's items to a function, one by one.
-pub(in crate::format) type Items<'r, 'a> =
-    &'r mut dyn FnMut(&mut dyn FnMut(Item<'a>) -> Result<()>) -> Result<()>;
-
-/// What `collect` makes of the column that fits best, or of `all` columns of numbers.
-pub(in crate::format) fn columns_of_values<'a, T>(
-    grid: &'a Grid,
-    (purpose, all): (Purpose, bool),
-    is_state: impl Fn(&str) -> bool,
+/// What `collect` makes of each column of values. Only rewards may have `several`.
+pub(in crate::format) fn columns_of_values<T>(
+    mut grid: Grid,
+    declared: &Declared,
+    several: bool,
+    is_state: &dyn Fn(&str) -> bool,
     account: &mut Account,
-    collect: impl Fn(Items<'_, 'a>) -> Result<T>,
+    collect: impl Fn(Vec<Item>) -> Result<T>,
 ) -> Result<Vec<Values<T>>> {
-    let mut frame = Frame::of(grid)?;
-    let best = List::of_values(&frame, purpose, &is_state)?;
-    let mut columns = if all { best.columns(&frame) } else { Vec::new() };
-    if columns.is_empty() {
-        columns.push((best.heading().unwrap_or(""), true, best.only(&frame, purpose)?));
+    grid.has_values = true;
+    roles::filter::apply(&mut grid, declared, account)?;
+    let mut frame = Frame::as_declared(&grid, declared)?;
+    let mut roles = match Roles::declared(&frame, declared)? {
+        Some(roles) => roles,
+        None => roles::values::of(&frame, several, is_state)?,
+    };
+    let columns = roles.all(Role::Value);
+    let is_list = roles.are(&[Role::State, Role::Value], &[])
+        || roles.are(&[Role::From, Role::To, Role::Value], &[]);
+    if !is_list || roles.all(Role::State).len() > 1 || (columns.len() > 1 && !several) {
+        return Err(Error::usage("name its columns like #state=A,value=B or #from=A,to=B,value=C"));
     }
-    best.restore(&mut frame, &is_state);
-    let has_best = columns.iter().any(|&(_, is_best, _)| is_best);
-    let (mut found, mut lists, mut lines) = (Vec::new(), Vec::new(), Vec::new());
-    for (heading, is_best, list) in columns {
-        let mut own = Account::default();
-        let read = collect(&mut |take| {
-            for_each_item(&list, &frame, &is_state, &mut own, take).map(|taken| lines = taken)
-        });
-        match read {
+    let best = best(&columns);
+    restore(&mut frame, &roles, is_state);
+    let lines = lines::of(&frame, &roles, columns.first().copied().filter(|_| columns.len() == 1))?;
+    let (mut found, mut taken) = (Vec::new(), Vec::new());
+    for &column in &columns {
+        let is_best = best == Some(column.place);
+        match items(&frame, &roles, &lines, column, is_state, account).and_then(&collect) {
             // Beside the column that the heading points to, a damaged one may be of no interest.
-            Err(error) if has_best && !is_best => {
-                let left = Message::from(format!("left out the column {}: ", quoted(heading)));
+            Err(error) if best.is_some() && !is_best => {
+                let left = Message::from(format!("left out the column {column}: "));
                 account.warn(Warning::new(left.joined(&error.message())));
             }
             values => {
-                let heading = Some(heading.to_owned()).filter(|heading| !heading.is_empty());
+                let heading = column.heading.map(str::to_owned);
                 found.push(Values { heading, is_best, values: values? });
-                own.warnings.retain(|warning| !account.warnings.contains(warning));
-                account.warnings.extend(own.warnings);
-                lists.push(list);
+                taken.push(column);
             }
         }
     }
-    lists[0].account_for(&frame, (&lines, &lists[1..]), account);
-    account.is(format!("a list of {}", counted(lines.len() * lists.len(), "value")));
+    roles = roles.with(Role::Value, taken);
+    let lines: Vec<_> = lines.into_iter().filter(|line| !is_total(line, is_state)).collect();
+    lines::account_for(&frame, &roles, &lines, is_state, account)?;
+    account.is(format!("a list of {}", counted(lines.len() * found.len(), "value")));
     Ok(found)
 }
 
-/// Returns the lines that were taken, which are all but the totals.
-fn for_each_item<'a>(
-    list: &List<'a>,
+/// The place of the only column, or of the only one that is headed as the value or the reward.
+fn best(columns: &[Column]) -> Option<usize> {
+    let is_plain = |own: &&Column| {
+        own.meaning == Meaning::Value || own.name().to_lowercase().contains("reward")
+    };
+    let plain: Vec<_> = columns.iter().filter(is_plain).collect();
+    let others: Vec<_> = columns.iter().filter(|own| !own.meaning.is_weight()).collect();
+    let only = [plain, others, columns.iter().collect()].into_iter().find(|own| !own.is_empty())?;
+    (only.len() == 1).then(|| only[0].place)
+}
+
+/// Takes the rows that may be about a state back from the titles and notes. Among rewards, no row
+/// sum would show that one was lost.
+fn restore<'a>(frame: &mut Frame<'a>, roles: &Roles, is_state: &dyn Fn(&str) -> bool) {
+    let lines = frame.body[0].line()..=frame.body[frame.body.len() - 1].line();
+    let is_headed =
+        roles.are_declared || roles.all(Role::Value).into_iter().any(lines::is_value_heading);
+    let header = frame.header.filter(|_| is_headed || frame.grid.is_held()).map(Row::line);
+    let key = roles.get(Role::From).or(roles.get(Role::State)).unwrap_or_default();
+    let belongs = |row: &Row| {
+        let is_attached = row.line() == lines.end() + 1 && !margins::is_remark(*row);
+        let has_state = || row.get(key.place).is_some_and(is_state);
+        lines.contains(&row.line()) || is_attached || (Some(row.line()) != header && has_state())
+    };
+    let rows = frame.grid.rows().skip(usize::from(frame.grid.starts_with_comment));
+    frame.body = rows.filter(belongs).collect();
+    frame.header.take_if(|header| header.line() >= frame.body[0].line());
+}
+
+fn is_total(line: &Line, is_state: &dyn Fn(&str) -> bool) -> bool {
+    vocabulary::is_total(line.from) && !is_state(line.from)
+}
+
+/// One column's items, which are all lines but the totals.
+fn items<'a>(
     frame: &Frame<'a>,
-    is_state: impl Fn(&str) -> bool,
+    roles: &Roles,
+    lines: &[Line<'a>],
+    column: Column,
+    is_state: &dyn Fn(&str) -> bool,
     account: &mut Account,
-    take: &mut dyn FnMut(Item<'a>) -> Result<()>,
-) -> Result<Vec<Line<'a>>> {
-    let (spelling, mut sum, mut taken) = (list.spelling(frame), Sum::default(), Vec::new());
-    for line @ Line { row, from, to, value } in list.lines(frame)? {
-        if value.is_none() && account.warnings.is_empty() {
-            let (heading, line) = (quoted(list.heading().unwrap_or("")), row.line());
-            account.warn(Warning::new(format!(
-                "blanks under {heading}, as in line {line}, are read as 0"
-            )));
-        }
-        let value = value.map_or(Ok(Number::ZERO), |column| row.number(column, &spelling))?;
-        if vocabulary::is_total(from) && !is_state(from) {
+) -> Result<Vec<Item<'a>>> {
+    let is_weight = |own: &&Column| own.meaning.is_weight() && !roles.has(**own);
+    let weights = frame.columns.iter().find(is_weight).filter(|_| roles.get(Role::To).is_some());
+    let spelling = lines::spelling(frame, column);
+    if let Some(blank) = lines.iter().find(|line| line.row.get(column.place).is_none()) {
+        let line = blank.row.line();
+        account
+            .warn(Warning::new(format!("blanks under {column}, as in line {line}, are read as 0")));
+    }
+    let (mut sum, mut items) = (Sum::default(), Vec::new());
+    for line @ &Line { row, from, to } in lines {
+        let number =
+            |column: &Column| row.get(column.place).map(|_| row.number(column.place, &spelling));
+        let value = number(&column).unwrap_or(Ok(Number::ZERO))?;
+        if is_total(line, is_state) {
             let mut own = Sum::default();
             own.add(&value);
             // A line `all` that is no total may be meant for every state, so it is refused.
             if sum.is(own, from) || vocabulary::is_plainly_total(from) {
-                account
-                    .warnings
-                    .extend((!sum.is(own, from)).then(|| not_the_sums("the line", from)));
+                let doubt = not_the_sums("the line", from);
+                if !sum.is(own, from) && !account.warnings.contains(&doubt) {
+                    account.warn(doubt);
+                }
                 continue;
             }
         }
         sum.add(&value);
-        let weights = list.weights().filter(|&column| row.get(column).is_some());
-        let weight = weights.and_then(|column| row.number(column, &spelling).ok());
-        take(Item { from, to, value, weight }).map_err(|error| error.at_line(row.line()))?;
-        taken.push(line);
+        let weight = weights.and_then(number).and_then(Result::ok);
+        items.push(Item { line: row.line(), from, to, value, weight });
     }
-    Ok(taken)
+    Ok(items)
 }

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use crate::chain::builder::Options;
+use crate::chain::builder::{Options, check_bulk};
 use crate::chain::{Chain, Names};
 use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::format::listing::Listing;
 use crate::format::table::cells::{Grid, Row, Separator};
 use crate::format::table::spelling::{self, Spelling};
-use crate::message::{Warning, and_more, quoted};
+use crate::message::{Message, Warning, and_more, quoted};
 use crate::number::{Fraction, Number};
 
 pub(super) struct Weights<'a> {
@@ -51,14 +51,45 @@ impl<'a> Weights<'a> {
         Ok(())
     }
 
+    /// Makes rates of mean times.
+    pub(super) fn invert(&mut self, account: &mut Account) -> Result<()> {
+        check_bulk(self.listing.entries_mut().map(|(_, weight)| &*weight))?;
+        for ([line, ..], weight) in self.listing.entries_mut() {
+            if weight.is_zero() || weight.is_negative() {
+                let fault = format!("the mean time {} is not positive; correct it", weight.shown());
+                return Err(Error::invalid(fault).at_line(line));
+            }
+            *weight = Number::from_fraction(Fraction::ONE / weight.to_fraction());
+        }
+        self.residues.clear();
+        account.took("with 1 over each mean time");
+        Ok(())
+    }
+
+    /// A spreadsheet's residue would be a transition, which can make a time infinite. The `setting`
+    /// says that the table is meant as it stands.
+    pub(super) fn check_residues(&self, grid: &Grid, setting: Message) -> Result<()> {
+        let cells = self
+            .residues
+            .iter()
+            .filter_map(|&(_, row, column)| Some((row, column, row.get(column)?)));
+        let is_of_a_sheet = |text: &str| grid.separator == Separator::Sheet || text.contains('E');
+        let mut positive = cells.filter(|(.., text)| !text.starts_with('-') && is_of_a_sheet(text));
+        let Some((row, column, text)) = positive.next() else { return Ok(()) };
+        let doubt = format!(
+            "{text} in {} looks like the residue of a formula; round that formula, or add ",
+            row.cell_name(column)
+        );
+        Err(Error::invalid(Message::from(doubt).joined(&setting).and(" if it is a transition")))
+    }
+
     pub(super) fn into_chain(
         mut self,
-        grid: &Grid,
-        (count, names): (usize, Names),
+        count: usize,
+        names: Names,
         options: Options,
         account: &mut Account,
     ) -> Result<Chain> {
-        check_names(grid, &names, account)?;
         if !self.residues.is_empty() {
             self.settle_residues(options, account);
         }
@@ -103,7 +134,7 @@ impl<'a> Weights<'a> {
     fn fill_rests(&mut self, options: Options, account: &mut Account) -> Result<()> {
         let source = |[_, from, to]: [usize; 3]| if options.transpose { to } else { from };
         let (mut sums, mut is_percent) = (HashMap::<_, Fraction>::new(), false);
-        crate::chain::builder::check_bulk(self.listing.entries_mut().map(|(_, weight)| &*weight))?;
+        check_bulk(self.listing.entries_mut().map(|(_, weight)| &*weight))?;
         for (place, weight) in self.listing.entries_mut() {
             is_percent |= weight.to_f64() > 1.0;
             *sums.entry(source(place)).or_default() += weight.to_fraction();
@@ -159,25 +190,23 @@ fn is_residue(weight: &Number) -> bool {
     (1..=most).step_by(2).any(|multiple| is_multiple(multiple.into()))
 }
 
-/// A formula that failed must not become a state. In a text it may be one that was saved so.
-fn check_names(grid: &Grid, names: &Names, account: &mut Account) -> Result<()> {
-    let Names::Listed(names) = names else { return Ok(()) };
-    let is_lost = |name: &str| grid.separator == Separator::Held && name == "NaN";
-    let is_void = |name: &&String| spelling::is_error(name) || is_lost(name);
+/// A missing value or a formula that failed must not become a state.
+pub(super) fn check_names(grid: &Grid, names: &[String]) -> Result<()> {
+    let is_void = |name: &&String| match grid.separator {
+        Separator::Held => *name == "NaN",
+        separator => separator == Separator::Sheet && spelling::is_error(name),
+    };
     let Some(name) = names.iter().find(is_void) else { return Ok(()) };
     let holds =
         |row| Row::cells(row).find(|(_, text)| text == name).map(|(column, _)| (row, column));
     let Some((row, column)) = grid.rows().find_map(holds) else { return Ok(()) };
-    if is_lost(name) {
-        let error = Error::invalid("a state is missing; name it, or drop its row");
-        return Err(error.at_line(row.line()));
-    }
-    let (name, cell) = (quoted(name), row.cell_name(column));
-    let fault = format!("{name} in {cell} is a formula without a value");
-    if grid.separator == Separator::Sheet {
-        let error = Error::invalid(fault + ", and no state; mend it, and save the workbook");
-        return Err(error.at_line(row.line()));
-    }
-    account.warn(Warning::new(fault + ", but is read as a state"));
-    Ok(())
+    let fault = match grid.is_held() {
+        true => "a state is missing; name it, or drop its row".to_owned(),
+        false => format!(
+            "{} in {} is a formula without a value, and no state; mend it, and save the workbook",
+            quoted(name),
+            row.cell_name(column)
+        ),
+    };
+    Err(Error::invalid(fault).at_line(row.line()))
 }

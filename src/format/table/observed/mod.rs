@@ -1,17 +1,22 @@
 //! Tables of observations. Each becomes a chain whose weights are the counts of its moves.
 
-mod columns;
-mod layout;
 mod log;
-mod records;
+mod missing;
+mod step;
 mod tally;
-mod times;
 mod walks;
 
-use self::layout::Layout;
+use std::collections::HashSet;
+
 use super::cells::{Grid, MARKS, in_text_parted};
+use super::declared::{Declared, Role};
+use super::outline::frame::Frame;
+use super::outline::header::is_path;
+use super::outline::leftovers;
+use super::roles::Roles;
+use super::vocabulary::{self, Meaning};
+use super::{spelling, times};
 use crate::chain::Chain;
-use crate::chain::builder::Options;
 use crate::error::{Error, Result};
 use crate::format::{Account, words};
 use crate::message::{Warning, counted, listed, quoted};
@@ -19,31 +24,92 @@ use crate::number::{Number, Wide};
 
 /// A row of fewer moves is a handful.
 const HANDFUL: f64 = 10.0;
+/// The most words that a name is taken to have.
+const LONGEST_NAME: usize = 3;
 
 /// The cells of a text that may have no number, so that blanks may lie within its names.
-pub(in crate::format) fn grid_of_text(text: &str, account: &mut Account) -> Result<Grid> {
-    let first =
-        || words::lines(text).map(|(_, line)| line).filter(|line| !line.starts_with('#')).take(50);
+pub(in crate::format) fn grid_of_text(
+    text: &str,
+    declared: &Declared,
+    account: &mut Account,
+) -> Result<Grid> {
+    let lines = words::lines(text).map(|(_, line)| line).filter(|line| !line.starts_with('#'));
+    let first: Vec<_> = lines.take(50).collect();
     let is_common = |&mark: &u8| {
-        2 * first().filter(|line| line.as_bytes().contains(&mark)).count() > first().count()
+        2 * first.iter().filter(|line| line.as_bytes().contains(&mark)).count() > first.len()
     };
-    let mark = MARKS.into_iter().find(is_common);
-    let has_paths = first().any(records::is_path);
-    in_text_parted(text, mark.or(has_paths.then_some(b',')), account)
+    let mark = MARKS
+        .into_iter()
+        .find(is_common)
+        .or(first.iter().any(|line| is_path(line)).then_some(b','));
+    let is_plain = !first.iter().any(|line| line.bytes().any(|byte| MARKS.contains(&byte)));
+    let is_one_column = mark.is_none() && is_plain && has_whole_lines(&first, declared)?;
+    in_text_parted(text, mark.or(is_one_column.then_some(b'\t')), account)
 }
 
-/// `None` if the table holds counts, which are read as any other weights are.
-pub(super) fn chain(grid: &Grid, options: Options, account: &mut Account) -> Result<Option<Chain>> {
-    let (table, layout) = Layout::of(grid)?;
-    let tally = match layout {
-        Layout::Counts => return Ok(None),
-        _ if options.transpose => {
-            return Err(Error::usage("{transpose} applies to counts, not to a log or to walks"));
-        }
-        Layout::Log(log) => log.tally(&table, account)?,
-        Layout::Walks(walks) => walks.tally(&table, account)?,
+/// Whether each of these lines is one state, whatever blanks it has.
+fn has_whole_lines(lines: &[&str], declared: &Declared) -> Result<bool> {
+    let words: Vec<Vec<_>> = lines.iter().map(|line| line.split_whitespace().collect()).collect();
+    let is_headed = words
+        .first()
+        .is_some_and(|own| own.len() == 1 && vocabulary::meaning(own[0]) == Meaning::State);
+    let has_lone_word = words.iter().any(|own| own.len() == 1);
+    match &declared.roles()?[..] {
+        [(Role::State, column)] => return Ok(has_lone_word || column == "line"),
+        [] if !is_headed => {}
+        roles => return Ok(roles.is_empty()),
+    }
+    // In walks, some state that ends one line also comes earlier in a line.
+    let last: HashSet<_> = words.iter().filter_map(|own| own.last()).collect();
+    let is_chained =
+        words.iter().any(|own| own[..own.len() - 1].iter().any(|word| last.contains(word)));
+    let is_table = words.iter().all(|own| own.len() == words[0].len() && own.len() > 1)
+        && (words.iter().flatten().any(|word| times::is_time(word))
+            || vocabulary::meaning(words[0][0]) != Meaning::Unknown);
+    let longest = words.iter().map(Vec::len).max().unwrap_or(0);
+    if words.len() < 2
+        || !(2..=LONGEST_NAME).contains(&longest)
+        || is_chained
+        || is_table
+        || lines.iter().all(|line| spelling::is_number(line))
+    {
+        return Ok(false);
+    }
+    Err(Error::invalid(
+        "this is ambiguous: blanks may part the states of a walk, or lie within names; add \
+         {columns=state=line} if each line is one state, or {columns=path=1} if it is a walk",
+    ))
+}
+
+/// The chain of a log, or of a walk on each line.
+pub(super) fn chain(frame: &Frame, roles: &Roles, declared: &Declared) -> Result<(Chain, Account)> {
+    let mut account = Account::default();
+    let aside = [Role::Id, Role::Time, Role::Count, Role::Endings];
+    let is_one_subject_each = roles.all(Role::State).len() < 2 || roles.get(Role::Id).is_none();
+    let tally = if roles.are(&[Role::State], &aside[..2]) && is_one_subject_each {
+        log::tally(frame, roles, declared, &mut account)?
+    } else if [&[Role::From, Role::To][..], &[Role::Steps], &[Role::Path]]
+        .iter()
+        .any(|own| roles.are(own, &aside))
+    {
+        walks::tally(frame, roles, declared, &mut account)?
+    } else {
+        return Err(Error::usage(
+            "{columns} takes state, with any id and time, for a log; or from and to, steps or path, \
+             with any count, for moves and walks",
+        ));
     };
-    tally.into_chain(account).map(Some)
+    account.took(
+        frame.header.map_or("without a header".to_owned(), |_| format!("from the columns {roles}")),
+    );
+    leftovers::record_lines(frame.grid, frame.header, &frame.body, &|_| false, &mut account)?;
+    let headings = frame.headings();
+    let is_spilled =
+        |place| roles.get(Role::Path).is_some() && headings.iter().all(|own| own.0 != place);
+    let is_taken = |place| roles.columns().any(|column| column.place == place) || is_spilled(place);
+    leftovers::record_columns(frame.grid, &headings, &frame.body, is_taken, &mut account);
+    let chain = tally.into_chain(roles, &mut account)?;
+    Ok((chain, account))
 }
 
 /// Holds any chain's weights to being counts, and warns of what would mislead.

@@ -6,8 +6,9 @@ use crate::chain::builder::{Entries, Options};
 use crate::chain::{Chain, Names};
 use crate::error::{Error, Result};
 use crate::format::Account;
+use crate::format::table::roles::{Roles, ask};
 use crate::format::table::{spelling, vocabulary};
-use crate::message::{Warning, counted, quoted};
+use crate::message::counted;
 
 /// Texts, numbered as they first come.
 #[derive(Default)]
@@ -32,20 +33,6 @@ impl<'a> Numbering<'a> {
         key[..text.len()].copy_from_slice(text.as_bytes());
         *self.short.entry(key).or_insert_with(add)
     }
-
-    /// A number of its own for something without a text.
-    pub(super) fn nameless(&mut self) -> u32 {
-        self.texts.push("");
-        self.texts.len() as u32 - 1
-    }
-}
-
-/// Whether a cell says that nothing was observed. `None` and `null` may well be states.
-pub(super) fn is_missing(text: &str) -> bool {
-    matches!(
-        text,
-        "NA" | "N/A" | "n/a" | "NaN" | "nan" | "<NA>" | "NaT" | "NULL" | "\\N" | "?" | "."
-    ) || spelling::is_error(text)
 }
 
 #[derive(Default)]
@@ -57,7 +44,7 @@ pub(super) struct Tally<'a> {
     earliest: Vec<(usize, u64)>,
     moves: HashMap<(u32, u32), u64>,
     /// The states that the reading adds for walks to end in.
-    pub(super) endings: Vec<u32>,
+    endings: Vec<u32>,
 }
 
 impl<'a> Tally<'a> {
@@ -94,11 +81,21 @@ impl<'a> Tally<'a> {
         *self.moves.entry((from, to)).or_default() += count;
     }
 
+    /// A state that the reading adds for walks to end in.
+    pub(super) fn ending(&mut self, name: &'a str) -> u32 {
+        let state = self.state(name);
+        if !self.endings.contains(&state) {
+            self.endings.push(state);
+        }
+        state
+    }
+
     /// Adds so many of one walk, in which `None` is a gap.
-    pub(super) fn walked(&mut self, walk: impl IntoIterator<Item = Option<&'a str>>, count: u64) {
+    pub(super) fn walked(&mut self, walk: impl IntoIterator<Item = Option<u32>>, count: u64) {
         let mut before = None;
-        for (place, text) in walk.into_iter().enumerate().filter(|_| count > 0) {
-            let state = text.map(|text| self.state(text));
+        for (place, state) in
+            walk.into_iter().skip_while(Option::is_none).enumerate().filter(|_| count > 0)
+        {
             state.into_iter().for_each(|state| self.seen(state, place, count));
             before.zip(state).into_iter().for_each(|(from, to)| self.moved(from, to, count));
             before = state;
@@ -106,7 +103,7 @@ impl<'a> Tally<'a> {
     }
 
     /// Neither the order of its states nor its start depends on the order of the file's lines.
-    pub(super) fn into_chain(self, account: &mut Account) -> Result<Chain> {
+    pub(super) fn into_chain(self, roles: &Roles, account: &mut Account) -> Result<Chain> {
         let Self { names: Numbering { texts: names, .. }, earliest, moves, endings, .. } = self;
         if moves.is_empty() {
             return Err(Error::invalid(
@@ -133,14 +130,9 @@ impl<'a> Tally<'a> {
         let names: Vec<_> = order.iter().map(|&state| names[state].to_owned()).collect();
         let total = counted(moves.values().sum::<u64>() as usize, "move");
         account.took(format!("with {total} among {}", counted(names.len(), "state")));
-        account.warnings.extend(likely_twins(&names));
-        let void = names.iter().find(|name| ["None", "null", "-"].contains(&name.as_str()));
-        account.warnings.extend(void.map(|name| {
-            Warning::note(format!(
-                "{} counts as a state; if it means that none was seen, write NA",
-                quoted(name)
-            ))
-        }));
+        if !roles.are_declared {
+            check_twins(&names, roles)?;
+        }
         account.endings = endings.iter().map(|&state| places[state as usize]).collect();
         let options = Options { normalize: true, ..Options::default() };
         let chain =
@@ -150,13 +142,10 @@ impl<'a> Tally<'a> {
     }
 }
 
-fn likely_twins(names: &[String]) -> Option<Warning> {
+fn check_twins(names: &[String], roles: &Roles) -> Result<()> {
     let mut known = HashMap::default();
-    let twin = |name| Some((known.insert(vocabulary::skeleton(name), name)?, name));
-    let long = names.iter().map(String::as_str).filter(|name| vocabulary::skeleton(name).len() > 3);
-    let (one, other) = long.filter_map(twin).next()?;
-    let (one, other) = (quoted(one), quoted(other));
-    Some(Warning::new(format!(
-        "{one} and {other} count as two states; if they are one, spell them alike"
-    )))
+    let mut twins = names
+        .iter()
+        .filter_map(|name| Some((known.insert(vocabulary::skeleton(name)?, name)?, name)));
+    twins.next().map_or(Ok(()), |(one, other)| Err(ask::about_twins(one, other, roles)))
 }

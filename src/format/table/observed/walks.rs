@@ -1,185 +1,241 @@
-//! Walks, a line each or one for the whole file, perhaps with counts of how they ended.
+//! A walk on each line: a move, a panel's row or a path, perhaps with counts of how it ended.
 
-use super::columns::{self, Column};
-use super::records::Table;
-use super::tally::{Tally, is_missing};
+use super::missing::Missing;
+use super::step::{Pair, Step};
+use super::tally::Tally;
 use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::format::table::cells::Row;
-use crate::format::table::{spelling, vocabulary};
+use crate::format::table::declared::{Declared, Records, Role};
+use crate::format::table::outline::frame::{Column, Frame};
+use crate::format::table::outline::leftovers;
+use crate::format::table::roles::Roles;
+use crate::format::table::spelling::{self, Spelling};
+use crate::format::table::{times, vocabulary};
 use crate::message::{Warning, and_more, counted, quoted};
 
 /// Keeps every sum of counts within 64 bits.
 const MOST_MOVES: u64 = 1 << 60;
+/// The ending of the walks that no column of endings counts.
+const OTHER: &str = "(other)";
 
 /// The states of a line. `None` is one that was not observed.
 type Walk<'a> = Vec<Option<&'a str>>;
 
-/// Where a line has its states. A `mark` parts them within a cell.
-pub(super) enum Walks<'a> {
-    /// One move, from the first of these columns to the second.
-    Moves([usize; 2]),
-    /// All cells from one column on.
-    Cells { first: usize, mark: Option<char> },
-    /// One column, which may spill over, and the columns of counts.
-    Paths { path: usize, mark: Option<char>, endings: Vec<Column<'a>> },
+/// Where a line has its states.
+enum Layout {
+    /// In these columns. `None` is a step that has none.
+    Steps(Vec<Option<usize>>),
+    /// In one column, parted by a `mark`. It spills over as far as the line passes its `last` column.
+    Path { place: usize, mark: Option<char>, last: usize },
 }
 
-impl<'a> Walks<'a> {
-    pub(super) fn paths(table: &Table<'a>, path: usize) -> Self {
-        let is_count = |&(at, text): &Column| {
-            let cell = |row: &Row<'a>| row.get(shifted(table, *row, path, at));
-            at != path
-                && columns::role(table, (at, text)).is_none()
-                && !vocabulary::is_about_a_path(text)
-                && table.sample.iter().filter_map(cell).any(spelling::is_number)
-        };
-        let has = |&mark: &char| table.cells(path).any(|text| text.contains([mark, '→']));
-        let is_spread = table.sample.iter().any(|&row| spill(table, row, path) > 0);
-        let mark = ['>', ','].into_iter().find(has).or((!is_spread).then_some(' '));
-        Self::Paths { path, mark, endings: table.headings().filter(is_count).collect() }
-    }
+pub(super) fn tally<'a>(
+    frame: &Frame<'a>,
+    roles: &Roles<'a>,
+    declared: &Declared,
+    account: &mut Account,
+) -> Result<Tally<'a>> {
+    let layout = Layout::of(frame, roles, declared.records, account)?;
+    let texts = frame.body.iter().flat_map(|&row| layout.cells(row)).flatten();
+    let missing = Missing::among(texts, frame.grid, declared)?;
+    let walks = || frame.body.iter().map(|&row| (row, layout.walk(row, &missing)));
+    let (endings, total) = (roles.all(Role::Endings), roles.get(Role::Count));
+    let start = if endings.is_empty() { None } else { start(walks(), &endings)? };
+    let spelling =
+        frame.grid.spelling(endings.iter().chain(&total).flat_map(|&own| frame.sample(own)));
 
-    pub(super) fn tally(&self, table: &Table<'a>, account: &mut Account) -> Result<Tally<'a>> {
-        let (mut tally, mut broken, mut idle) = (Tally::default(), Vec::new(), Vec::new());
-        let walks = table.body().map(|row| (row, self.states(table, row)));
-        let walks =
-            walks.inspect(|(row, walk)| broken.extend(walk.contains(&None).then(|| row.line())));
-        let lines = table.body().count();
-        match self {
-            Self::Paths { path, endings, .. } if !endings.is_empty() => {
-                let (start, mut moves) = (self.start(table, endings)?, 0);
-                let spelling = table.grid.spelling(table.sample.iter().flat_map(|row| row.texts()));
-                tally.endings = endings.iter().map(|&(_, name)| tally.state(name)).collect();
-                for (row, mut walk) in walks {
-                    if matches!(walk[..], [Some(only)] if vocabulary::is_plainly_total(only)) {
-                        account.left_out(format!("line {} (the total)", row.line()));
-                        continue;
-                    }
-                    walk.splice(..0, start.map(Some));
-                    let (before, length) = (moves, walk.len().max(1) as u64);
-                    for &(column, name) in endings {
-                        let column = shifted(table, row, *path, column);
-                        let Some(text) = row.get(column) else { continue };
-                        let count = row.number(column, &spelling)?.to_fraction().try_into().ok();
-                        let count: u64 = count.filter(|&count| count <= (MOST_MOVES - moves) / length).ok_or_else(|| {
-                            let (text, name) = (quoted(text), quoted(name));
-                            row.fault(column, Error::invalid(format!("{text} is no count of walks; delete the column {name} unless it has those")))
-                        })?;
-                        moves += count * length;
-                        tally.walked(walk.iter().copied().chain([Some(name)]), count);
-                    }
-                    idle.extend((moves == before).then(|| row.line()));
-                }
-                // An ending that no walk had is still one, with the chance 0.
-                tally
-                    .endings
-                    .clone()
-                    .into_iter()
-                    .for_each(|state| tally.seen(state, usize::MAX, 1));
-                account.is(format!("{} with counts of their endings", counted(lines, "path")));
-                account.warnings.extend(remark(
-                    &idle,
-                    "has only counts of 0, and is left out; each ending needs a column of its own",
-                ));
+    let (mut tally, mut moves) = (Tally::default(), 0);
+    let (mut broken, mut idle) = (Vec::new(), Vec::new());
+    let states: Vec<_> = endings.iter().map(|column| tally.ending(ending(column))).collect();
+    for (row, mut walk) in walks() {
+        if matches!(walk[..], [Some(only)] if vocabulary::is_plainly_total(only)) {
+            account.left_out(format!("line {} (the total)", row.line()));
+            continue;
+        } else if walk.len() < 2
+            && row.width() == 1
+            && leftovers::pieces(row).len() > 1
+            && row.first().1.contains([';', '|', '\t', ','])
+        {
+            return Err(leftovers::other_separator(frame.grid, row));
+        }
+        broken.extend(walk.contains(&None).then(|| row.line()));
+        walk.splice(..0, start.map(Some));
+        let walk: Vec<_> = walk.into_iter().map(|text| Some(tally.state(text?))).collect();
+        let (before, length) = (moves, walk.len() as u64 + 1);
+        let count = |column| {
+            layout.count(
+                row,
+                column,
+                &spelling,
+                (MOST_MOVES - before) / length / (endings.len() as u64 + 1),
+            )
+        };
+        let mut rest = total.map_or(Ok(u64::from(endings.is_empty())), count)?;
+        for (&column, &state) in endings.iter().zip(&states) {
+            let own = count(column)?;
+            if total.is_some() && own > rest {
+                let fault =
+                    format!("its endings count more walks than {}", total.unwrap_or(column));
+                return Err(Error::invalid(fault)
+                    .advise("correct it, or leave the count out of {columns}")
+                    .at_line(row.line()));
             }
-            Self::Cells { .. } | Self::Paths { .. }
-                if table.body().all(|row| self.states(table, row).len() < 2) =>
+            rest = rest.saturating_sub(own);
+            tally.walked(walk.iter().copied().chain([Some(state)]), own);
+            moves += own * length;
+        }
+        let other = (!endings.is_empty() && rest > 0).then(|| tally.ending(OTHER));
+        if walk.len() > 1 || other.is_some() {
+            tally.walked(walk.iter().copied().chain(other.map(Some)), rest);
+            moves += rest * length;
+        }
+        idle.extend((moves == before).then(|| row.line()));
+    }
+    // An ending that no walk had is still one, with the chance 0.
+    states.into_iter().for_each(|state| tally.seen(state, usize::MAX, 1));
+
+    let lines = frame.body.len();
+    account.is(match () {
+        () if !endings.is_empty() => {
+            format!("{} with counts of their endings", counted(lines, "path"))
+        }
+        () if roles.get(Role::To).is_some() => {
+            format!("{}, one on each line", counted(lines, "move"))
+        }
+        () => format!("{}, one on each line", counted(lines, "walk")),
+    });
+    let why = if endings.is_empty() {
+        "has no move, and is left out"
+    } else {
+        "has only counts of 0, and is left out; each ending needs a column of its own"
+    };
+    account.warnings.extend(remark(&idle, why));
+    account.warnings.extend(remark(
+        &broken,
+        "has a gap where a state is missing; no move is counted across it",
+    ));
+    Ok(tally)
+}
+
+fn ending<'a>(column: &Column<'a>) -> &'a str {
+    const UNHEADED: [&str; 6] =
+        ["ending 2", "ending 3", "ending 4", "ending 5", "ending 6", "ending 7"];
+    column.heading.unwrap_or(UNHEADED[column.place.clamp(1, UNHEADED.len()) - 1])
+}
+
+/// The state to put before each path, unless all begin with it already.
+fn start<'a>(
+    walks: impl Iterator<Item = (Row<'a>, Walk<'a>)>,
+    endings: &[Column],
+) -> Result<Option<&'static str>> {
+    let (mut is_taken, mut is_given) = (false, true);
+    for (row, walk) in walks {
+        if let Some(column) = endings.iter().find(|column| walk.contains(&Some(ending(column)))) {
+            let fault =
+                format!("{column} is both a state and a column of counts; rename the column");
+            return Err(Error::invalid(fault).at_line(row.line()));
+        }
+        is_taken |= walk.contains(&Some("start"));
+        is_given &= walk.iter().rposition(|&state| state == Some("start")) == Some(0);
+    }
+    Ok((!is_given).then_some(if is_taken { "(start)" } else { "start" }))
+}
+
+impl Layout {
+    fn of(
+        frame: &Frame,
+        roles: &Roles,
+        records: Option<Records>,
+        account: &mut Account,
+    ) -> Result<Self> {
+        let Some(path) = roles.get(Role::Path) else {
+            let columns = [Role::From, Role::To, Role::Steps].map(|role| roles.all(role)).concat();
+            let mut places: Vec<_> = columns.iter().map(|column| Some(column.place)).collect();
+            let times = times::of_headings(columns.iter().map(Column::name));
+            // A panel's headings may skip a time, as a log's lines may.
+            if let Some(times) =
+                times.filter(|_| !roles.are_declared && records != Some(Records::Order))
             {
-                tally.walked(walks.flat_map(|(_, walk)| walk), 1);
-                account.is("one walk with a state on each line");
-            }
-            _ => {
-                for (row, walk) in walks {
-                    if walk.len() > 1 { tally.walked(walk, 1) } else { idle.push(row.line()) }
+                let lines = [frame.first_line() as u32; 2];
+                let pairs = times.windows(2).map(|two| Pair {
+                    times: [&two[0], &two[1]],
+                    lines,
+                    states: None,
+                });
+                let step = Step::of(pairs.clone(), records)?;
+                for (at, _) in pairs.enumerate().rev().filter(|(_, pair)| !step.parts(pair)) {
+                    places.insert(at + 1, None);
                 }
-                let noun = if matches!(self, Self::Moves(_)) { "move" } else { "walk" };
-                account.is(format!("{}, one on each line", counted(lines, noun)));
-                account.warnings.extend(remark(&idle, "has no two states, and is left out"));
+                account.took(format!("with a column for each step of {}", step.interval));
             }
-        }
-        account.warnings.extend(remark(
-            &broken,
-            "has a gap where a state is missing; no move is counted across it",
-        ));
-        let is_taken = |at| match self {
-            Self::Moves(ends) => ends.contains(&at),
-            Self::Cells { first, .. } => at >= *first,
-            Self::Paths { path, endings, .. } => {
-                at == *path || endings.iter().any(|own| own.0 == at)
-            }
+            return Ok(Self::Steps(places));
         };
-        table.account_for(is_taken, account);
-        if table.header.is_none() && !is_taken(0) {
-            account.warn(Warning::note(
-                "each line begins with a text of its own, which is taken for an id",
-            ));
-            account.left_out("column 1");
-        }
-        account.took(
-            table.header.map_or("without a header".to_owned(), |row| {
-                format!("headed by line {}", row.line())
-            }),
-        );
-        Ok(tally)
+        let headed = frame
+            .headings()
+            .last()
+            .map(|own| own.0)
+            .filter(|_| !path.name().starts_with(|c: char| c.is_ascii_digit()));
+        let last = headed
+            .or(roles.columns().map(|column| column.place).max())
+            .unwrap_or(0)
+            .max(path.place);
+        let spread = Self::Path { place: path.place, mark: None, last };
+        let has = |&mark: &char| frame.cells(path).any(|text| text.contains([mark, '→']));
+        let is_spread = frame.body.iter().any(|&row| spread.spill(row) > 0);
+        let mark = ['>', ','].into_iter().find(has).or((!is_spread).then_some(' '));
+        Ok(Self::Path { place: path.place, mark, last })
     }
 
-    /// The state to put before each path, unless all begin with it already.
-    fn start(&self, table: &Table<'a>, endings: &[Column]) -> Result<Option<&'static str>> {
-        let (mut is_taken, mut is_given) = (false, true);
-        for row in table.body() {
-            let walk = self.states(table, row);
-            if let Some((_, name)) = endings.iter().find(|(_, name)| walk.contains(&Some(name))) {
-                let fault = format!(
-                    "{} is both a state and a column of counts; rename the column",
-                    quoted(name)
-                );
-                return Err(Error::invalid(fault).at_line(row.line()));
-            }
-            is_taken |= walk.contains(&Some("start"));
-            is_given &= walk.iter().rposition(|&state| state == Some("start")) == Some(0);
-        }
-        Ok((!is_given).then_some(if is_taken { "(start)" } else { "start" }))
+    /// The cells that a path takes beyond its own, as one with commas does.
+    fn spill(&self, row: Row) -> usize {
+        let Self::Path { place, last, .. } = *self else { return 0 };
+        let names = (place + 1..)
+            .take_while(|&at| row.get(at).is_some_and(|text| !spelling::is_number(text)));
+        row.last_column()
+            .saturating_sub(last)
+            .max(names.count().min((row.width() - 1).saturating_sub(last)))
     }
 
-    fn states(&self, table: &Table, row: Row<'a>) -> Walk<'a> {
-        let parted = |places: std::ops::RangeInclusive<usize>, mark: Option<char>| {
-            let Some(mark) = mark else { return places.map(|at| row.get(at)).collect() };
-            // The arrow `->` leaves its shaft behind.
-            let bare = |text: &'a str| {
-                text.strip_suffix('-').filter(|_| mark == '>').unwrap_or(text).trim()
-            };
-            let parts =
-                places.filter_map(|at| row.get(at)).flat_map(|text| text.split([mark, '→']));
-            parts.map(bare).filter(|text| !text.is_empty()).map(Some).collect()
+    fn cells<'a>(&self, row: Row<'a>) -> Walk<'a> {
+        let (place, mark) = match *self {
+            Self::Steps(ref places) => {
+                return places.iter().map(|&place| row.get(place?)).collect();
+            }
+            Self::Path { place, mark, .. } => (place, mark),
         };
-        let mut walk: Walk = match *self {
-            Self::Moves(ends) => ends.map(|at| row.get(at)).into(),
-            Self::Cells { first, mark } => parted(first..=row.last_column(), mark),
-            Self::Paths { path, mark, .. } => parted(path..=path + spill(table, row, path), mark),
-        };
-        walk.iter_mut().for_each(|state| *state = state.filter(|text| !is_missing(text)));
-        if walk.len() > 1 {
-            walk.truncate(walk.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
-            walk.drain(..walk.iter().position(Option::is_some).unwrap_or(0));
-        }
+        let cells = (place..=place + self.spill(row)).map(|at| row.get(at));
+        let Some(mark) = mark else { return cells.collect() };
+        // The arrow `->` leaves its shaft behind.
+        let bare =
+            |text: &'a str| text.strip_suffix('-').filter(|_| mark == '>').unwrap_or(text).trim();
+        let parts = cells.flatten().flat_map(|text| text.split([mark, '→']));
+        parts.map(bare).filter(|text| !text.is_empty()).map(Some).collect()
+    }
+
+    /// From the first state that was observed to the last.
+    fn walk<'a>(&self, row: Row<'a>, missing: &Missing) -> Walk<'a> {
+        let mut walk: Walk = self.cells(row).into_iter().map(|cell| missing.seen(cell)).collect();
+        walk.truncate(walk.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+        walk.drain(..walk.iter().position(Option::is_some).unwrap_or(0));
         walk
     }
-}
 
-/// The cells that a path takes beyond its own, as one with commas does.
-fn spill(table: &Table, row: Row, path: usize) -> usize {
-    let last = table.headings().last().map_or(0, |own| own.0);
-    let names =
-        (path + 1..).take_while(|&at| row.get(at).is_some_and(|text| !spelling::is_number(text)));
-    row.last_column()
-        .saturating_sub(last)
-        .max(names.count().min((row.width() - 1).saturating_sub(last)))
-}
-
-/// Where a column lies in a row whose path may spill.
-fn shifted(table: &Table, row: Row, path: usize, column: usize) -> usize {
-    if column > path { column + spill(table, row, path) } else { column }
+    /// The walks that a cell counts, of which there may be so many at `most`.
+    fn count(&self, row: Row, column: Column, spelling: &Spelling, most: u64) -> Result<u64> {
+        let is_shifted = matches!(*self, Self::Path { place, .. } if place < column.place);
+        let place = column.place + if is_shifted { self.spill(row) } else { 0 };
+        let Some(text) = row.get(place) else { return Ok(0) };
+        let count = row.number(place, spelling)?.to_fraction().try_into().ok();
+        count.filter(|&count| count <= most).ok_or_else(|| {
+            let fault =
+                Error::invalid(format!("{} under {column} is no count of walks", quoted(text)));
+            row.fault(
+                place,
+                fault.advise("correct it, or name the columns that have those with {columns}"),
+            )
+        })
+    }
 }
 
 fn remark(lines: &[usize], words: &str) -> Option<Warning> {

@@ -4,13 +4,14 @@
 
 use crate::error::{Error, Result};
 use crate::format::table::cells::Row;
-use crate::format::table::{spelling, vocabulary};
+use crate::format::table::spelling;
+use crate::format::table::vocabulary::{self, Meaning};
 use crate::message::{Warning, quoted};
 
 /// The most rows that may stand above a header.
 pub(in crate::format) const MOST_TITLES: usize = 50;
 /// The number of rows from which a table's shape is judged.
-pub(super) const SAMPLE: usize = 1000;
+pub(in crate::format) const SAMPLE: usize = 1000;
 
 /// The header, if there may be one, and the place of the first row of data.
 pub(super) fn start<'a>(
@@ -26,13 +27,13 @@ pub(super) fn start<'a>(
     let mut header = first.checked_sub(1).filter(|_| first < rows.len());
 
     // Below a header of edges, rows without a number are units, faults or edges without weights.
-    let lists_ends = |row: &Row| row.texts().filter_map(vocabulary::end).count() == 2;
+    let lists_ends = |row: &Row| vocabulary::name_both_ends(row.texts());
     if let Some(at) = rows[..first.min(MOST_TITLES)].iter().position(lists_ends)
         && let Some(&next) = rows.get(at + 1)
         && !next.is_apart_from(rows[at])
         && next.width() == rows[at].width()
         && !(at + 1 < first
-            && next.texts().any(|text| vocabulary::value_rank(text) == 2 && text != "%"))
+            && next.texts().any(|text| vocabulary::meaning(text) == Meaning::Chance && text != "%"))
     {
         let is_unit = |text: &str| text.starts_with(['-', '(', '[', '%']);
         let is_units = next.texts().all(is_unit);
@@ -87,7 +88,10 @@ fn is_header_with_numbers(rows: &[Row]) -> bool {
 fn is_title(rows: &[Row]) -> bool {
     let [row, next, ..] = *rows else { return false };
     let later = || rows[1..].iter().take(MOST_TITLES).filter(|row| row.has_number()).take(3);
-    let is_known = |text| vocabulary::end(text).is_some() || vocabulary::value_rank(text) > 0;
+    let is_known = |text| {
+        let meaning = vocabulary::meaning(text);
+        meaning.is_end() || meaning.is_number()
+    };
     let is_unlike = later().all(|other| other.len() != row.len());
     later().count() > 0
         && match next.has_number() {

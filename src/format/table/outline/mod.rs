@@ -2,5 +2,6 @@
 
 pub(super) mod deviations;
 pub(super) mod frame;
+pub(super) mod header;
 pub(super) mod leftovers;
 pub(super) mod margins;

@@ -1,0 +1,140 @@
+//! What the user says that a table holds.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use crate::chain::composed;
+use crate::error::{Error, Result};
+use crate::message::{Message, quoted};
+
+/// What the lines of a log are. It is parsed from the name given with each variant.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, Hash)]
+#[serde(try_from = "String")]
+#[non_exhaustive]
+pub enum Records {
+    /// `steps`: the log has an even step, and a longer interval is a missed observation.
+    Steps,
+    /// `order`: times only order the lines, and each line is a step.
+    Order,
+}
+
+impl FromStr for Records {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_lowercase().as_str() {
+            "steps" => Ok(Self::Steps),
+            "order" => Ok(Self::Order),
+            _ => {
+                Err(Error::usage(format!("{} is no kind of log; use steps or order", quoted(text))))
+            }
+        }
+    }
+}
+
+impl TryFrom<String> for Records {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+/// What a column is used for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::format) enum Role {
+    Id,
+    Time,
+    State,
+    /// A panel's states, oldest first.
+    Steps,
+    Path,
+    From,
+    Action,
+    To,
+    Value,
+    Count,
+    /// A mean time, which is 1 over a rate.
+    Mean,
+    /// The counts of paths that ended in one way each.
+    Endings,
+}
+
+const ROLES: [(Role, &str); 12] = [
+    (Role::From, "from"),
+    (Role::To, "to"),
+    (Role::Value, "value"),
+    (Role::Count, "count"),
+    (Role::Mean, "mean"),
+    (Role::Action, "action"),
+    (Role::Id, "id"),
+    (Role::Time, "time"),
+    (Role::State, "state"),
+    (Role::Steps, "steps"),
+    (Role::Path, "path"),
+    (Role::Endings, "endings"),
+];
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(ROLES.iter().find(|(role, _)| role == self).map_or("", |(_, name)| name))
+    }
+}
+
+/// The settings about a table, as they were typed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Declared {
+    pub(crate) columns: Option<String>,
+    pub(crate) filter: Option<String>,
+    pub(crate) dates: Option<String>,
+    pub(crate) missing: Option<String>,
+    pub(crate) records: Option<Records>,
+}
+
+impl Declared {
+    /// Each role with its heading, or with several that are joined by colons.
+    pub(super) fn roles(&self) -> Result<Vec<(Role, String)>> {
+        let mut roles = Vec::new();
+        for (name, headings) in pairs("{columns}", self.columns.as_deref())? {
+            let known = ROLES.iter().find(|(_, known)| name.eq_ignore_ascii_case(known));
+            let fault = match known {
+                Some((role, _)) if roles.iter().any(|(earlier, _)| earlier == role) => {
+                    format!(" names the role {role} twice; keep one")
+                }
+                Some(&(role, _)) => {
+                    roles.push((role, headings));
+                    continue;
+                }
+                None => {
+                    let names = ROLES.map(|(_, name)| name).join(", ");
+                    format!(" has no role {}; write ROLE=HEADING with {names}", quoted(&name))
+                }
+            };
+            return Err(Error::usage(Message::of("{columns}").and(fault)));
+        }
+        Ok(roles)
+    }
+
+    /// Each heading with a value that its lines may have.
+    pub(super) fn conditions(&self) -> Result<Vec<(String, String)>> {
+        pairs("{where}", self.filter.as_deref())
+    }
+}
+
+/// The pairs of `a=b,c=d`. A comma that no `=` follows is part of a value.
+fn pairs(setting: &'static str, text: Option<&str>) -> Result<Vec<(String, String)>> {
+    let mut pairs: Vec<(String, String)> = Vec::new();
+    for part in text.map(composed).iter().flat_map(|text| text.split(',')) {
+        match (part.split_once('='), pairs.last_mut()) {
+            (Some((name, value)), _) => pairs.push((name.trim().to_owned(), value.to_owned())),
+            (None, Some((_, value))) => *value += &format!(",{part}"),
+            (None, None) => {
+                let fault = format!(" takes pairs such as a=b, and {} is none", quoted(part));
+                return Err(Error::usage(Message::of(setting).and(fault)));
+            }
+        }
+    }
+    Ok(pairs.into_iter().map(|(name, value)| (name, value.trim().to_owned())).collect())
+}

@@ -1,0 +1,356 @@
+//! The roles in a table of observations: moves, paths, a panel or a log.
+
+use std::collections::{HashMap, HashSet};
+
+use super::ask::{self, Ask};
+use super::{Roles, edges};
+use crate::chain::builder::Options;
+use crate::error::{Error, Result};
+use crate::format::table::declared::Role;
+use crate::format::table::outline::frame::{Column, Frame};
+use crate::format::table::outline::header::is_path;
+use crate::format::table::spelling::{is_number, roughly};
+use crate::format::table::times;
+use crate::format::table::vocabulary::{self, Meaning::*};
+use crate::message::listed;
+
+pub(in crate::format::table) fn of<'a>(frame: &Frame<'a>, options: Options) -> Result<Roles<'a>> {
+    let columns = frame.past_index(2);
+    let names = columns.iter().map(|column| column.name());
+    if columns.iter().all(|own| own.heading.is_none()) || vocabulary::are_counting(names) {
+        return unheaded(frame, options);
+    }
+    // Beside a `state`, a `source` of other names is no earlier state.
+    let has_state = !frame.headed(&[State]).is_empty();
+    let is_move =
+        |ends: &Roles| !has_state || share_names(frame, &ends.columns().collect::<Vec<_>>());
+    if let Some(ends) = edges::headed_ends(frame).filter(is_move) {
+        return edges::with_weights(frame, &ends, options);
+    }
+    let paths = match (&frame.headed(&[Path])[..], &columns[..]) {
+        (&[path], _) => Some(path),
+        ([], [first, ..]) if first.meaning == Unknown => {
+            Some(*first).filter(|&own| frame.cells(own).any(is_path))
+        }
+        _ => None,
+    };
+    if let Some(path) = paths {
+        return of_paths(frame, path);
+    }
+    if let Some(panel) = of_panel(frame)? {
+        return Ok(panel);
+    }
+    let is_counted =
+        |last: &Column| last.meaning.is_weight() || columns[..2].iter().all(Column::is_text);
+    let ends = edges::placed_ends(frame).filter(|_| frame.headed(&[Id]).is_empty());
+    match ends.filter(|_| columns.last().is_some_and(is_counted)) {
+        Some(ends) => edges::with_weights(frame, &ends, options),
+        None => of_log(frame),
+    }
+}
+
+/// Whether each column has a name that the next one has too.
+fn share_names(frame: &Frame, columns: &[Column]) -> bool {
+    columns.windows(2).all(|two| {
+        let names: HashSet<_> = frame.cells(two[0]).collect();
+        frame.cells(two[1]).any(|name| names.contains(name))
+    })
+}
+
+/// Whether these can be the successive states of walks. Ids and times cannot, since most of their
+/// values come in no other column.
+fn may_be_steps(frame: &Frame, columns: &[Column]) -> bool {
+    let names: Vec<HashSet<_>> = columns.iter().map(|&own| frame.sample(own).collect()).collect();
+    let mut columns_with = HashMap::<_, usize>::new();
+    names.iter().flatten().for_each(|name| *columns_with.entry(name).or_default() += 1);
+    names.iter().all(|own| {
+        let foreign = own.iter().filter(|name| columns_with[name] == 1).count();
+        foreign < 3 || 2 * foreign <= own.len()
+    })
+}
+
+/// Without headings, only a layout's columns in their order will do, and only if no other fits.
+fn unheaded<'a>(frame: &Frame<'a>, options: Options) -> Result<Roles<'a>> {
+    let columns = frame.past_index(1);
+    let in_order = |roles: &[Role]| Roles::of(roles.iter().copied().zip(columns.iter().copied()));
+    let has_paths = frame.sample(columns[0]).any(is_path);
+    if columns.len() == 1 {
+        let roles = in_order(&[if has_paths { Role::Path } else { Role::State }]);
+        let mut spares = roles.spares(frame).into_iter().filter(|_| !has_paths);
+        return spares.try_for_each(|spare| check_spare(frame, &roles, spare)).map(|()| roles);
+    }
+    let is_even = frame.body.len() > 1 && frame.body.iter().all(|row| row.len() >= columns.len());
+    let are = |at: usize, test: fn(&str) -> bool| frame.sample(columns[at]).all(test);
+    let is_unlike =
+        |at: usize| is_even && (are(at, times::is_date) || are(at, is_number) != are(0, is_number));
+    let is_mixed = (0..columns.len()).any(is_unlike);
+    let (mut readings, walks) = (Vec::new(), in_order(&[Role::Path]));
+    if !has_paths && !is_mixed && (frame.body.len() == 1 || may_be_steps(frame, &columns)) {
+        readings.push((walks.clone(), "if each line is a walk"));
+    }
+    if is_even && columns.len() == 2 && frame.is_unique(&columns[..1]) && are(0, times::is_time) {
+        readings.push((in_order(&[Role::Time, Role::State]), "if it is a series"));
+    }
+    if is_even && columns.len() == 3 && are(1, times::is_time) && frame.is_unique(&columns[..2]) {
+        readings.push((in_order(&[Role::Id, Role::Time, Role::State]), "if it is a log"));
+    }
+    if is_even && columns.len() == 3 && frame.is_whole(columns[2]) && !is_unlike(1) {
+        readings.push((in_order(&[Role::From, Role::To, Role::Count]), "if it counts moves"));
+    }
+    if let [(only, _)] = &readings[..] {
+        let ends = only.with(Role::Count, []);
+        return if ends.get(Role::To).is_some() {
+            edges::with_weights(frame, &ends, options)
+        } else {
+            Ok(only.clone())
+        };
+    }
+    let mut ask = Ask::new(frame, "no headings say what the columns hold");
+    if readings.is_empty() {
+        ask = ask
+            .roles(in_order(&[Role::Id, Role::Path]), "if each line is an id and a walk")
+            .roles(walks, "if it is a walk")
+            .roles("id=COLUMN,time=COLUMN,state=COLUMN", "for a log")
+            .roles("path=COLUMN,endings=COLUMN:COLUMN", "for paths with counts");
+    }
+    Err(readings.into_iter().fold(ask, |ask, (roles, when)| ask.roles(roles, when)).error())
+}
+
+/// Beside the paths, a column counts either all walks of its path or those with one ending.
+fn of_paths<'a>(frame: &Frame<'a>, path: Column<'a>) -> Result<Roles<'a>> {
+    let headed = || frame.columns.iter().copied().filter(|own| own.heading.is_some());
+    let endings: Vec<_> = headed().filter(|own| vocabulary::is_outcome(own.name())).collect();
+    let roles = Roles::of([(Role::Path, path)]).with(Role::Endings, endings.clone());
+    let number =
+        |column: &Column, line: usize| frame.body[line].get(column.place).and_then(roughly);
+    let is_their_sum = |column: &Column| {
+        let sum = |line| endings.iter().filter_map(|own| number(own, line)).sum();
+        !endings.is_empty()
+            && (0..frame.body.len()).all(|line| number(column, line) == Some(sum(line)))
+    };
+    let may_count = |own: &Column| {
+        let is_whole = own.meaning == Unknown && frame.sample(*own).any(is_number);
+        !roles.has(*own) && (matches!(own.meaning, Count | Total) || is_whole) && !is_their_sum(own)
+    };
+    match headed().filter(may_count).collect::<Vec<_>>()[..] {
+        [] => Ok(roles),
+        [only] if only.meaning != Unknown && endings.is_empty() => {
+            Ok(roles.with(Role::Count, [only]))
+        }
+        ref spares => {
+            let with_total = roles.with(Role::Endings, [&endings, &spares[1..]].concat());
+            Err(Ask::new(
+                frame,
+                format!("{} may count all walks, or those with one ending", spares[0]),
+            )
+            .roles(with_total.with(Role::Count, [spares[0]]), "for all")
+            .roles(roles.with(Role::Endings, [&endings, spares].concat()), "for an ending")
+            .error())
+        }
+    }
+}
+
+/// A column for each time, as in `id,2019,2020`, or for each subject, as in `time,ann,bob`.
+fn of_panel<'a>(frame: &Frame<'a>) -> Result<Option<Roles<'a>>> {
+    let (mut dated, others): (Vec<Column>, Vec<Column>) =
+        frame.columns.iter().partition(|&&column| times::is_label(column.name()));
+    if dated.len() > 1 && others.iter().all(|column| !matches!(column.meaning, State | Time)) {
+        let counts = frame.headed(&[Count]);
+        let roles = Roles::default().with(Role::Count, counts.first().copied());
+        let times = times::of_headings(dated.iter().map(Column::name));
+        let Some(times) = times.filter(|_| counts.len() < 2 && may_be_steps(frame, &dated)) else {
+            dated.sort_by_key(|column| times::month(column.name()));
+            return Err(Ask::new(frame, "the headings do not say in which order the steps come")
+                .roles(roles.with(Role::Steps, dated), "if that is it, oldest first")
+                .error());
+        };
+        let mut steps: Vec<_> = times.into_iter().zip(dated).collect();
+        steps.sort_by(|a, b| a.0.value.total_cmp(&b.0.value));
+        let roles = roles.with(Role::Steps, steps.into_iter().map(|(_, column)| column));
+        let may_count =
+            |own: &Column| own.place > 0 && own.meaning == Unknown && frame.is_whole(*own);
+        return match roles.spares(frame).into_iter().find(may_count).filter(|_| counts.is_empty()) {
+            None => Ok(Some(roles)),
+            Some(spare) => Err(Ask::new(frame, format!("{spare} may count the walks"))
+                .roles(roles.with(Role::Count, [spare]), "if it does")
+                .roles(roles, "if each line counts once")
+                .error()),
+        };
+    }
+    let columns = frame.past_index(3);
+    let (time, subjects) = (columns[0], &columns[1..]);
+    let are_subjects = subjects.len() > 1 && subjects.iter().all(|own| own.meaning == Unknown);
+    let is_panel = time.meaning == Time
+        && are_subjects
+        && frame.is_unique(&[time])
+        && share_names(frame, subjects);
+    Ok(is_panel.then(|| Roles::of([(Role::Time, time)]).with(Role::State, subjects.to_vec())))
+}
+
+fn of_log<'a>(frame: &Frame<'a>) -> Result<Roles<'a>> {
+    let id = only(frame, &frame.headed(&[Id]), Role::Id)?;
+    let mut states = frame.headed(&[State]);
+    if states.is_empty() {
+        states = frame.headed(&[To]);
+    }
+    let roles =
+        Roles::default().with(Role::Id, id).with(Role::State, only(frame, &states, Role::State)?);
+    let roles = by_place(frame, roles.with(Role::Time, time(frame, id)?));
+    if roles.get(Role::State).is_none() {
+        let steps = frame.past_index(1).into_iter().filter(|own| own.meaning == Unknown);
+        let panel = roles.with(Role::Time, []).with(Role::Steps, steps);
+        let log = format!("{roles},state=COLUMN");
+        return Err(Ask::new(frame, "no heading says which column holds the state")
+            .roles(log.trim_start_matches(','), "for a log, with any id and time")
+            .roles(
+                if panel.all(Role::Steps).len() > 1 {
+                    panel.to_string()
+                } else {
+                    "steps=COLUMN:COLUMN".into()
+                },
+                "for a walk on each line, oldest first",
+            )
+            .roles("from=COLUMN,to=COLUMN", "for a move on each line")
+            .error());
+    }
+    roles.spares(frame).into_iter().try_for_each(|spare| check_spare(frame, &roles, spare))?;
+    Ok(roles)
+}
+
+/// The one column that is headed for a role. Several are as good as one if they pair off, as a
+/// name does with its code.
+fn only<'a>(frame: &Frame<'a>, headed: &[Column<'a>], role: Role) -> Result<Option<Column<'a>>> {
+    let mut headed = headed.to_vec();
+    if headed.len() > 1 && headed.iter().any(|&own| frame.varies(own)) {
+        headed.retain(|&own| frame.varies(own));
+    }
+    headed.sort_by_key(|column| !column.is_headed(&role.to_string()));
+    let pairs_off = |other: &Column| {
+        frame.fixes(Some(headed[0]), *other) && frame.fixes(Some(*other), headed[0])
+    };
+    if headed.iter().skip(1).all(pairs_off) {
+        return Ok(headed.first().copied());
+    }
+    Err(several(frame, &headed, role))
+}
+
+fn several(frame: &Frame, headed: &[Column], role: Role) -> Error {
+    let first = |meaning| frame.headed(&[meaning]).first().copied();
+    let others = Roles::default()
+        .with(Role::Id, first(Id))
+        .with(Role::Time, first(Time))
+        .with(Role::State, first(State));
+    let names = listed(headed.iter().map(Column::to_string));
+    let mut ask = Ask::new(frame, format!("each of {names} may hold the {role}"));
+    for &column in headed.iter().take(3) {
+        ask = ask.roles(others.with(role, [column]), "for that one");
+    }
+    if role == Role::Id {
+        ask = ask.roles(others.with(role, headed.to_vec()), "if it takes all of them");
+    }
+    ask.error()
+}
+
+/// One column, or two that make one time: a date and a clock, or a year and its part.
+fn time<'a>(frame: &Frame<'a>, id: Option<Column<'a>>) -> Result<Vec<Column<'a>>> {
+    let mut headed = frame.headed(&[Time]);
+    let named = |name| headed.iter().copied().find(|column| column.is_headed(name));
+    let part = ["month", "quarter", "week"].into_iter().find_map(named);
+    let calendar: Vec<_> = [named("year"), part, named("day")].into_iter().flatten().collect();
+    let clock = headed.iter().copied().find(|&column| frame.holds(column, times::is_clock));
+    let dates: Vec<_> =
+        headed.iter().copied().filter(|&own| frame.holds(own, times::is_date)).collect();
+    match (&dates[..], clock) {
+        ([], None) if named("year").is_some() && part.is_some() => return Ok(calendar),
+        (&[one, other], Some(clock)) => {
+            return Ok(vec![if one.place == clock.place { other } else { one }, clock]);
+        }
+        _ => {}
+    }
+    // A date of birth is none of the lines, and a month beside its date adds nothing.
+    if headed.len() > 1 && headed.iter().any(|&own| !frame.fixes(id, own)) {
+        headed.retain(|&own| !frame.fixes(id, own));
+    }
+    let is_plain = |own: &&Column| {
+        let is_finest = headed.iter().all(|&other| frame.fixes(Some(**own), other));
+        (own.is_headed("time") && dates.is_empty()) || (own.is_headed("date") && is_finest)
+    };
+    match headed.iter().find(is_plain) {
+        Some(&plain) => Ok(vec![plain]),
+        None if headed.len() < 2 => Ok(headed),
+        None => Err(several(frame, &headed, Role::Time)),
+    }
+}
+
+/// In a table of just a log's columns, one whose heading says nothing takes the role that is left.
+fn by_place<'a>(frame: &Frame<'a>, roles: Roles<'a>) -> Roles<'a> {
+    let columns = frame.past_index(2);
+    let layout: &[Role] = match columns.len() {
+        1 => &[Role::State],
+        2 if roles.get(Role::Id).is_some() => &[Role::Id, Role::State],
+        2 => &[Role::Time, Role::State],
+        3 => &[Role::Id, Role::Time, Role::State],
+        _ => return roles,
+    };
+    let open: Vec<_> = layout.iter().copied().filter(|&role| roles.get(role).is_none()).collect();
+    let free = columns
+        .iter()
+        .copied()
+        .filter(|own| !roles.has(*own) && matches!(own.meaning, Unknown | Index));
+    let mut placed = roles.clone();
+    open.iter().zip(free).for_each(|(&role, column)| placed = placed.with(role, [column]));
+    let is_in_order = layout
+        .iter()
+        .zip(&columns)
+        .all(|(&role, column)| placed.get(role).is_some_and(|own| own.place == column.place));
+    let (id, time) = (placed.get(Role::Id), placed.get(Role::Time));
+    let fits = |&role: &Role| match (role, placed.get(role)) {
+        (_, None) => false,
+        (Role::Time, Some(own)) => frame.holds(own, times::is_date) || rises(frame, id, own),
+        (Role::Id, _) => !frame.is_unique(time.as_slice()),
+        (_, Some(own)) => own.may_be_names() && !frame.holds(own, times::is_date),
+    };
+    if (open.len() == 1 || is_in_order) && open.iter().all(fits) { placed } else { roles }
+}
+
+/// Whether a column's numbers rise down each subject's lines, so that they order them as they are.
+fn rises(frame: &Frame, id: Option<Column>, column: Column) -> bool {
+    let mut latest = HashMap::new();
+    frame.body.iter().all(|row| {
+        let number = row.get(column.place).and_then(roughly);
+        let before = latest.insert(id.and_then(|id| row.get(id.place)), number);
+        number.is_some() && before.is_none_or(|before| before < number)
+    })
+}
+
+/// Refuses a column without a role that may be the id, the time, a count or a flag.
+fn check_spare<'a>(frame: &Frame<'a>, roles: &Roles<'a>, spare: Column<'a>) -> Result<()> {
+    let (id, time) = (roles.get(Role::Id), roles.all(Role::Time));
+    let may_be = |role: Role, otherwise| {
+        Err(Ask::new(frame, format!("{spare} may hold the {role}"))
+            .roles(roles.with(role, [spare]), "if it does")
+            .roles(roles, otherwise)
+            .error())
+    };
+    let is_of_subject = || id.is_some() && frame.fixes(id, spare);
+    let is_times = || frame.holds(spare, times::is_label);
+    match spare.meaning {
+        Count => may_be(Role::Count, "if each line counts once"),
+        Index if !time.is_empty() || rises(frame, id, spare) => Ok(()),
+        _ if ask::is_flag(frame, spare) && !is_of_subject() => {
+            Err(ask::about_a_flag(frame, spare, roles))
+        }
+        Unknown | Index | Amount if time.is_empty() && is_times() && !is_of_subject() => {
+            may_be(Role::Time, "if the lines are in order as they stand")
+        }
+        Unknown | Group if id.is_none() && spare.may_be_names() => {
+            let is_first = time.iter().all(|time| spare.place < time.place);
+            if is_first || !frame.is_unique(&time) {
+                may_be(Role::Id, "if it is all one series")
+            } else {
+                Ok(())
+            }
+        }
+        _ => Ok(()),
+    }
+}
