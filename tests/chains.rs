@@ -153,3 +153,21 @@ fn only_a_near_name_is_suggested() {
     loans().fails("solve loans.csv --to Defualt", 1, &["did you mean 'Default'"]);
     loans().fails("solve loans.csv --to 17", 1, &["'Current', 'Late 30'"]);
 }
+
+/// Each cluster is three permutations of its states, so it is left as one state would be.
+#[test]
+fn strides_too_long_for_a_residual_to_check_keep_their_bound() {
+    let mut edges = String::from("from,to,weight\n0,600,3e-12\n600,0,3e-12\n601,out,3e-12\n");
+    for (first, state) in [0, 600].into_iter().flat_map(|first| (0..600).map(move |at| (first, at)))
+    {
+        for next in [state + 1, 77 * state + 5, 343 * state + 211] {
+            edges += &format!("{},{},1\n", first + state, first + next % 600);
+        }
+    }
+    let folder = Folder::new().with("m.csv", edges);
+    let answer = folder.json("solve m.csv --normalize --within 6e14");
+    // In units of 6e14 steps, the two clusters have the generator [[-1, 1], [1, -2]].
+    let [slow, fast] = [-1.0, 1.0].map(|sign: f64| (3.0 + sign * 5f64.sqrt()) / 2.0);
+    let beyond = (fast * (-slow).exp() - slow * (-fast).exp()) / (fast - slow);
+    assert!(relative_error(&answer["within"], &(1.0 - beyond).to_string()) < 1e-4, "{answer}");
+}

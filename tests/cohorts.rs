@@ -153,3 +153,72 @@ fn a_far_time_is_exact_only_where_the_chain_comes_to_rest() {
     assert_eq!(folder.json("solve line.csv --within 1e30 --exact")["within"], "1");
     folder.fails("solve life.csv --after 1e20 --exact", 1, &["leave out --exact"]);
 }
+
+#[test]
+fn nothing_is_earned_once_the_walk_is_over() {
+    let folder = folder()
+        .with("pit.txt", "#####\n#.SE#\n#####\n")
+        .with("door.txt", "+-+-+\n|  SE\n+-+-+\n")
+        .with("pit.csv", "state,value\n\"2,2\",100\n\"2,3\",1\n\"2,4\",100\n")
+        .with("door.csv", "state,value\n\"1,1\",100\n\"1,2\",1\nexit,100\n")
+        .with("leaky.csv", "from,to,probability\na,b,1/2\nb,b,1\n")
+        .with("leak.csv", "state,value\na,1\nexit,100\n");
+    for walk in [
+        "pit.txt --rule uniform --avoid 2,2 --reward pit.csv",
+        "pit.txt --rule uniform --to 2,2 --reward pit.csv",
+        "door.txt --rule uniform --to 1,1 --reward door.csv",
+        "leaky.csv --substochastic --to b --reward leak.csv",
+    ] {
+        for convention in ["--horizon 10", "--discount 1%", "--horizon 5 --discount 1%"] {
+            let answer = folder.json(&format!("solve {walk} {convention} --exact"));
+            assert_eq!(answer["expected_reward"], "1", "{walk} {convention}");
+        }
+    }
+}
+
+#[test]
+fn a_discount_that_may_be_a_factor_is_refused_with_both_readings() {
+    let (folder, solve) = (folder(), "solve life.csv --reward both.csv --discount");
+    folder.fails(&format!("{solve} 0.97"), 1, &["3% or 97%", "3.09278350515464%"]);
+    folder.fails(&format!("{solve} cost=3,qaly=0"), 1, &["3% or 300%"]);
+    folder.fails(&format!("{solve} 1"), 1, &["0% for no discount"]);
+    folder.fails(&format!("{solve} 1/2"), 1, &["50%", "100%"]);
+    let cost = |discount| folder.json(&format!("{solve} {discount}"))["expected_rewards"].clone();
+    assert_eq!(cost("0.49"), cost("49%"));
+    // With v = 0.97, 'ill' costs 400/(1 − v/2), and 'well' (100 + v·ill/4)/(1 − v/2).
+    assert!(relative_error(&cost("3.09278350515464%")["cost"], "5940000/10609") < 1e-13);
+}
+
+#[test]
+fn under_a_horizon_the_text_leads_with_the_reward() {
+    let text = folder().text("solve life.csv --reward both.csv --horizon 2");
+    let (within, whole) = text.split_once("Without the horizon").unwrap();
+    assert!(within.starts_with("Expected reward: cost  250\n") && within.contains("expected qaly"));
+    assert!(!within.contains("xpected steps") && !within.contains("visits"), "{text}");
+    assert!(
+        whole.contains("Expected steps") && whole.contains("visits") && !whole.contains("cost")
+    );
+}
+
+#[test]
+fn rewards_with_one_heading_add_up() {
+    let folder = folder().with("funeral.csv", "from,to,cost\nwell,dead,1000\nill,dead,1000\n");
+    let answer = folder.json("solve life.csv --reward both.csv --reward funeral.csv --exact");
+    assert_eq!(answer["expected_rewards"], json!({"cost": "1600", "qaly": "5/2"}));
+    assert!(answer.get("expected_reward").is_none());
+    let folder = folder.with("hats.csv", "state,value\nsun,6/5\n");
+    let long_run = folder.json("stationary sky.csv --reward sales.csv --reward hats.csv --exact");
+    assert_eq!(long_run["long_run_reward"], "5");
+}
+
+#[test]
+fn a_default_that_dropping_has_changed_must_be_named() {
+    let folder = folder()
+        .with("a.tra", "4 5\n0 1 1/2\n0 2 1/2\n1 2 1\n2 2 1\n3 0 1\n")
+        .with("a.lab", "0=\"init\"\n3: 0\n")
+        .with("ring.csv", ",A,B,C,D,NR\nA,0,1/2,0,1/2,0\nB,0,0,1,0,0\nC,0,1/2,0,0,1/2\nD,0,0,0,1,0\nNR,0,0,0,0,1\n");
+    folder.fails("solve a.tra --drop 3", 1, &["own start", "--from"]);
+    assert_eq!(folder.json("solve a.tra --drop 3 --from 0 --exact")["expected_steps"], "3/2");
+    folder.fails("solve ring.csv --drop NR", 1, &["'C'", "ending", "--to"]);
+    assert_eq!(folder.json("solve ring.csv --drop NR --to D --exact")["reach_probability"], "1/2");
+}

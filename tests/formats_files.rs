@@ -126,7 +126,7 @@ fn other_kinds_of_model_are_refused_by_name() {
 fn a_bad_file_of_a_model_checker_is_refused_at_its_line() {
     refused("a.tra", "2 2\n0 1 1\n1 2 1\n", &["line 3", "'2'", "out of range"]);
     refused("a.tra", "2 3\n0 1 1\n1 1 1\n", &["line 1", "truncated"]);
-    refused("a.tra", "dtmc\n0 1 0.5\n0 1 0.75\n", &["line 3", "duplicate"]);
+    refused("a.tra", "dtmc\n0 1 0.5\n0 1 0.75\n1 1 1\n", &["line 3", "duplicate"]);
     refused("a.drn", &DRN[..DRN.find("state 2").unwrap()], &["line 8", "truncated"]);
     refused("a.drn", &DRN[..DRN.find("\t\t0 : 0.5").unwrap()], &["line 20", "truncated"]);
     refused("a.drn", &DRN.replace("[1, 5]", "[1]"), &["line 19", "2 rewards"]);
@@ -250,6 +250,67 @@ fn an_exported_corridor_has_the_same_exact_answer() {
             for key in ["expected_steps", "variance", "transient_states"] {
                 assert_eq!(again[key], expected[key], "{corridor} as {name}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_reward_that_cannot_be_read_whole_is_refused_when_it_is_asked_for() {
+    let transitions = "# Transitions (CTMC)\n2 3\n0 1 2 a\n0 1 3 b\n1 1 1\n";
+    let in_states = "# Reward structure \"cost\"\n# State rewards\n2 1\n0 5\n";
+    let on_actions = "# Reward structure \"cost\"\n# Transition rewards\n2 1\n0 1 10\n";
+    let time = "# Reward structure \"time\"\n# State rewards\n2 1\n0 1\n";
+    let folder = Folder::new()
+        .with("a.tra", transitions)
+        .with("a1.srew", in_states)
+        .with("a1.trew", on_actions)
+        .with("a2.srew", time)
+        .with("a.pexp", [transitions, in_states, on_actions, time].join("\n"))
+        .with("mean.csv", "from,to,cost\n0,1,4\n");
+    for model in ["a.tra", "a.pexp"] {
+        for reward in ["cost", "1", "time,cost"] {
+            folder.fails(&format!("solve {model} --reward {reward}"), 1, &["'cost' could not be"]);
+        }
+        let answer = folder.json(&format!("solve {model} --reward time --exact"));
+        assert_eq!(answer["expected_reward"], "1/5");
+        assert!(!folder.text(&format!("convert {model} --as drn")).contains("cost"));
+    }
+    let answer = folder.json("solve a.tra --reward a1.srew --reward mean.csv --exact");
+    assert_eq!(answer["expected_reward"], "5");
+    // A half that is cut off before its heading still belongs to the other.
+    folder.with("a1.trew", "2").fails("solve a.tra --reward cost", 1, &["'cost' could not be"]);
+}
+
+#[test]
+fn a_storm_file_that_may_be_truncated_is_refused() {
+    refused("a.tra", "dtmc\n0 1 0.5\n0 2 0.5\n1 2 1\n", &["state 2", "truncated"]);
+    let folder = Folder::new().with("a.tra", "0 0 0.5\n0 1 0.5\n");
+    folder.fails("solve a.tra", 1, &["truncated", "--format edges"]);
+    assert_eq!(folder.json("solve a.tra --format edges --exact")["expected_steps"], "2");
+}
+
+#[test]
+fn a_tra_says_how_its_rates_load_and_takes_on_no_older_rewards() {
+    let folder = Folder::new().with("m.csv", "from,to,rate\nup,down,3\n").with("m.drn", DRN);
+    folder.fails("convert m.csv --rates -o rates.tra", 0, &["--rates", "-ctmc"]);
+    for output in ["a.tra", "a.tra", "a.tra.gz"] {
+        folder.text(&format!("convert m.drn -o {output}"));
+    }
+    let before = folder.read("a.tra");
+    folder.fails("convert m.csv --rates -o a.tra", 1, &["a1.srew is older", "--output"]);
+    assert_eq!(folder.read("a.tra"), before);
+}
+
+#[test]
+fn the_prism_language_is_refused_with_the_way_to_export_it() {
+    let module =
+        "module coin\n  s : [0..1];\n  [] s=0 -> 0.5 : (s'=0) + 0.5 : (s'=1);\nendmodule\n";
+    for opening in [&b"dtmc\n"[..], b"// caf\xe9\r\n\r\nctmc// rates\r\n", b"const int N;\n", b""] {
+        let folder = Folder::new().with("model", [opening, module.as_bytes()].concat());
+        for command in
+            ["solve model", "solve model --observed", "fit model", "convert model --format prism"]
+        {
+            folder.fails(command, 1, &["PRISM language", "-exportmodel"]);
         }
     }
 }

@@ -191,7 +191,6 @@ fn every_encoding_gives_the_same_names() {
         format!("\u{feff}{text}").into_bytes(),
         utf16("\u{feff}", u16::to_le_bytes),
         utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
         b",caf\xe9,\x80\ncaf\xe9,0.5,0.5\n\x80,0,1\n".to_vec(),
     ];
     for file in files {

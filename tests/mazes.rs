@@ -101,7 +101,7 @@ fn convert_goes_round_and_mirrors() {
     folder.text("convert comb.td6 --mirror -o mirror.td7");
     folder.text("convert comb.td6 -o comb.drn");
     assert_eq!(folder.text("convert comb.td6"), COMB);
-    assert_eq!(folder.json("solve mirror.td7 --exact")["expected_steps"], "10505/1372");
+    assert_eq!(folder.json("solve mirror.td7 --rule rct2 --exact")["expected_steps"], "10505/1372");
     assert_eq!(folder.json("solve comb.drn --exact --to exit")["expected_steps"], "82177/4100");
     folder.text("convert --corridor 3 --mirror -o right.txt");
     assert_eq!(folder.json("solve right.txt --exact")["expected_steps"], "2691/343");
@@ -178,4 +178,15 @@ fn design_reports_the_steps_of_the_maze_that_it_wrote() {
     folder.fails("design --tiles 4", 1, &["4x4"]);
     folder.fails("design --tiles 99x99", 1, &["limit"]);
     folder.fails("design --tiles 4x4 --seconds 1000 -o a.csv", 1, &[".td6"]);
+}
+
+#[test]
+fn a_td7_is_walked_by_the_rule_of_openrct2() {
+    let folder = Folder::new().with("comb.txt", COMB);
+    for (design, steps) in [("comb.td7", "197/15"), ("comb.td6", "82177/4100")] {
+        folder.text(&format!("convert comb.txt -o {design}"));
+        assert_eq!(folder.json(&format!("solve {design} --exact"))["expected_steps"], steps);
+    }
+    assert_eq!(folder.json("solve comb.td7 --rule rct2 --exact")["expected_steps"], "82177/4100");
+    assert_eq!(folder.json("design --tiles 2x2 --iterations 9 -o new.td7")["rule"], "openrct2");
 }

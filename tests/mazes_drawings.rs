@@ -104,8 +104,24 @@ fn a_mirror_keeps_its_entrance() {
 fn what_is_likely_a_slip_is_warned_of() {
     assert!(read("+-+-+\n|S E\n+-+-+").unwrap().1.contains("gap right of 1,2"));
     assert!(read("+E+E+\n| | |\n+ + +\n|   |\n+S+S+").unwrap().1.contains("splits a doorway"));
-    assert!(read("+-+-+\n|S  |\n+-+  \n|E  |\n+-+-+").unwrap().1.contains("line 3: a post"));
+    assert!(read("+-+-+\n|S  |\n+-  +\n|E  |\n+-+-+").unwrap().1.contains("line 3: a post"));
     assert!(read("S.E.S").unwrap().1.contains("2 starts"));
+}
+
+#[test]
+fn a_drawing_that_can_be_read_in_two_ways_asks_for_the_width_of_its_cells() {
+    for (drawing, width, meant) in [
+        ("+-+-+\n|S  |\n+-+  \n|E  |\n+-+-+", 1, "+-+-+\n|S  |\n+-+ +\n|E  |\n+-+-+"),
+        ("+--+--+\n|S    |\n+--+\n|E    |\n+--+--+", 2, "+-+-+\n|S  |\n+-+ +\n|E  |\n+-+-+"),
+        ("#   #\nS   E\n#   #", 1, "#...#\nS...E\n#...#"),
+        ("#   #\nS   E\n#   #", 2, "#.#\nS.E\n#.#"),
+        ("########\n##S..E##\n########", 2, "####\n#SE#\n####"),
+    ] {
+        let refusal = read(drawing).expect_err(drawing).to_string();
+        assert!(refusal.contains(&format!("--cell-width {width}")), "{refusal}");
+        let (model, _) = Reader::new().cell_width(width).read_from(drawing.as_bytes()).unwrap();
+        assert!(matches!(model, Model::Maze(maze) if maze == read(meant).unwrap().0), "{drawing}");
+    }
 }
 
 #[test]

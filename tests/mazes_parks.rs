@@ -282,6 +282,40 @@ fn an_exit_that_faces_away_still_takes_guests() {
     );
 }
 
+fn steps_of_ride_3(elements: &[Element]) -> Value {
+    let keys = json!({"ride": "3", "rule": "openrct2"});
+    solve("a.sv6", rct2(elements, false), keys).unwrap()["expected_steps"].clone()
+}
+
+#[test]
+fn the_hedges_in_the_doorways_are_cleared() {
+    let (entrance, exit) = (1 << 9 | 1 << 10 | 1 << 11 | 1 << 12, 1 << 1 | 1 << 2 | 1 << 4);
+    for hedges in [entrance, exit, entrance | exit] {
+        let mut elements = elements();
+        elements[0].4 = Thing::Tile(MASK | hedges);
+        assert_eq!(steps_of_ride_3(&elements), "21/5", "{hedges:b}");
+    }
+}
+
+#[test]
+fn guests_go_by_the_first_track_or_exit_of_any_ride() {
+    let (entrance, exit) = (((6, 5), FLOOR, 3, 0, Thing::Hut(0, 0)), Thing::Hut(1, 2));
+    let tile = |x, ride, mask| ((x, 5), FLOOR, ride, 0, Thing::Tile(mask));
+    let exit = |x, ride| ((x, 5), FLOOR, ride, 0, exit);
+    // The masks of the combs of one tile, left and right, and of the left one of two tiles.
+    let (left, right, near, far) = (0x6121, 0x2161, 0x6123, 0x7121);
+    for (elements, steps) in [
+        (vec![tile(5, 1, right), tile(5, 3, left), exit(4, 3)], "11/3"),
+        (vec![tile(5, 3, left), tile(5, 1, right), exit(4, 3)], "21/5"),
+        (vec![tile(5, 3, left), exit(4, 1)], "21/5"),
+        (vec![tile(5, 3, near), tile(4, 1, far), exit(3, 3)], "197/15"),
+        (vec![tile(5, 3, near), tile(4, 1, far), exit(4, 7), exit(3, 1)], "197/15"),
+        (vec![tile(5, 3, left), exit(4, 7), tile(4, 3, far), exit(3, 3)], "21/5"),
+    ] {
+        assert_eq!(steps_of_ride_3(&[elements, vec![entrance]].concat()), steps);
+    }
+}
+
 #[test]
 fn a_park_that_leaves_a_doubt_says_what_to_do() {
     let file = rct2(&elements(), true);

@@ -86,6 +86,8 @@ fn a_plain_walk_along_a_path_takes_the_square_of_its_length() {
 fn those_who_complain_are_those_still_inside_however_few() {
     let report = Folder::new().json("solve --corridor 13 --within 552");
     assert!((number(&report["complaining"]) + number(&report["within"]) - 1.0).abs() < 1e-12);
+    let earlier = Folder::new().json("solve --corridor 13 --within 528");
+    assert!((number(&report["complaining_at_most"]) - number(&earlier["beyond"])).abs() < 1e-12);
     // Each two steps, half of those inside leave.
     let few = solved("S.E", "--rule uniform");
     assert!(relative_error(&few["complaining"], &format!("{:e}", 0.5f64.powi(276))) < 1e-12);

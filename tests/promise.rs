@@ -222,3 +222,67 @@ fn streams_and_links_are_read_once_and_written_through() {
         (serde_json::from_str(&run.stdout).unwrap(), folder.json("solve maze.txt --from 2,1"));
     assert_eq!(report["other_rule_expected_steps"], plain["other_rule_expected_steps"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_output_replaces_an_input_under_any_name() {
+    let book = workbook(|sheet| {
+        sheet.write_row(0, 0, ["state", "value"]).unwrap();
+        sheet.write(1, 0, "toss").unwrap().write(1, 1, 3).unwrap();
+    });
+    let folder = Folder::new().with("m.csv", COIN).with("maze.txt", "#S.E#").with("book", book);
+    let folder = folder.with("board.svg", "..\n..").with("a.srew", "2 1\n0 1\n");
+    let folder = folder.with("a.tra", "2 2\n0 1 1\n1 1 1\n").with("a.lab", "0=\"init\"\n0: 0\n");
+    for (link, file) in [("soft.csv", "m.csv"), ("twin.lab", "a.lab"), ("rewards.csv", "a.srew")] {
+        std::os::unix::fs::symlink(file, folder.path(link)).unwrap();
+    }
+    std::fs::hard_link(folder.path("m.csv"), folder.path("hard.csv")).unwrap();
+    let files = ["m.csv", "maze.txt", "book", "board.svg", "a.tra", "a.lab", "a.srew"];
+    let contents = || files.map(|name| std::fs::read(folder.path(name)).unwrap());
+    let before = contents();
+    for command in [
+        "convert m.csv -o m.csv",
+        "convert m.csv -o soft.csv",
+        "convert hard.csv -o ./m.csv",
+        "convert maze.txt -o maze.txt --mirror",
+        "convert a.tra -o a.tra",
+        "convert a.tra -o a.lab --as csv",
+        "convert a.tra -o twin.tra",
+        "solve a.tra -o rewards.csv",
+        "solve m.csv --reward book#1 -o book",
+        "trace m.csv --until 2 -o soft.csv",
+        "stationary m.csv --passage-times -o hard.csv",
+        "game rook board.svg -o board.svg",
+        "convert - -o m.csv",
+        "solve /dev/stdin --fundamental hard.csv",
+    ] {
+        let input = std::fs::File::open(folder.path("m.csv")).unwrap();
+        let output = folder.command(command).stdin(input).output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(1) && said.contains("be lost"), "{command}: {said}");
+    }
+    let appended = std::fs::File::options().append(true).open(folder.path("m.csv")).unwrap();
+    assert_eq!(folder.command("convert m.csv").stdout(appended).status().unwrap().code(), Some(1));
+    assert!(contents() == before && !folder.path("twin.tra").exists());
+}
+
+#[test]
+fn text_that_cannot_be_read_is_to_be_saved_as_utf8() {
+    let unmarked: Vec<_> = COIN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let cut = [b"\xff\xfe", &unmarked[..unmarked.len() - 1]].concat();
+    let folder = Folder::new().with("unmarked.csv", unmarked).with("cut.csv", cut);
+    folder.fails("solve unmarked.csv", 1, &["save it as UTF-8"]);
+    folder.fails("solve cut.csv", 1, &["line 2", "save it as UTF-8"]);
+}
+
+#[test]
+fn a_code_page_keeps_its_currency_or_is_named_beside_the_fault() {
+    let folder = Folder::new().with("m.csv", COIN).with("bad.csv", b"caf\xe9,caf\xe9,2x\n");
+    let folder = folder.with("pounds.csv", b"state,cost\r\ntoss,\"\xa35,034.50\"\r\n");
+    let folder = folder.with("yen.csv", b"state,cost\r\ntoss,\xa5100\r\nheads,\xa50\r\n");
+    for (file, cost) in [("pounds.csv", "10069"), ("yen.csv", "200")] {
+        let answer = folder.json(&format!("solve m.csv --reward {file} --exact"));
+        assert_eq!(answer["expected_reward"], cost);
+    }
+    folder.fails("solve bad.csv", 1, &["windows-1252, save it as UTF-8"]);
+}

@@ -173,3 +173,23 @@ fn the_chance_within_a_time_is_answered_where_the_mean_is_past_a_limit() {
     assert!(whole["expected_steps"].is_string() && part.get("expected_steps").is_none());
     assert_eq!(part["within"], whole["within"]);
 }
+
+#[test]
+fn a_reward_is_one_text_or_a_list_and_a_later_run_may_replace_an_input() {
+    let host = Host::in_memory()
+        .with_file("coin.csv", "toss,toss,1/2\ntoss,heads,1/2")
+        .with_file("fee.csv", "state,value\ntoss,3");
+    let earned = |reward: Value| {
+        let request = json!({"file": "coin.csv", "exact": true, "reward": reward});
+        let report = from_value::<Solve>(request).unwrap().run(&host).unwrap();
+        to_value(report).unwrap()["expected_reward"].clone()
+    };
+    let rewards = [json!(null), json!("fee.csv"), json!(["fee.csv", "fee.csv"])];
+    assert_eq!(rewards.map(earned), [json!(null), json!("6"), json!("12")]);
+
+    let convert = |file, output| {
+        from_value::<Convert>(json!({"file": file, "output": output})).unwrap().run(&host)
+    };
+    assert!(convert("coin.csv", "./coin.csv").unwrap_err().to_string().contains("would be lost"));
+    assert!(convert("coin.csv", "coin.drn").and(convert("coin.drn", "coin.csv")).is_ok());
+}

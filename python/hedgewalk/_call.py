@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from . import _arrays, _native
 from ._errors import InputError, InputNote, InputWarning
-from ._settings import KEYWORDS, Corridor, Options, is_many, is_whole, path, setting, spell
+from ._settings import KEYWORDS, Corridor, Options, is_many, is_whole, path, setting, spell, word
 from .results import Result
 
 R = TypeVar("R", bound=Result)
@@ -63,15 +63,26 @@ class Request:
         return self._give(name, contents.encode() if isinstance(contents, str) else contents)
 
     def values(self, key: str, values: Any, heading: str) -> "Request":
-        """Rewards or starts: by their names in the model, in a file, or by state."""
-        are_names = isinstance(values, list | tuple) and all(isinstance(x, str) for x in values)
-        if _is_file(values):
-            self.settings[key] = self.file(values, f"`{key}`")
-        elif is_many(values) and not are_names:
-            self.settings[key] = self._give(f"`{key}`", _arrays.by_state(values, heading))
-        else:
-            self.set(**{key: values})
+        """Starts or one source of rewards: by name, in a file, or by state."""
+        if values is not None:
+            self.settings[key] = self._source(f"`{key}`", values, heading)
         return self
+
+    def rewards(self, rewards: Any) -> "Request":
+        """One source of rewards, or a list of them."""
+        if not (isinstance(rewards, list | tuple) and rewards and all(map(_is_source, rewards))):
+            return self.values("reward", rewards, "value")
+        self.settings["reward"] = [
+            self._source(f"`reward[{at}]`", own, "value") for at, own in enumerate(rewards)
+        ]
+        return self
+
+    def _source(self, name: str, values: Any, heading: str) -> str:
+        if _is_file(values):
+            return self.file(values, name)
+        if is_many(values):
+            return self._give(name, _arrays.by_state(values, heading))
+        return word(values)
 
     def keep(self, key: str, name: str) -> "Request":
         """Has an output handed back instead of written."""
@@ -107,6 +118,10 @@ def _is_file(value: object) -> bool:
     return isinstance(value, str | bytes | os.PathLike) or (
         hasattr(value, "read") and not _arrays.is_pandas(value)
     )
+
+
+def _is_source(value: object) -> bool:
+    return _is_file(value) or isinstance(value, Mapping) or _arrays.is_pandas(value)
 
 
 def _count(keyword: str, value: Any, default: int, most: int) -> int:

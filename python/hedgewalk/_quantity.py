@@ -8,7 +8,16 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from . import _native
+
+_COMPARISONS = {np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal}
+_RATIONAL = {
+    *(np.add, np.subtract, np.multiply, np.divide, np.floor_divide, np.remainder, np.power),
+    *(np.negative, np.positive, np.absolute, np.square, np.minimum, np.maximum),
+}
+"""The functions of NumPy under which a fraction stays exact."""
 
 
 def _in_floats(operation: Callable[[float, Any], Any], is_swapped: bool = False) -> Any:
@@ -67,6 +76,20 @@ class Quantity(Real):
             return _native.doubles([self._stored], False)[0]
         except OverflowError as error:
             raise OverflowError(f"{error}; use its .decimal or .log10()") from None
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """To NumPy it is a float, unless it is beyond their range."""
+        return np.array(self._rounded if dtype is None else float(self), dtype)
+
+    def __array_ufunc__(self, function: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        """Logarithms and comparisons work at any magnitude, and other functions in floats."""
+        if function in (np.log, np.log10) and not options and isinstance(self._rounded, Decimal):
+            return getattr(self, function.__name__)() if self > 0 else math.nan
+        operands = (own._operand(function) if isinstance(own, Quantity) else own for own in inputs)
+        return getattr(function, method)(*operands, **options)
+
+    def _operand(self, function: np.ufunc) -> float | Decimal | Fraction:
+        return self._value if function in _COMPARISONS else float(self)
 
     @property
     def _rounded(self) -> float | Decimal:
@@ -163,6 +186,9 @@ class Exact(Fraction, Quantity):  # type: ignore[misc]
     @property
     def _value(self) -> Fraction:
         return self.fraction
+
+    def _operand(self, function: np.ufunc) -> float | Decimal | Fraction:
+        return self.fraction if function in _RATIONAL else super()._operand(function)
 
     # A fraction's own would give 0 for a tiny value, and refuse to print a long one.
     __float__ = Quantity.__float__

@@ -1,6 +1,6 @@
 """The functions for any chain or maze."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, Unpack
 
 from . import results
@@ -23,7 +23,7 @@ def solve(
     within: Time | None = None,
     quantiles: Number | Iterable[Number] | None = None,
     after: Time | None = None,
-    reward: ByState | None = None,
+    reward: ByState | Sequence[ByState] | None = None,
     horizon: Time | None = None,
     discount: Number | Mapping[str, Number] | None = None,
     count: Literal["start", "end", "half", "life-table"] | None = None,
@@ -49,12 +49,13 @@ def solve(
         quantiles: Also the steps by which these shares of all walks have arrived.
         after: Also the chance of being in each state after these steps.
         reward: Also the expected reward: the model's by name, a file, or values by state.
+            Of a list of those, the columns with one heading add up.
         horizon: Count the reward over only so many steps, or so much time.
         discount: Discount it by this much a step or a unit of time, or each reward by its own.
         count: When in each step it counts.
         **options: `start`, `to`, `normalize`, `rates` and the rest, as in `help(hedgewalk)`.
     """
-    request = Request("Solve", options, ModelOptions).model(model).values("reward", reward, "value")
+    request = Request("Solve", options, ModelOptions).model(model).rewards(reward)
     request.set(exact=exact, method=method, all_states=all_states, variance=variance)
     request.set(sensitivity=sensitivity, matrix=matrix, output=output, energy=energy)
     request.set(within=within, quantiles=quantiles, after=after)
@@ -133,7 +134,7 @@ def stationary(
     *,
     exact: bool = False,
     in_: States | None = None,
-    reward: ByState | None = None,
+    reward: ByState | Sequence[ByState] | None = None,
     passage_times: bool = False,
     output: Path | None = None,
     **options: Unpack[ModelOptions],
@@ -145,13 +146,14 @@ def stationary(
         exact: Answer in exact fractions.
         in_: Also the share of time in these states, and outside them.
         reward: Also the mean reward: the model's by name, a file, or values by state.
+            Of a list of those, the columns with one heading add up.
         passage_times: Also the mean time from every state to every other.
         output: Write those to this CSV file.
         **options: As in `help(hedgewalk)`.
     """
     request = Request("Stationary", options, ModelOptions).model(model)
     request.set(exact=exact, in_=in_, passage_times=passage_times, output=output)
-    return request.values("reward", reward, "value").run(results.Stationary)
+    return request.rewards(reward).run(results.Stationary)
 
 
 def convert(

@@ -134,6 +134,7 @@ class Solve(_Stay):
     sensitivity_of: str
     energy: int | None
     complaining: Quantity
+    complaining_at_most: Quantity
     guests_per_hour: Quantity | None
     shortest_path: int | None
 

@@ -24,11 +24,14 @@ pub enum Column {
 #[derive(Debug)]
 pub struct Array<T>(Vec<T>);
 
-impl<T: Element> FromPyObject<'_, '_> for Array<T> {
+impl<T: Element + Default> FromPyObject<'_, '_> for Array<T> {
     type Error = PyErr;
 
     fn extract(array: Borrowed<PyAny>) -> PyResult<Self> {
-        PyBuffer::get(&array)?.to_vec(array.py()).map(Self)
+        let buffer = PyBuffer::get(&array)?;
+        let mut copy = crate::memory::room_for(buffer.item_count())?;
+        copy.resize(buffer.item_count(), T::default());
+        buffer.copy_to_slice(array.py(), &mut copy).map(|()| Self(copy))
     }
 }
 

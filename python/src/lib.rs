@@ -3,11 +3,12 @@
 // Without its huge pages, a million states take a third longer than on the command line.
 #[cfg(target_os = "linux")]
 #[path = "../../src/cli/allocator.rs"]
-#[expect(dead_code, reason = "the interpreter's malloc is not ours to tune")]
+#[expect(dead_code, reason = "the interpreter is not ours to tune or to end")]
 mod allocator;
 mod figure;
 mod found;
 mod held;
+mod memory;
 mod work;
 
 use hedgewalk::report::{self, Report};
@@ -19,6 +20,10 @@ use serde_json::{Map, Value};
 
 use self::found::Found;
 use self::held::Given;
+
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator = allocator::Allocator { on_refusal: memory::give_up };
 
 pyo3::create_exception!(
     _native,
@@ -72,7 +77,6 @@ fn run(
     let settings = serde_json::from_str(settings)
         .map_err(|error| BadSetting::new_err(("", error.to_string())))?;
     let (job, py) = (job(command, settings)?, spell.py());
-    let host = given.into_iter().fold(Host::system(), |host, (name, own)| own.onto(host, name));
     let spell = |remedy| {
         let parts = match remedy {
             Remedy::Setting(name) => (name, "", ""),
@@ -83,10 +87,11 @@ fn run(
         spell.call1(parts).map_or_else(|_| remedy.to_string(), |words| words.to_string())
     };
     let work = move |host: Host| {
+        let host = given.into_iter().fold(host, |host, (name, own)| own.onto(host, name));
         let host = host.keeping(&kept);
         job(&host).map(|report| Found::new(report, host.file(kept)))
     };
-    match work::interruptibly(py, host, threads, work)? {
+    match work::interruptibly(py, threads, work)? {
         Ok(found) => Ok(found.with_warnings(spell)),
         Err(error) => {
             let file = error.file().map(|file| file.as_os_str().to_owned());

@@ -206,3 +206,12 @@ def test_a_rescaled_row_is_a_warning_at_the_callers_line():
     with pytest.warns(InputWarning, match="rescaled") as caught:
         solve([[0.333, 0.333, 0.333], [0, 1, 0], [0, 0, 1]])
     assert caught[0].filename == __file__
+
+
+def test_a_list_of_rewards_adds_up_by_heading(folder):
+    coin = [[0.5, 0.5], [0, 1]]
+    (folder / "fee.csv").write_text("state,value\n0,3\n")
+    rewards = [folder / "fee.csv", "fee.csv", {0: 1}, "state,time\n0,1\n"]
+    found = hedgewalk.solve(coin, reward=rewards, exact=True)
+    assert dict(found.expected_rewards) == {"value": 14, "time": 2}
+    assert hedgewalk.stationary(coin, reward=[{1: 2}, {1: 5}], exact=True).long_run_reward == 7

@@ -47,3 +47,28 @@ import hedgewalk
 print(hedgewalk.solve([[0.5, 0.5], [0, 1]]).per_state["expected_steps"])
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[2.]\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is the allocator ours")
+def test_running_out_of_memory_raises_and_the_interpreter_goes_on():
+    program = """
+import resource
+import numpy as np
+import hedgewalk
+
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 1_000_000_000,) * 2)
+
+def attempt(work):
+    try:
+        work()
+    except MemoryError:
+        print(hedgewalk.solve(hedgewalk.Corridor(1), exact=True, threads=2).expected_steps)
+
+# There is room for these states, but not for their copy.
+attempt(lambda: hedgewalk.fit(np.zeros(70_000_000, np.int64), threads=2))
+for _ in range(3):
+    attempt(lambda: hedgewalk.solve(hedgewalk.Corridor(9_000_000), threads=2))
+"""
+    output = subprocess.check_output([sys.executable, "-c", program], text=True, timeout=120)
+    assert output == "28/5\n" * 4

@@ -101,3 +101,18 @@ def test_pictures_show_without_a_file(folder):
     assert [file.name for file in folder.iterdir()] == ["examples"]
     chart = hedgewalk.trace(LOANS, until=9, output="chart.svg")
     assert "<svg" in chart._repr_svg_() and chart._repr_png_() is None
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_numpy_takes_a_figure_for_a_number(exact):
+    steps = solve([[0.75, 0.25], [0, 1]], exact=exact).expected_steps
+    assert np.sqrt(steps) == pytest.approx(2) and np.exp(steps) == pytest.approx(math.exp(4))
+    assert np.isfinite(steps) and np.isclose(steps, 4) and np.round(steps, 2) == 4
+    assert np.sqrt([steps, steps]) == pytest.approx([2, 2])
+    assert np.hypot(np.array([3, 0]), steps) == pytest.approx([5, 4])
+    assert isinstance(np.divide(steps, 3), Fraction) == exact
+
+    large = solve(Corridor(3000), exact=exact).expected_steps
+    assert np.log10(large) == large.log10() and np.greater(large, 1e308)
+    with pytest.raises(OverflowError, match="log10"):
+        np.sqrt(large)

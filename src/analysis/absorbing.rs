@@ -90,6 +90,15 @@ impl<'a> Absorbing<'a> {
                  target with {to}, or ask {!stationary} for the long run",
             ));
         }
+        let is_target = |state: usize| {
+            let class = classes[components.of[state] as usize];
+            every_class_is_target && class.ending.is_some() && class.can_hit
+        };
+        if let Some(&state) = chain.dropped.sources.iter().find(|&&state| is_target(state)) {
+            let name = quoted(&chain.name(state));
+            let fault = format!("without the dropped states, {name} would pass for an ending");
+            return Err(Error::no_target(fault).advise("name the target with {to}"));
+        }
         if !classes.iter().any(|class| class.can_hit) {
             return Err(Error::invalid("every ending is avoided; name a target with {to}"));
         }
@@ -153,9 +162,13 @@ pub(super) fn start_chances<T: Real>(
     starts.iter().zip(weights).map(move |(&(state, _), weight)| (state, weight.over(&total)))
 }
 
-/// Whether each state is in the target or avoided.
+/// Whether the walk is over in each state. The model's own ends stay so, whatever the target is.
 pub(super) fn stopping_states(question: &Question) -> Result<Vec<bool>> {
-    Ok(stops(question)?.into_iter().map(|stop| stop != Stop::No).collect())
+    let mut is_over: Vec<_> = stops(question)?.into_iter().map(|stop| stop != Stop::No).collect();
+    for &state in question.chain.exits.iter().chain(&question.chain.failures) {
+        is_over[state] = true;
+    }
+    Ok(is_over)
 }
 
 /// Which states stop a walk. As in "avoid these until the target", the target wins an overlap.

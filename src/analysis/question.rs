@@ -7,7 +7,7 @@ use super::evolution::checked_time;
 use super::{Accounting, Accrued, Answer, Distribution, Figures, Fundamental, LongRun, Trace};
 use super::{Problem, distribution, trace};
 use crate::chain::{Chain, Reward};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::number::{Fraction, Number, Wide};
 use crate::solve::Method;
@@ -221,6 +221,9 @@ impl<'a> Question<'a> {
     pub(crate) fn starts(&self) -> Result<Vec<(usize, Number)>> {
         match (&self.from, &self.chain.initial[..]) {
             (Some(starts), _) => merged_starts(self.chain, starts),
+            (None, []) if self.chain.dropped.is_start_lost => Err(Error::invalid(
+                "{drop} has removed the model's own start; name one with {from}",
+            )),
             (None, []) => Ok(vec![(0, Number::ONE)]),
             (None, initial) => merged_starts(self.chain, initial),
         }

@@ -4,10 +4,19 @@ use super::{Chain, Names, Reward, Sparse};
 use crate::error::{Error, Result};
 use crate::message::{Warning, and_more, quoted};
 
+/// Where dropping states has made a default doubtful, so that a question must not rest on it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dropped {
+    pub(crate) is_start_lost: bool,
+    /// The states that led to dropped ones. A closed class with one of them was none of the model's.
+    pub(crate) sources: Vec<usize>,
+}
+
 impl Chain {
     /// The chain without these states and the transitions into them, and what that changed
     /// besides. Each row of probabilities is rescaled, and rates stay as they are. The other states
-    /// keep their names and their order.
+    /// keep their names and their order. If the model's own start is dropped, a question must name
+    /// its start; and if a walk can no longer leave some states, it must name its target.
     ///
     /// ```
     /// use hedgewalk::Chain;
@@ -61,6 +70,11 @@ impl Chain {
         // A dropped name stays as a label of no state, so that files of values may still list it.
         let labels = self.labels.iter().map(|(name, states)| (name.clone(), set(states)));
         let dropped = (0..self.state_count()).filter(|&state| places[state].is_none());
+        let initial = values(&self.initial);
+        let is_start_lost = initial.is_empty() && !self.initial.is_empty();
+        let is_source = |&from: &usize| self.departures(from).any(|(to, _)| places[to].is_none());
+        let sources: Vec<_> =
+            kept().filter(is_source).chain(self.dropped.sources.clone()).collect();
         let chain = Self {
             weights,
             has_rates: self.has_rates,
@@ -68,8 +82,14 @@ impl Chain {
             labels: labels
                 .chain(dropped.map(|state| (self.name(state).into_owned(), Vec::new())))
                 .collect(),
-            initial: values(&self.initial),
+            initial,
             exits: set(&self.exits),
+            failures: set(&self.failures),
+            unread_rewards: self.unread_rewards.clone(),
+            dropped: Dropped {
+                is_start_lost: is_start_lost || self.dropped.is_start_lost,
+                sources: set(&sources),
+            },
             rewards: self.rewards.iter().map(|(name, own)| (name.clone(), reward(own))).collect(),
             repeats: (self.repeats.iter())
                 .filter_map(|(&(from, to), parts)| {
@@ -84,10 +104,7 @@ impl Chain {
                 "{name}{more} leaves only for dropped states, so now it is absorbing"
             ))
         });
-        let start = (chain.initial.is_empty() && !self.initial.is_empty()).then(|| {
-            let first = quoted(&chain.name(0));
-            Warning::new(format!("the model's own start is dropped, so the default is now {first}"))
-        });
+        let start = is_start_lost.then(|| Warning::new("the model's own start is dropped"));
         Ok((chain, stuck.into_iter().chain(start).collect()))
     }
 }

@@ -11,9 +11,11 @@ mod sparse;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+pub(crate) use dropping::Dropped;
 pub(crate) use names::Names;
 pub(crate) use packed::Packed;
 pub use reward::Reward;
+pub(crate) use reward::UnreadReward;
 pub(crate) use sparse::Sparse;
 
 use crate::error::{Error, Result};
@@ -55,7 +57,11 @@ pub struct Chain {
     pub(crate) initial: Vec<(usize, Number)>,
     /// The model's own target, if it has one: the way out of a maze, or the missing mass.
     pub(crate) exits: Vec<usize>,
+    /// Absorbing states where the walk has failed: a maze's avoided cells and its other exits.
+    pub(crate) failures: Vec<usize>,
     pub(crate) rewards: Vec<(String, Reward)>,
+    pub(crate) unread_rewards: Vec<UnreadReward>,
+    pub(crate) dropped: Dropped,
     /// The transitions that were given more than once, by which their rewards are averaged.
     pub(crate) repeats: Repeats,
 }
@@ -66,8 +72,19 @@ impl Chain {
             weights.columns(row).is_sorted_by(|left, right| left < right)
                 && weights.values(row).iter().all(|w| !w.is_zero() && !w.is_negative())
         }));
-        let (labels, initial, exits, rewards, repeats) = Default::default();
-        Self { weights, has_rates: false, names, labels, initial, exits, rewards, repeats }
+        Self {
+            weights,
+            has_rates: false,
+            names,
+            labels: Vec::new(),
+            initial: Vec::new(),
+            exits: Vec::new(),
+            failures: Vec::new(),
+            rewards: Vec::new(),
+            unread_rewards: Vec::new(),
+            dropped: Dropped::default(),
+            repeats: Repeats::new(),
+        }
     }
 
     /// The chain on some ascending `states`, which it never leaves if it rests in those that `stop`
@@ -204,8 +221,15 @@ impl Chain {
     /// position, from 1.
     ///
     /// # Errors
-    /// If there is none. The message lists those that there are.
+    /// If there is none, and the message then lists those that there are; or if a part of it could
+    /// not be read.
     pub fn reward(&self, name: &str) -> Result<&Reward> {
+        // With a structure left out, the positions of the others are no longer the file's.
+        let is_position = name.parse::<usize>().is_ok() && named(&self.rewards, name).is_none();
+        let mut unread = self.unread_rewards.iter();
+        if let Some(unread) = unread.find(|unread| is_position || unread.is_called(name)) {
+            return Err(unread.refusal());
+        }
         let by_position =
             || Some(&self.rewards.get(name.parse::<usize>().ok()?.checked_sub(1)?)?.1);
         named(&self.rewards, name).or_else(by_position).ok_or_else(|| {

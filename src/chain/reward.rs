@@ -1,5 +1,7 @@
 //! Rewards and costs that a walk collects.
 
+use crate::error::Error;
+use crate::message::{Message, quoted};
 use crate::number::Number;
 
 /// What a walk earns, or with a negative sign pays, on each step. What is not listed is 0.
@@ -37,5 +39,29 @@ impl Reward {
     pub fn on_transition(mut self, from: usize, to: usize, value: Number) -> Self {
         self.per_transition.push((from, to, value));
         self
+    }
+
+    /// Earns what `other` does as well.
+    pub(crate) fn add(&mut self, other: Self) {
+        self.per_state.extend(other.per_state);
+        self.per_transition.extend(other.per_transition);
+    }
+}
+
+/// A model's reward structure that could not be read whole. Only asking for it is an error.
+#[derive(Clone, Debug)]
+pub(crate) struct UnreadReward {
+    pub(crate) name: String,
+    pub(crate) fault: Message,
+}
+
+impl UnreadReward {
+    pub(super) fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.name.strip_suffix('_') == Some(name)
+    }
+
+    pub(super) fn refusal(&self) -> Error {
+        let subject = format!("the reward {} could not be read: ", quoted(&self.name));
+        Error::invalid(Message::from(subject).joined(&self.fault))
     }
 }

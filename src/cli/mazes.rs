@@ -141,8 +141,8 @@ pub struct Design {
     #[arg(long, default_value_t = 0)]
     seed: u64,
 
-    /// How guests choose their way: rct2, openrct2 or uniform [default: rct2, but openrct2 in a
-    /// .park]
+    /// How guests choose their way: rct2, openrct2 or uniform [default: rct2, but openrct2 for a
+    /// .park or a .td7]
     #[arg(long)]
     rule: Option<Rule>,
 

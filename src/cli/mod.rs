@@ -33,6 +33,11 @@ use failure::{Failure, Outcome};
 use game::Game;
 use plot::Plot;
 
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator =
+    allocator::Allocator { on_refusal: allocator::exit_with_error };
+
 /// How long until a random walk gets out? Exact answers for mazes and Markov chains.
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]

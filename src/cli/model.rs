@@ -75,7 +75,7 @@ pub struct ModelArgs {
     inlets: Option<String>,
 
     /// How guests choose their way: rct2, openrct2, or uniform for a plain random walk [default:
-    /// rct2, but openrct2 in a .park]
+    /// rct2, but openrct2 in a .park or a .td7]
     #[arg(long)]
     rule: Option<Rule>,
 }

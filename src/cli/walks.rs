@@ -93,9 +93,10 @@ struct TailArgs {
 #[command(next_help_heading = "Rewards")]
 struct RewardArgs {
     /// Also the expected reward until the target: names or numbers of the model's rewards, or a file
-    /// with one or more columns (of a workbook: FILE#SHEET)
+    /// with one or more columns (of a workbook: FILE#SHEET). May be repeated, and columns with one
+    /// heading add up
     #[arg(long, value_name = "NAME,...|FILE")]
-    reward: Option<String>,
+    reward: Vec<String>,
 
     /// Count it over only N steps, or with rates until the time N. Every state then earns, unless
     /// --to stops the walk there
@@ -272,9 +273,10 @@ pub struct Stationary {
     #[arg(long = "in", value_name = "S,...", allow_hyphen_values = true)]
     inside: Vec<String>,
 
-    /// Also the mean reward a step or a unit of time: the model's rewards, or a file
+    /// Also the mean reward a step or a unit of time: the model's rewards, or a file. May be repeated,
+    /// and columns with one heading add up
     #[arg(long, value_name = "NAME,...|FILE")]
-    reward: Option<String>,
+    reward: Vec<String>,
 
     /// Also the mean time from every state to every other, for up to 1,500 states
     #[arg(long)]

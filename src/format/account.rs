@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::error::{Error, ErrorKind};
 use crate::maze::Rule;
 use crate::message::{Warning, listed};
 
@@ -10,6 +11,8 @@ use crate::message::{Warning, listed};
 pub(crate) struct Account {
     taken: Vec<String>,
     left_out: Vec<String>,
+    /// The code page that a text seemed to be in, if it was no Unicode.
+    pub(super) code_page: Option<&'static str>,
     pub(crate) warnings: Vec<Warning>,
     /// The guests that a maze admits at once, and the rule of its game, where the file tells.
     pub(crate) capacity: Option<u32>,
@@ -35,6 +38,14 @@ impl Account {
 
     pub(super) fn warn(&mut self, warning: Warning) {
         self.warnings.push(warning);
+    }
+
+    /// A code page is told from the letters, and a wrong one may be the cause of any fault.
+    pub(crate) fn explained(&self, error: Error) -> Error {
+        let Some(name) = self.code_page.filter(|_| error.kind() == ErrorKind::Invalid) else {
+            return error;
+        };
+        error.reworded(|fault| fault.and(format!("; if it is not in {name}, save it as UTF-8")))
     }
 
     /// Goes on with the account of a reading that has been chosen among several.

@@ -4,7 +4,7 @@ use super::words::{integer, integers, lines};
 use super::{Format, matrix_market, maze};
 use crate::error::{Error, Result};
 
-/// Refuses by name the binary files that people may take for supported ones.
+/// Refuses by name the files that people may take for supported ones.
 pub(super) fn refuse_foreign(bytes: &[u8]) -> Result<()> {
     const UNPACK: &str = "unpack it, or use gzip";
     const FOREIGN: [(&[u8], &str, &str); 7] = [
@@ -18,8 +18,26 @@ pub(super) fn refuse_foreign(bytes: &[u8]) -> Result<()> {
     ];
     match FOREIGN.iter().find(|(magic, ..)| bytes.starts_with(magic)) {
         Some((_, what, remedy)) => Err(Error::invalid(format!("this is {what}; {remedy}"))),
+        None if is_prism_language(bytes) => Err(Error::invalid(
+            "this is a model in the PRISM language, which is not read; export a dtmc or a ctmc with \
+             `prism FILE -exportmodel model.all`, with -const NAME=VALUE for any open constant, and \
+             give model.tra, with {rates} for a ctmc",
+        )),
         None => Ok(()),
     }
+}
+
+/// Such a model begins with a keyword and has a module. Its comments may be in any code page.
+fn is_prism_language(bytes: &[u8]) -> bool {
+    const OPENINGS: &str = "const csg ctmc ctmdp dtmc formula global init label lts mdp module \
+        nondeterministic observable observables player pomdp popta prob probabilistic pta rate \
+        rewards smg stochastic system";
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let mut lines = text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with(b"//")).unwrap_or(&[]);
+    let word = first.split(|byte| byte.is_ascii_whitespace() || *byte == b'/').next();
+    OPENINGS.split(' ').any(|keyword| word == Some(keyword.as_bytes()))
+        && memchr::memmem::find(text, b"endmodule").is_some()
 }
 
 /// The format of a text. The extension only decides whose error a broken file gets.

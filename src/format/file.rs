@@ -33,10 +33,11 @@ pub(super) fn read(host: &Host, path: &Path, account: &mut Account) -> Result<Ve
 
 /// A file's contents as they are.
 pub(crate) fn bytes_of(host: &Host, path: &Path) -> Result<Vec<u8>> {
+    let stream = host.open(path).map_err(cannot_read)?;
     match host.length_on_disk(path) {
         Some(length) if length > MOST_BYTES => Err(too_large()),
         Some(length) if length > MEGABYTE => read_in_parallel(path, length).map_err(cannot_read),
-        _ => drain(host.open(path).map_err(cannot_read)?, MOST_BYTES, cannot_read, too_large),
+        _ => drain(stream, MOST_BYTES, cannot_read, too_large),
     }
 }
 

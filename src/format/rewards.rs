@@ -80,12 +80,19 @@ impl<'a> Rewards<'a> {
                 || weights.iter().any(Number::is_negative)
                 || total.is_zero()
             {
-                return Err(Error::invalid(format!(
-                    "the {} has {} for {}, so their mean is not known; give a value for each",
+                let fault = format!(
+                    "the {} has {} for {}, so their mean is not known",
                     self.subject((from, to)),
                     counted(values.len(), "value"),
                     counted(weights.len(), "line")
-                )));
+                );
+                return Err(Error::invalid(fault).advise(match omits_zeros {
+                    true => {
+                        "zeros are left out, and nothing says which action earns; give {reward} a \
+                         table from,to,value with the mean"
+                    }
+                    false => "give a value for each",
+                }));
             }
             let parts = values.iter().zip(weights);
             let earned = parts.fold(Fraction::ZERO, |sum, ((value, _), weight)| {

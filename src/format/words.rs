@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use encoding_rs::UTF_8;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Account;
 use crate::chain::builder::check_digits;
@@ -15,6 +15,7 @@ pub(super) fn text_of(bytes: Vec<u8>, account: &mut Account) -> Result<String> {
     if encoding != UTF_8 {
         account.took(format!("in {}", encoding.name()));
     }
+    account.code_page = (![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding)).then(|| encoding.name());
     Ok(text)
 }
 

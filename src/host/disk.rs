@@ -127,6 +127,21 @@ pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
         || (are_files && same_file::is_same_file(one, other).unwrap_or(false))
 }
 
+/// Whether an input and an output are one plain file. `None` is the standard stream, which the
+/// shell may have redirected to a file.
+pub(super) fn is_read_and_written(input: Option<&Path>, output: Option<&Path>) -> bool {
+    let input = plain_file(input, Handle::stdin);
+    input.is_some() && input == plain_file(output, Handle::stdout)
+}
+
+fn plain_file(path: Option<&Path>, standard: fn() -> io::Result<Handle>) -> Option<Handle> {
+    let handle = match path {
+        Some(path) => path.is_file().then(|| Handle::from_path(path))?.ok()?,
+        None => standard().ok()?,
+    };
+    handle.as_file().metadata().ok()?.is_file().then_some(handle)
+}
+
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

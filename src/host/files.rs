@@ -24,6 +24,8 @@ pub(super) struct Files {
     pub(super) written: Option<Arc<Mutex<Contents>>>,
     kept: Option<PathBuf>,
     pub(super) has_standard_streams: bool,
+    /// The files that one run has read, which it must not write.
+    inputs: Option<Arc<Mutex<Vec<PathBuf>>>>,
 }
 
 impl Host {
@@ -38,6 +40,15 @@ impl Host {
         self.with(|Parts { files, .. }| {
             (files.written, files.kept) = (Some(Arc::default()), Some(key(name.as_ref())))
         })
+    }
+
+    /// The host of one run, which remembers what it reads.
+    pub(crate) fn guarding_inputs(self) -> Self {
+        self.with(|parts| parts.files.inputs = Some(Arc::default()))
+    }
+
+    fn inputs(&self) -> Option<MutexGuard<'_, Vec<PathBuf>>> {
+        Some(self.0.files.inputs.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub(crate) fn keeps(&self, path: &Path) -> bool {
@@ -69,6 +80,9 @@ impl Host {
     }
 
     pub(crate) fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        if let Some(mut inputs) = self.inputs() {
+            inputs.push(path.to_owned());
+        }
         Ok(match self.file(path) {
             Some(bytes) => Box::new(Cursor::new(bytes)),
             None if self.is_standard(path) => Box::new(io::stdin()),
@@ -114,13 +128,32 @@ impl Host {
     }
 
     /// Whether two names are those of one file, which need not exist yet.
-    pub(crate) fn is_same_file(&self, one: &Path, other: &Path) -> bool {
+    fn is_same_file(&self, one: &Path, other: &Path) -> bool {
         key(one) == key(other) || (self.has_disk() && disk::is_same_file(one, other))
     }
 
-    /// Fails if two of these outputs would be written to one file.
-    pub(crate) fn check_distinct(&self, paths: &[&Path]) -> Result<()> {
+    /// Whether writing `output` would change what `input` holds. A device or a pipe holds nothing.
+    fn would_change(&self, output: &Path, input: &Path) -> bool {
+        if !self.has_disk() {
+            return key(output) == key(input) && output != Path::new(STANDARD);
+        }
+        let [input, output] = [input, output].map(|path| (!self.is_standard(path)).then_some(path));
+        disk::is_read_and_written(input, output)
+    }
+
+    /// Fails if two of these outputs would be written to one file, or one to a file that was read.
+    pub(crate) fn check_outputs(&self, paths: &[&Path]) -> Result<()> {
+        let inputs = self.inputs().map(|inputs| inputs.clone()).unwrap_or_default();
         for (at, path) in paths.iter().enumerate() {
+            let lost = inputs.iter().find(|input| self.would_change(path, input));
+            if let Some(input) = lost.filter(|_| !self.keeps(path)) {
+                let output =
+                    if self.is_standard(path) { Path::new("standard output") } else { path };
+                let input = self.shown(input).display();
+                let fault =
+                    format!("this input, read as {input}, would be lost; name another file");
+                return Err(Error::invalid(fault).in_file(output));
+            }
             if let Some(earlier) = paths[..at].iter().find(|other| self.is_same_file(other, path)) {
                 let (one, other) = (earlier.display(), path.display());
                 return Err(Error::usage(format!(
@@ -133,7 +166,7 @@ impl Host {
 
     /// Writes files that belong together. None replaces an earlier file unless all can be written.
     pub(crate) fn write(&self, outputs: Vec<Output>) -> Result<()> {
-        self.check_distinct(&outputs.iter().map(|output| &*output.path).collect::<Vec<_>>())?;
+        self.check_outputs(&outputs.iter().map(|output| &*output.path).collect::<Vec<_>>())?;
         self.go_on()?;
         let (on_disk, in_memory): (_, Vec<_>) =
             outputs.into_iter().partition(|output| self.has_disk() && !self.keeps(&output.path));

@@ -30,8 +30,10 @@ pub(crate) const REAL_UNITS: [TimeUnit; 5] = [
 /// The ticks and mean energy of each stage of a stay, as measured for a guest who came in with
 /// energy 96 and food 100. After them the energy is at its floor.
 const TIRING: [(u64, u64); 2] = [(25_000, 96), (18_000, 64)];
-/// After this many ticks in a maze, a guest starts wanting to get out.
-const PATIENCE: u64 = 11_776;
+/// The fewest and the most ticks in a maze until a guest starts wanting to get out. That takes 23
+/// rises of a counter, one every 512 ticks, and each guest's has its own phase.
+const PATIENCE: [u64; 2] = [11_265, 11_776];
+pub(crate) const PATIENCE_IN_WORDS: &str = "4.7 to 4.9 minutes";
 const ENERGIES: std::ops::RangeInclusive<u64> = 32..=128;
 
 /// How fast a guest walks. Times are estimates: jumps, turns and short steps are left out.
@@ -150,9 +152,9 @@ impl Clock {
         Ok(Some(Number::from_fraction(steps.floor().into())))
     }
 
-    /// The whole steps that a guest takes before wanting to get out.
-    pub(crate) fn patience(&self) -> usize {
-        (PATIENCE * self.energy.unwrap_or(TIRING[0].1) / STEP) as usize
+    /// The fewest and the most whole steps that a guest takes before wanting to get out.
+    pub(crate) fn patience(&self) -> [usize; 2] {
+        PATIENCE.map(|ticks| (ticks * self.energy.unwrap_or(TIRING[0].1) / STEP) as usize)
     }
 
     /// Whether a time is given in the game's own units.

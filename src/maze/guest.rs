@@ -89,12 +89,8 @@ impl Guest {
         let mut chain = Chain::new(states.steps(rule, &is_end, &gates.starts), names);
         chain.initial =
             starts.iter().map(|&(cell, way)| (states.of(cell, way), Number::ONE)).collect();
-        let ways_out = (states.list.len()..).zip(&states.ways_out);
-        let targets_outside =
-            ways_out.filter(|(_, gate)| gates.targets.binary_search(gate).is_ok());
-        let target_cells = gates.targets.iter().filter(|gate| matches!(gate, Gate::Cell(_)));
-        chain.exits.extend(target_cells.map(|gate| states.of(gate.cell(), None)));
-        chain.exits.extend(targets_outside.map(|(state, _)| state));
+        chain.exits = states.behind(&gates.targets);
+        chain.failures = states.behind(&gates.failures);
         Ok(Self { chain, states, gates, rule })
     }
 
@@ -295,6 +291,17 @@ impl States {
     fn of(&self, cell: usize, heading: Option<Direction>) -> usize {
         let found = self.in_cell(cell).find(|&state| self.list[state].1 == heading);
         found.unwrap_or(self.firsts[cell] as usize)
+    }
+
+    /// The states in which a walk ends at these gates, which are sorted.
+    fn behind(&self, gates: &[Gate]) -> Vec<usize> {
+        let cells = gates.iter().filter(|gate| matches!(gate, Gate::Cell(_)));
+        let ways_out = (self.list.len()..).zip(&self.ways_out);
+        let outside = ways_out.filter(|(_, gate)| gates.binary_search(gate).is_ok());
+        cells
+            .map(|gate| self.of(gate.cell(), None))
+            .chain(outside.map(|(state, _)| state))
+            .collect()
     }
 
     /// A hut takes guests through any gap in its sides.

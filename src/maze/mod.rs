@@ -15,6 +15,7 @@ mod rule;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub(crate) use clock::PATIENCE_IN_WORDS;
 #[cfg(feature = "plot")]
 pub(crate) use clock::REAL_UNITS;
 pub use clock::{Clock, Stay};

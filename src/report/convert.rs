@@ -12,6 +12,7 @@ use super::walk::Walk;
 use crate::error::{Error, Result};
 use crate::format::{Format, maze_output, store_chain};
 use crate::host::STANDARD;
+use crate::maze::Rule;
 use crate::message::counted;
 
 /// Writes a chain or a maze in another format.
@@ -78,6 +79,7 @@ impl Convert {
             if let Format::Td6 | Format::Td7 = format {
                 self.walk.refuse_starts()?;
                 refuse(&[("avoid", !self.walk.avoid.is_empty())], applies_to)?;
+                let rule = if format == Format::Td7 { Rule::OpenRct2 } else { rule };
                 maze = for_the_game(run, maze, rule, &self.walk.route()?)?;
             } else {
                 self.walk.refuse(applies_to)?;

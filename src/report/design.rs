@@ -37,7 +37,8 @@ pub struct Design {
     pub iterations: Option<u64>,
     /// The seed of the random numbers.
     pub seed: u64,
-    /// How guests choose their way. The default is `rct2`, but `openrct2` in a park of that game.
+    /// How guests choose their way. The default is `rct2`, but `openrct2` in a park of that game, and
+    /// where a `.td7` is read or written.
     pub rule: Option<Rule>,
     /// Write the maze to each of these, as a design, a drawing or a heat map.
     pub output: Vec<PathBuf>,
@@ -64,13 +65,14 @@ impl Design {
     pub(super) fn find(&self, run: &mut Run) -> Result<Findings> {
         let (aim, seed) = (self.aim.as_deref().map(seconds).transpose()?, self.seed);
         let formats = self.output.iter().map(|file| format_of(file)).collect::<Result<Vec<_>>>()?;
+        let own_rule = formats.contains(&Some(Format::Td7)).then_some(Rule::OpenRct2);
         let files = self.output.iter().zip(formats);
         let wanted = files.clone().map(|(file, format)| match format {
             Some(_) => Wanted::Maze(file),
             None => Wanted::Picture(file),
         });
         run.prepare(self.start.as_deref(), wanted)?;
-        let (search, rule) = self.plot(run)?;
+        let (search, rule) = self.plot(run, self.rule.or(own_rule))?;
         let search =
             aim.into_iter().fold(self.with_budget(search.rule(rule).seed(seed))?, Search::aim);
         run.stage("searching");
@@ -126,11 +128,11 @@ impl Design {
     }
 
     /// The search on the plot or from the maze that is named, and its rule.
-    fn plot(&self, run: &mut Run) -> Result<(Search, Rule)> {
+    fn plot(&self, run: &mut Run, rule: Option<Rule>) -> Result<(Search, Rule)> {
         let tiles = match (&self.tiles, &self.start) {
             (Some(tiles), None) => tiles,
             (None, Some(file)) => {
-                let model = Model { ride: self.ride.clone(), rule: self.rule, ..Model::file(file) };
+                let model = Model { ride: self.ride.clone(), rule, ..Model::file(file) };
                 let (maze, rule) = model.load(run)?.into_maze("{start}")?;
                 return Ok((
                     Search::starting_from(&for_the_game(run, maze, rule, &Route::new())?)?,
@@ -151,7 +153,7 @@ impl Design {
             let fault = format!(" {tiles} is no plot; write rows x columns, as in 4x4");
             return Err(Error::invalid(Message::of("{tiles}").and(fault)));
         };
-        Ok((Search::new(rows, columns)?, self.rule.unwrap_or_default()))
+        Ok((Search::new(rows, columns)?, rule.unwrap_or_default()))
     }
 
     fn with_budget(&self, search: Search) -> Result<Search> {

@@ -73,6 +73,10 @@ impl<'a, 'b> Page<'a, 'b> {
     pub(super) fn summary(&mut self, mut facts: Facts) -> fmt::Result {
         facts.maybe("Read as", self.read_as.map(str::to_owned));
         facts.maybe("Wrote", (!self.files.is_empty()).then(|| self.files.join(", ")));
+        self.facts(&facts)
+    }
+
+    pub(super) fn facts(&mut self, facts: &Facts) -> fmt::Result {
         self.table(2, &facts.0)
     }
 
@@ -87,7 +91,7 @@ impl<'a, 'b> Page<'a, 'b> {
     /// Writes more facts, after a blank line.
     pub(super) fn section(&mut self, facts: &Facts) -> fmt::Result {
         writeln!(self)?;
-        self.table(2, &facts.0)
+        self.facts(facts)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The rewards that a request names, and what each comes to.
 
+use serde::{Deserialize, Deserializer};
+
 use super::json::{Named, distinct};
 use super::page::{Facts, Style};
 use super::run::Run;
@@ -9,45 +11,78 @@ use crate::format::{Values, values};
 use crate::maze::Guest;
 use crate::number::Quantity;
 
-/// The model's structures, or the columns of a file.
+/// The model's structures, and the columns of files.
 #[derive(Debug)]
 pub(super) struct Columns {
     pub(super) names: Vec<String>,
-    /// The only one, or the one whose heading fits best.
+    /// The only one, or the one whose heading fits best in every file.
     pub(super) best: Option<usize>,
 }
 
+/// A request's `reward` is a list, or one text alone.
+pub(super) fn one_or_several<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "give a name, a file, or a list of those")]
+    enum Texts {
+        One(Option<String>),
+        Several(Vec<String>),
+    }
+    Ok(match Texts::deserialize(from)? {
+        Texts::One(text) => text.into_iter().collect(),
+        Texts::Several(texts) => texts,
+    })
+}
+
+/// `text` is a structure's name or position, a list of those, or a file.
+fn columns_of(run: &mut Run, text: &str, chain: &Chain) -> Result<Vec<Values<Reward>>> {
+    let own = |name: &str, is_best| {
+        let heading = Some(name.to_owned());
+        Ok(Values { heading, is_best, values: chain.reward(name)?.clone() })
+    };
+    match own(text, true) {
+        Ok(only) => Ok(vec![only]),
+        Err(_) if run.host.has(text.as_ref()) || text.contains(['.', '/', '#']) => {
+            run.read_values("rewards: ", text.as_ref(), |host, file, sheet, account| {
+                values::rewards(host, file, sheet, chain, account)
+            })
+        }
+        Err(_) if text.contains(',') => {
+            let names = distinct(text.split(','));
+            names.iter().map(|name| own(name, names.len() == 1)).collect()
+        }
+        Err(error) => Err(error),
+    }
+}
+
 impl Columns {
-    /// `text` is a structure's name or position, a list of those, or a file.
+    /// The columns of all the `texts`. Those with one heading add up.
     pub(super) fn read(
         run: &mut Run,
-        text: &str,
+        texts: &[String],
         chain: &Chain,
         guest: Option<&Guest>,
     ) -> Result<(Self, Vec<Reward>)> {
-        let own = |name: &str, is_best| {
-            let heading = Some(name.to_owned());
-            Ok(Values { heading, is_best, values: chain.reward(name)?.clone() })
-        };
-        let columns = match own(text, true) {
-            Ok(only) => vec![only],
-            Err(_) if run.host.has(text.as_ref()) || text.contains(['.', '/']) => {
-                run.read_values("rewards: ", text.as_ref(), |host, file, sheet, account| {
-                    values::rewards(host, file, sheet, chain, account)
-                })?
+        let (mut names, mut rewards, mut bests) = (Vec::new(), Vec::new(), Vec::new());
+        for text in texts {
+            let mut best = None;
+            for Values { heading, is_best, values } in columns_of(run, text, chain)? {
+                let name = heading.unwrap_or_else(|| "value".to_owned());
+                let place = names.iter().position(|known| *known == name).unwrap_or(names.len());
+                if place == names.len() {
+                    names.push(name);
+                    rewards.push(Reward::new());
+                }
+                rewards[place].add(guest.map(|guest| guest.any_heading(&values)).unwrap_or(values));
+                best = best.or(is_best.then_some(place));
             }
-            Err(_) if text.contains(',') => {
-                let names = distinct(text.split(','));
-                names.iter().map(|name| own(name, names.len() == 1)).collect::<Result<_>>()?
-            }
-            Err(error) => return Err(error),
+            bests.push(best);
+        }
+        bests.dedup();
+        let best = match bests[..] {
+            _ if names.len() == 1 => Some(0),
+            [agreed] => agreed,
+            _ => None,
         };
-        let best = columns.iter().position(|column| column.is_best);
-        let split = |Values { heading, values, .. }: Values<Reward>| {
-            let reward = guest.map(|guest| guest.any_heading(&values)).unwrap_or(values);
-            (heading.unwrap_or_else(|| "value".to_owned()), reward)
-        };
-        let (names, rewards) = columns.into_iter().map(split).unzip();
         Ok((Self { names, best }, rewards))
     }
 

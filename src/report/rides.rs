@@ -12,7 +12,7 @@ use super::timing::Timing;
 use crate::analysis::{Problem, Question};
 use crate::error::{Error, Result};
 use crate::format::{Ride, park_or_none};
-use crate::maze::{Clock, Guest, Route, Rule};
+use crate::maze::{Clock, Guest, PATIENCE_IN_WORDS, Route, Rule};
 use crate::message::{Message, Warning};
 use crate::number::Quantity;
 
@@ -75,8 +75,13 @@ impl Rides {
             run.warn(solved.as_ref().err().map(no_answer));
             let (expected_steps, timing) = solved.ok().flatten().unzip();
             let (name, tiles, capacity) = (ride.name.clone(), ride.tiles().len(), ride.capacity);
-            let keys =
-                ["estimated_seconds", "estimated_game_years", "complaining", "guests_per_hour"];
+            let keys = [
+                "estimated_seconds",
+                "estimated_game_years",
+                "complaining",
+                "complaining_at_most",
+                "guests_per_hour",
+            ];
             let blanks =
                 keys.iter().filter(|_| timing.is_none()).map(|&key| (key.to_owned(), ())).collect();
             rides.push(Entry {
@@ -148,7 +153,10 @@ impl Findings {
             page.table(2, &rows)?;
             writeln!(page)?;
             facts.add("Rule", self.rule.to_string());
-            facts.add("Want out", "the share of new guests who are still inside after 4.9 minutes");
+            facts.add(
+                "Want out",
+                format!("the share of new guests who are still inside after {PATIENCE_IN_WORDS}"),
+            );
         }
         page.summary(facts)
     }

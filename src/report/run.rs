@@ -1,6 +1,6 @@
 //! One run of a request: what it has read, written and warned of.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::unit::Unit;
 use crate::analysis::Question;
@@ -20,6 +20,8 @@ pub(super) struct Run {
     /// The guests that the maze admits at once, if its file says.
     pub(super) capacity: Option<u32>,
     pub(super) unit: Unit,
+    /// The files that it is going to write.
+    outputs: Vec<PathBuf>,
 }
 
 /// A file that a request names, and what is to be written there.
@@ -34,13 +36,14 @@ impl Run {
     pub(super) fn new(host: &Host) -> Result<Self> {
         host.go_on()?;
         Ok(Self {
-            host: host.clone(),
+            host: host.clone().guarding_inputs(),
             read_as: None,
             start_states: None,
             files: Vec::new(),
             warnings: Vec::new(),
             capacity: None,
             unit: Unit::Steps,
+            outputs: Vec::new(),
         })
     }
 
@@ -89,7 +92,8 @@ impl Run {
     ) -> Result<T> {
         self.stage("reading");
         let mut account = Account::default();
-        let contents = read(&self.host, &mut account)?;
+        let contents = read(&self.host, &mut account).map_err(|error| account.explained(error))?;
+        self.check_outputs()?;
         self.took(format!("{prefix}{account}"));
         self.capacity = self.capacity.or(account.capacity);
         self.warn(account.warnings);
@@ -117,8 +121,9 @@ impl Run {
         outputs: impl IntoIterator<Item = Wanted<'a>>,
     ) -> Result<()> {
         let inputs: Vec<_> = inputs.into_iter().filter(|input| self.host.has(input)).collect();
-        let outputs = outputs.into_iter().map(|wanted| self.checked(wanted, &inputs));
-        self.host.check_distinct(&outputs.collect::<Result<Vec<_>>>()?)?;
+        let outputs = outputs.into_iter().map(|wanted| self.checked(wanted));
+        self.outputs = outputs.collect::<Result<_>>()?;
+        self.check_outputs()?;
         for (at, input) in inputs.iter().enumerate() {
             if inputs[..at].contains(input) && self.host.length_on_disk(input).is_none() {
                 self.host = self.host.clone().with_file(input, bytes_of(&self.host, input)?);
@@ -127,11 +132,13 @@ impl Run {
         Ok(())
     }
 
-    fn checked<'a>(&self, wanted: Wanted<'a>, inputs: &[&Path]) -> Result<&'a Path> {
+    /// The host refuses such outputs when they are written, but by then the work is done.
+    fn check_outputs(&self) -> Result<()> {
+        self.host.check_outputs(&self.outputs.iter().map(PathBuf::as_path).collect::<Vec<_>>())
+    }
+
+    fn checked(&self, wanted: Wanted) -> Result<PathBuf> {
         let (Wanted::Table(file) | Wanted::Picture(file) | Wanted::Maze(file)) = wanted;
-        let is_input = |input: &&Path| {
-            self.host.length_on_disk(input).is_some() && self.host.is_same_file(input, file)
-        };
         let fault = match wanted {
             _ if file == Path::new(STANDARD) => "standard output holds the report; name a file",
             // Under a name such as `table.xlsx`, CSV would be a file that nothing opens.
@@ -141,8 +148,7 @@ impl Run {
             Wanted::Picture(_) if !cfg!(feature = "plot") => "this build draws no pictures",
             Wanted::Picture(_) if !is_picture(file) => "end a picture's name in .png or .svg",
             _ if !self.host.has_folder_for(file) => "there is no such folder; create it first",
-            _ if inputs.iter().any(is_input) => "this input would be lost; name another file",
-            _ => return Ok(file),
+            _ => return Ok(file.to_owned()),
         };
         Err(Error::invalid(fault).in_file(file))
     }

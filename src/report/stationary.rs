@@ -38,8 +38,10 @@ pub struct Stationary {
     /// Also the share of time in these states and outside them, under the key `in`.
     #[serde(rename = "in")]
     pub inside: Vec<String>,
-    /// Also the mean reward for a step or a unit of time: the model's, or a file.
-    pub reward: Option<String>,
+    /// Also the mean reward for a step or a unit of time: the model's, or files. Columns with one
+    /// heading add up.
+    #[serde(deserialize_with = "super::rewards::one_or_several")]
+    pub reward: Vec<String>,
     /// Also the mean time from every state to every other.
     pub passage_times: bool,
     /// Write those to this CSV file.
@@ -147,8 +149,8 @@ impl Stationary {
         each(&self.inside, |text| chain.select(text))?
             .into_iter()
             .for_each(|at| is_inside[at] = true);
-        let rewards =
-            self.reward.as_ref().map(|text| Columns::read(run, text, chain, walker.guest()));
+        let rewards = (!self.reward.is_empty())
+            .then(|| Columns::read(run, &self.reward, chain, walker.guest()));
         let rewards = rewards.transpose()?;
         let is_asked = has_start || !self.inside.is_empty() || rewards.is_some();
         let question = is_asked.then(|| self.walk.question(run, walker)).transpose()?;

@@ -14,8 +14,10 @@ pub(super) struct Timing {
     energy: Option<u64>,
     #[serde(flatten)]
     times: Times,
-    /// The share of guests who are still inside when they start wanting to get out.
-    pub(super) complaining: Quantity,
+    /// The share of guests who are still inside when even the most patient wants to get out.
+    complaining: Quantity,
+    /// The same for the least patient.
+    complaining_at_most: Quantity,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) guests_per_hour: Option<Quantity>,
     #[serde(skip)]
@@ -34,10 +36,15 @@ impl Timing {
         problem: &Problem,
         answer: &Answer,
     ) -> Result<Self> {
-        let (stay, complaining) =
-            (clock.of_arrivals(problem, answer)?, problem.survival(clock.patience())?);
-        let mut timing =
-            Self { energy: clock.energy(), clock, complaining, stay, ..Self::endless(capacity) };
+        let (stay, [least, most]) = (clock.of_arrivals(problem, answer)?, clock.patience());
+        let mut timing = Self {
+            energy: clock.energy(),
+            complaining: problem.survival(most)?,
+            complaining_at_most: problem.survival(least)?,
+            clock,
+            stay,
+            ..Self::endless(capacity)
+        };
         if let Some(stay) = timing.stay.as_ref().filter(|_| answer.trap().is_none()) {
             let in_an_hour = |capacity: u32| {
                 Quantity::exact((3600 * u64::from(capacity)).into()).over(&stay.seconds())
@@ -50,10 +57,12 @@ impl Timing {
 
     /// The share who complain, as roughly as the clock warrants.
     pub(super) fn complaints(&self, style: Style) -> String {
-        match self.complaining.to_f64() < 1e-3 && !self.complaining.is_zero() {
+        let rough = |share: &Quantity| match share.to_f64() < 1e-3 && !share.is_zero() {
             true => "under 0.1%".to_owned(),
-            false => style.rough().brief_chance(&self.complaining),
-        }
+            false => style.rough().brief_chance(share),
+        };
+        let [least, most] = [&self.complaining, &self.complaining_at_most].map(rough);
+        if least == most { least } else { format!("{least} to {most}") }
     }
 
     /// Of a maze that fills up with guests who never leave.
@@ -63,7 +72,8 @@ impl Timing {
         Self {
             energy: None,
             times,
-            complaining: all,
+            complaining: all.clone(),
+            complaining_at_most: all,
             guests_per_hour,
             capacity,
             clock: Clock::default(),
@@ -78,6 +88,7 @@ impl Timing {
         bounds
             .of_times(timings.clone().map(|timing| &timing.times))
             .of("complaining", timings.clone().map(|timing| &timing.complaining))
+            .of("complaining_at_most", timings.clone().map(|timing| &timing.complaining_at_most))
             .of("guests_per_hour", timings.flat_map(|timing| &timing.guests_per_hour))
     }
 }

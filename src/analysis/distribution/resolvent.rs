@@ -10,6 +10,11 @@ use crate::solve::{Estimator, Side, estimator};
 
 /// The most terms in a stride.
 pub(super) const MOST_TERMS: usize = 36;
+/// Past this τ, the rounding of a residual hides everything.
+const LONGEST_CHECKED: f64 = 1e10;
+/// Past this τ it loosens the bound, which is not worth it for states that are few enough to factor.
+const LONGEST_TIGHT: f64 = 1e6;
+const FEW_STATES: usize = 3000;
 
 /// R for τ = 2 to the `scale`, applied from the right to vectors of either sign.
 pub(super) struct Resolvent<'a> {
@@ -41,12 +46,15 @@ impl<'a> Resolvent<'a> {
         let rate = leak * powers.iter().copied().sum::<Wide>();
         let slack =
             2.0 * system.entry_bound() + (2 * system.size() + 16 * period) as f64 * UNIT_ROUNDOFF;
-        let solver = estimator(&system, 2 * MOST_TERMS)?;
+        // Iteration has no bound but its residual's. For solves without end, factors always win.
+        let longest = if system.size() <= FEW_STATES { LONGEST_TIGHT } else { LONGEST_CHECKED };
+        let is_checked = (Wide::ONE / leak).to_f64() < longest;
+        let solver = estimator(&system, if is_checked { 2 * MOST_TERMS } else { usize::MAX })?;
         Ok(Self { solver, power, sides, leak, rate, gain: rate / powers[period - 1], slack })
     }
 
     /// `vector` R, and a bound on the sum of its entries' errors. That is the solver's own bound, or
-    /// else the residual's, since R never enlarges a vector.
+    /// else the residual's, since R never enlarges a vector. With neither, it is infinite.
     pub(super) fn apply(&self, vector: &[f64]) -> Result<(Vec<f64>, f64)> {
         let (mut image, mut error) = (vec![0.0; vector.len()], 0.0);
         let share = (self.gain / self.leak).to_f64();
@@ -63,7 +71,8 @@ impl<'a> Resolvent<'a> {
 
     /// Of y (I + A/leak) = `b`, with its rounding. `None` where that would hide everything.
     fn residual(&self, b: &[f64], y: &[f64]) -> Option<f64> {
-        let steps = Some((Wide::ONE / self.leak).to_f64()).filter(|&steps| steps < 1e10)?;
+        let steps =
+            Some((Wide::ONE / self.leak).to_f64()).filter(|&steps| steps < LONGEST_CHECKED)?;
         let mut rows = self.power.product(y)?;
         rows.iter_mut().zip(b).zip(y).for_each(|((row, b), y)| *row = b - y - steps * (y - *row));
         Some(norm(&rows) + (steps + 1.0) * norm(y) * self.power.bound(0, 8))

@@ -282,7 +282,8 @@ impl Course {
         Ok((self, strides, solves))
     }
 
-    /// The stride's weights. `None`, with nothing changed, if the vector is too rough for it.
+    /// The stride's weights. `None`, with nothing changed, if the vector is too rough for it or
+    /// a solve has no bound.
     fn stride(
         &mut self,
         resolvent: &Resolvent,
@@ -306,6 +307,9 @@ impl Course {
                 + (rest.len() / 8 + 16) as f64 * most
                 + 2.0 * spread;
             error += doubt * ((reach + 2.0) * most + variation) + size * roundings * UNIT_ROUNDOFF;
+            if !error.is_finite() {
+                break;
+            }
             let before = std::mem::replace(&mut size, norm(&rest));
             let left = size * spread;
             if left <= TOLERANCE {

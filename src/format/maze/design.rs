@@ -6,11 +6,13 @@ use super::tiles::{MAZE, Plot, QUADRANTS, Tile, dead_gaps};
 use super::{finished, gates, marks, packing};
 use crate::error::{Error, Result};
 use crate::format::Account;
-use crate::maze::{Direction, Door, Gate, Ground, Maze, described};
+use crate::maze::{Direction, Door, Gate, Ground, Maze, Rule, described};
 use crate::message::{Warning, and_more, counted};
 
 /// Where the records begin in each version: two of TD4, then TD6 and TD7.
 const RECORDS: [usize; 4] = [0x38, 0xC4, 0xA3, 0xA3];
+/// The version that only OpenRCT2 reads and writes.
+const TD7: usize = 3;
 /// Where each has the number of guests that are admitted at once.
 const CAPACITY: [usize; 4] = [0x28, 0x28, 0x50, 0x50];
 /// The last byte of a hut's record, by its mark.
@@ -81,7 +83,9 @@ pub(in crate::format) fn read(file: &[u8], account: &mut Account) -> Result<Maze
         )));
     }
     account.warnings.extend(dead_gaps(&maze));
-    let capacity = data[CAPACITY[usize::from(data[7] >> 2)]];
+    let version = usize::from(data[7] >> 2);
+    account.rule = (version == TD7).then_some(Rule::OpenRct2);
+    let capacity = data[CAPACITY[version]];
     account.capacity = (capacity > 0).then_some(capacity.into());
     if !is_intact {
         account.warn(Warning::new(

@@ -31,7 +31,7 @@ use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::host::{Host, Output};
 use crate::maze::{Door, Gate, Maze, described};
-use crate::message::{Warning, and_more, grouped};
+use crate::message::{Message, Warning, and_more, grouped};
 use sheet::Sheet;
 
 /// Writes a maze to a file, whole or not at all, and gzipped if its name ends in `.gz`.
@@ -146,8 +146,11 @@ fn with_thin_walls(sheet: &Sheet, style: Style, account: &mut Account) -> Result
                 .and_then(|error| error.line())
                 .filter(|_| 4 * posts > 3 * rows * columns)
             {
+                if style.cell_width.is_none() {
+                    refuse_cut_line(sheet, reading.0.columns())?;
+                }
                 account.warn(Warning::new(format!(
-                    "line {line}: a post is missing, and was put in; check the walls beside it"
+                    "line {line}: a post is missing, and was put in; the walls are as drawn"
                 )));
             }
             account.took("with the posts that it leaves out");
@@ -165,6 +168,18 @@ fn with_thin_walls(sheet: &Sheet, style: Style, account: &mut Account) -> Result
     }
     account.append(own);
     Ok(maze)
+}
+
+/// A line of walls that has lost its last post may have lost the wall before it too.
+fn refuse_cut_line(sheet: &Sheet, columns: usize) -> Result<()> {
+    let length = |y: usize| sheet.row(y).len();
+    let is_cut = |&y: &usize| length(y) < length(y - 1).min(length(y + 1));
+    let Some(y) = (2..sheet.height() - 1).step_by(2).find(is_cut) else { return Ok(()) };
+    let fault = Message::of(
+        "the last post is missing, so the line may be truncated; if it is whole, use {cell_width} ",
+    );
+    let cell_width = (sheet.width() - 1).div_ceil(columns) - 1;
+    Err(Error::invalid(fault.and(cell_width.to_string())).at_line(sheet.line(y)))
 }
 
 fn finished(maze: Maze, kind: &str, account: &mut Account) -> Maze {

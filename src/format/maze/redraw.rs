@@ -4,7 +4,7 @@ use dashu_base::Gcd;
 
 use super::glyphs::BOX;
 use super::sheet::Sheet;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::message::Warning;
 
@@ -109,9 +109,14 @@ impl Sheet {
         let width = match cell_width {
             Some(width) => width,
             None if self.has_double_blocks() => {
-                let doubt = "every block is two characters wide, so each pair is read as one cell";
-                account
-                    .warn(Warning::new(doubt).advise("if they are two cells, use {cell_width=1}"));
+                let pairs = "every block is two characters wide";
+                if !self.has_inner_hedge() {
+                    return Err(Error::invalid(pairs).at_line(self.line(0)).advise(
+                        "use {cell_width=2} if a pair is one cell, or {cell_width=1} if it is two",
+                    ));
+                }
+                let note = Warning::note(format!("{pairs}, so each pair is read as one cell"));
+                account.warn(note.advise("if they are two cells, use {cell_width=1}"));
                 2
             }
             None => return self.without_separators(account),
@@ -134,6 +139,12 @@ impl Sheet {
             block.iter().copied().max_by_key(|c| (c.is_ascii_alphabetic(), *c)).unwrap_or(b' ')
         };
         Ok(self.redrawn(|row| vec![row.chunks(width).map(cell).collect()]))
+    }
+
+    /// Pairs in the outer wall alone may as well be a thick wall round a wide room.
+    fn has_inner_hedge(&self) -> bool {
+        let (rows, columns) = (1..self.height() - 1, 2..self.width() - 2);
+        self.ink().any(|(y, x, c)| c == b'#' && rows.contains(&y) && columns.contains(&x))
     }
 
     /// Whether hedge comes in pairs across but not down, within a wall that shows it to be no

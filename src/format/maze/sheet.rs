@@ -170,8 +170,9 @@ impl Sheet {
                     || row.characters.windows(5).any(|run| run == b"# # #")
             };
             if stride == 2 && self.width() > 1 && !self.rows.iter().any(is_plain) {
-                let doubt = Warning::new("every second column is blank, and is taken for spacing");
-                account.warn(doubt.advise("if those are cells, use {cell_width=1}"));
+                return Err(Error::invalid("every second column is blank").at_line(self.line(0)).advise(
+                    "use {cell_width=1} if those are cells, or {cell_width=2} if they are spacing",
+                ));
             }
             for row in &mut self.rows {
                 row.characters = row.characters.iter().copied().step_by(stride).collect();

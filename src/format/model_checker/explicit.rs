@@ -3,16 +3,16 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use super::model::{self, Labels, own_states};
+use super::model::{self, Half, Labels, own_states};
 use super::prism::{self, Section};
 use super::storm;
 use crate::chain::builder::Options;
 use crate::chain::{Chain, Names, Reward};
 use crate::error::{Error, Result};
 use crate::format::probabilities::Decimals;
-use crate::format::{Account, file, losses, words};
+use crate::format::{Account, file, words};
 use crate::host::Host;
-use crate::message::{Message, Warning};
+use crate::message::Warning;
 use crate::number::Number;
 
 /// The extensions of files of rewards.
@@ -44,28 +44,34 @@ pub(in crate::format) fn read(
             let labels = labels(host, beside, own_states(&chain));
             model::add_labels(&mut chain, labels.map_err(|error| error.in_file(beside))?);
         }
-        // Rewards may never be asked for, so a bad file of them does not stop the work.
-        for (beside, name) in reward_files(host, path) {
+        let mut halves = Vec::new();
+        for (beside, place) in reward_files(host, path) {
             let mut own = Account::default();
-            let added = read_reward(&beside, &chain, &mut own).and_then(|(reward, given)| {
-                model::add_reward(&mut chain, &given.unwrap_or(name), reward)
-            });
+            let (reward, name) = match read_reward(&beside, &chain, &mut own) {
+                Ok((reward, name)) => (Ok(reward), name),
+                Err(error) => (Err(error), reward_name(host, &beside)),
+            };
             account.warnings.extend(own.warnings);
-            if let Err(error) = added {
-                account.warn(Warning::new(
-                    Message::of("left out ").joined(&error.in_file(&beside).message()),
-                ));
-                account.left_out(beside.display().to_string());
-            }
+            halves.push(Half { name: name.unwrap_or(place.clone()), place, reward });
         }
+        model::add_halves(&mut chain, halves, account)?;
     }
     model::describe(&chain, if is_storms { "Storm" } else { "PRISM" }, account);
     Ok(chain)
 }
 
-fn labels(host: &Host, path: &Path, states: usize) -> Result<Labels> {
+fn text_beside(host: &Host, path: &Path) -> Result<String> {
     let account = &mut Account::default();
-    let text = words::text_of(file::read(host, path, account)?, account)?;
+    words::text_of(file::read(host, path, account)?, account)
+}
+
+/// The name in the heading of a file of rewards.
+fn reward_name(host: &Host, path: &Path) -> Option<String> {
+    Section::whole(&text_beside(host, path).ok()?).reward_name().map(str::to_owned)
+}
+
+fn labels(host: &Host, path: &Path, states: usize) -> Result<Labels> {
+    let text = text_beside(host, path)?;
     match text.trim_start().starts_with(storm::DECLARATION) {
         true => storm::labels(&text, states),
         false => prism::labels(Section::whole(&text), states),
@@ -128,18 +134,22 @@ pub(in crate::format) fn write(host: &Host, path: &Path, chain: &Chain) -> Resul
         outputs.push(file::output(if outputs.is_empty() { path } else { &beside }, write));
     }
     let files: Vec<_> = outputs.iter().map(|output| output.path.clone()).collect();
+    let is_replaced = |old: &Path| files.iter().any(|new| file::plain(new) == file::plain(old));
+    if let Some((old, _)) = reward_files(host, path).iter().find(|(old, _)| !is_replaced(old)) {
+        let fault = format!("{} is older, but would pass for its rewards", old.display());
+        return Err(Error::invalid(fault).advise("choose another name for {output}").in_file(path));
+    }
     host.write(outputs)?;
 
     warnings.extend(decimals.borrow().warning("PRISM's .tra"));
-    losses::rates(chain, "PRISM's .tra", &mut warnings);
+    warnings.extend(chain.has_rates.then(|| {
+        Warning::new(
+            "a .tra cannot say that it holds rates; it needs {rates} to reopen, and PRISM takes \
+             them for chances unless it is given -ctmc",
+        )
+    }));
     let others: Vec<_> = files[1..].iter().map(|file| file.display().to_string()).collect();
     warnings.push(Warning::note(format!("also wrote {}", others.join(", "))));
-    for (stale, _) in reward_files(host, path).iter().filter(|(file, _)| !files.contains(file)) {
-        let stale = stale.display();
-        warnings.push(Warning::new(format!(
-            "{stale} is older, but will pass for this model's rewards"
-        )));
-    }
     Ok(warnings)
 }
 
@@ -177,7 +187,11 @@ fn reward_files(host: &Host, path: &Path) -> Vec<(PathBuf, String)> {
         (other_model(host, path, middle).is_none() && host.has(&beside)).then_some((beside, name))
     };
     let mut files: Vec<_> = host.names_beside(path).into_iter().filter_map(companion).collect();
-    files.sort_by_key(|(file, name)| (words::integer(name).unwrap_or(usize::MAX), file.clone()));
+    // Of a plain file and its gzipped twin, the one that is packed as the model is comes first.
+    files.sort_by_key(|(beside, name)| {
+        let is_unlike = file::is_gzip(beside) != file::is_gzip(path);
+        (words::integer(name).unwrap_or(usize::MAX), file::plain(beside), is_unlike)
+    });
     files.dedup_by_key(|(beside, _)| file::plain(beside));
     files
 }

@@ -1,13 +1,13 @@
 //! What the model checkers' formats share: labels, rewards, and the kinds of model.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::chain::builder::{Amounts, Options};
-use crate::chain::{Chain, INIT, Reward};
-use crate::error::{Error, Result};
+use crate::chain::{Chain, INIT, Reward, UnreadReward};
+use crate::error::{Error, ErrorKind, Result};
 use crate::format::Account;
 use crate::format::words::{Numbers, expected};
-use crate::message::{counted, listed, quoted};
+use crate::message::{Message, Warning, counted, listed, quoted};
 use crate::number::Number;
 
 /// The number of states that the file has, without one added for the missing mass.
@@ -75,8 +75,45 @@ pub(super) fn add_reward(chain: &mut Chain, name: &str, reward: Reward) -> Resul
         let name = quoted(name);
         return Err(Error::invalid(format!("duplicate reward structure {name}; rename one")));
     }
-    known.per_state.extend(reward.per_state);
-    known.per_transition.extend(reward.per_transition);
+    known.add(reward);
+    Ok(())
+}
+
+/// The state rewards or the transition rewards of a structure, as they were read.
+pub(super) struct Half {
+    pub(super) name: String,
+    /// It is the same for two halves that belong together, even if one has lost its name.
+    pub(super) place: String,
+    pub(super) reward: Result<Reward>,
+}
+
+/// Rewards may never be asked for, so a bad half does not stop the work. But the rest of its
+/// structure would be a wrong reward, and is left out with it.
+pub(super) fn add_halves(
+    chain: &mut Chain,
+    halves: Vec<Half>,
+    account: &mut Account,
+) -> Result<()> {
+    let (mut places, mut faults) = (Vec::new(), HashMap::new());
+    for Half { name, place, reward } in halves {
+        match reward.and_then(|reward| add_reward(chain, &name, reward)) {
+            Ok(()) => {}
+            Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
+            Err(error) => {
+                account.warn(Warning::new(Message::of("left out ").joined(&error.message())));
+                account.left_out(format!("the reward {}", quoted(&name)));
+                faults.entry(place.clone()).or_insert(error.message());
+            }
+        }
+        places.push((name, place));
+    }
+    for (name, place) in places {
+        if let Some(fault) = faults.get(&place) {
+            chain.unread_rewards.push(UnreadReward { name, fault: fault.clone() });
+        }
+    }
+    let unread: HashSet<_> = chain.unread_rewards.iter().map(|unread| &unread.name).collect();
+    chain.rewards.retain(|(name, _)| !unread.contains(name));
     Ok(())
 }
 

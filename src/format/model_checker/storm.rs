@@ -7,14 +7,15 @@ use crate::format::Account;
 use crate::format::listing::{Listing, check_claim};
 use crate::format::model_checker::model::{self, Labels};
 use crate::format::words::{self, Numbers, expected};
-use crate::message::{Warning, quoted};
+use crate::message::quoted;
 
 pub(super) const DECLARATION: &str = "#DECLARATION";
 
 pub(super) fn read(text: &str, mut options: Options, account: &mut Account) -> Result<Chain> {
     let mut lines = words::lines(text).filter(|(_, line)| !line.starts_with('#')).peekable();
     let first = lines.peek().map_or(1, |&(number, _)| number);
-    if let Some((_, kind)) = lines.next_if(|(_, line)| line.starts_with(char::is_alphabetic)) {
+    let kind = lines.next_if(|(_, line)| line.starts_with(char::is_alphabetic));
+    if let Some((_, kind)) = kind {
         options = model::of_type(kind, options).map_err(|error| error.at_line(first))?;
     }
 
@@ -41,9 +42,13 @@ pub(super) fn read(text: &str, mut options: Options, account: &mut Account) -> R
     }
     check_claim(states, listing.len()).map_err(|error| error.at_line(states_line))?;
     if sources < states && !options.transpose {
-        account.warn(Warning::new(format!(
-            "there are no transitions from state {sources} on; the file may be truncated"
-        )));
+        // Storm refuses such a file too. Read on, the lost states would pass for endings.
+        let fault =
+            format!("there are no transitions from state {sources} on, so it may be truncated");
+        return Err(Error::invalid(fault).at_line(states_line).advise(match kind {
+            Some(_) => "export it again; in Storm's files an absorbing state leads to itself",
+            None => "if it is a whole list of edges, use {format=edges}",
+        }));
     }
     listing.into_chain(states, Names::Numbered { first: 0 }, options, account)
 }

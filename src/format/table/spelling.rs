@@ -58,7 +58,8 @@ fn tidy(text: &str) -> Cow<'_, str> {
     if text != "-" && text.bytes().all(is_plain) {
         return text.into();
     }
-    let mut text = text.replace(['$', '€', '£', '¥'], "").replace(['−', '–', '—'], "-");
+    // In a file with no other letter to tell its code page by, £ and ¥ are decoded as Ł and Ľ.
+    let mut text = text.replace(['$', '€', '£', '¥', 'Ł', 'Ľ'], "").replace(['−', '–', '—'], "-");
     let bracketed = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     // `(1,2)` is more likely the name of a state.
     if let Some(inside) = bracketed.filter(|inside| !matches!(mark(inside), Mark::Decimal(b','))) {

@@ -1,8 +1,6 @@
-//! Splitting a stream of text into lines, whatever its encoding and line ends.
+//! Splitting a stream of text into lines, whatever its line ends.
 
-use std::io::{self, BufRead, Read};
-
-use encoding_rs::UTF_8;
+use std::io::{self, Read};
 
 use crate::error::{Error, Result};
 use crate::message::grouped;
@@ -11,52 +9,27 @@ use crate::message::grouped;
 const LONGEST_LINE: usize = 100_000_000;
 /// This ends an endless stream.
 const MOST_LINES: usize = 100_000_000;
-/// The most bytes taken from the reader's buffer at once.
-const PIECE: usize = 1 << 20;
-/// The bytes from which the encoding is told.
-const HEAD: u64 = 1000;
+/// Large enough that few lines straddle two reads, and small enough to stay in the cache.
+const PIECE: usize = 256 << 10;
 
-/// Calls `visit` with each line as UTF-8, without its end, and adds the line's number to errors.
-pub(super) fn for_each_line(
-    mut text: impl BufRead,
-    visit: impl FnMut(&[u8]) -> Result<()>,
-) -> Result<()> {
+/// Calls `visit` with each line, without its end, and adds the line's number to errors.
+pub(super) fn for_each_line(text: impl Read, visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
     let mut splitter = Splitter { visit, number: 1, unfinished: Vec::new(), after_return: false };
-    // A pipe may give the bytes that tell the encoding one at a time.
-    let mut head = Vec::new();
-    text.by_ref().take(HEAD).read_to_end(&mut head).map_err(cannot_read)?;
-    let encoding = crate::text::encoding(&head, head.len() < HEAD as usize);
-    // UTF-8 is split where it lies, since a copy would take as long as the solving.
-    let (mut decoder, mut decoded) =
-        ((encoding != UTF_8).then(|| encoding.new_decoder()), String::new());
-    let mut text = head.as_slice().chain(text);
+    let (mut text, mut piece) = (crate::text::stream(text), vec![0; PIECE]);
     loop {
-        let piece = match text.fill_buf() {
-            Ok(buffer) => &buffer[..buffer.len().min(PIECE)],
+        let length = match text.read(&mut piece) {
+            Ok(length) => length,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            Err(error) => return Err(cannot_read(error)),
+            Err(error) => return Err(Error::io("read it", error)),
         };
-        let (length, is_last) = (piece.len(), piece.is_empty());
-        let utf8 = match &mut decoder {
-            None => piece,
-            Some(decoder) => {
-                decoded.clear();
-                decoded.reserve(decoder.max_utf8_buffer_length(length).expect("a small piece"));
-                // With that much room it takes the whole piece. Bad units become U+FFFD.
-                let _ = decoder.decode_to_string(piece, &mut decoded, is_last);
-                decoded.as_bytes()
-            }
-        };
-        splitter.split(utf8, is_last).map_err(|error| error.at_line(splitter.number))?;
+        let is_last = length == 0;
+        splitter
+            .split(&piece[..length], is_last)
+            .map_err(|error| error.at_line(splitter.number))?;
         if is_last {
             return Ok(());
         }
-        text.consume(length);
     }
-}
-
-fn cannot_read(error: io::Error) -> Error {
-    Error::io("read it", error)
 }
 
 struct Splitter<F> {

@@ -33,7 +33,7 @@ use flags::Referee;
 
 /// Decides one board as its text goes by, holding a few rows at a time.
 ///
-/// The text and `start` are as for [`Board::read`]. A buffer of 100 kB or more reads fastest.
+/// The text and `start` are as for [`Board::read`].
 ///
 /// ```
 /// use hedgewalk::game::rook::{self, Cell};

@@ -53,7 +53,9 @@ impl Shape {
     fn declare(&mut self, line: &[u8]) -> Option<Result<()>> {
         let line = String::from_utf8_lossy(line);
         let line = line.trim_matches(is_blank);
-        if self.last_used > 0 || !line.starts_with(|first: char| first.is_ascii_digit()) {
+        let is_size =
+            line.starts_with(|first: char| first.is_ascii_digit()) && !line.contains('\0');
+        if self.last_used > 0 || !is_size {
             return None;
         }
         let words = line.split(|c| is_blank(c) || matches!(c, ',' | 'x' | '×'));

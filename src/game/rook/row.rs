@@ -100,7 +100,8 @@ fn unspace(line: &[u8], cells: &mut Vec<u8>) -> bool {
 /// Keeps the cells of any line, one character at a time.
 fn sift(line: &[u8], cells: &mut Vec<u8>) -> Result<()> {
     cells.clear();
-    for character in String::from_utf8_lossy(line).chars() {
+    let text = str::from_utf8(line).ok().filter(|text| !text.contains('\0'));
+    for character in text.ok_or_else(crate::text::unreadable)?.chars() {
         match u8::try_from(character) {
             Ok(cell @ (OPEN | OBSTACLE)) => cells.push(cell),
             _ if is_blank(character) => {}

@@ -163,7 +163,7 @@ fn pasted_forms_are_the_same_board() {
     let wanted: Board = ".#.\n...\n".parse().unwrap();
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let forms: [Vec<u8>; 10] = [
+    let forms: [Vec<u8>; 9] = [
         ".#.\n...".into(),
         ". # .\r\n. . .\r\n".into(),
         ".#.\r...\r".into(),
@@ -173,7 +173,6 @@ fn pasted_forms_are_the_same_board() {
         " 2x3\n\n.#.\n\n...\n".into(),
         utf16("\u{feff}2 3\r\n.#.\r\n...", u16::to_le_bytes),
         utf16("\u{feff}.#.\r\n...\r\n", u16::to_be_bytes),
-        utf16(".#.\n...\n", u16::to_le_bytes),
     ];
     for form in forms {
         for piece in [1, 2, 3, 100] {
@@ -194,6 +193,8 @@ fn faults_name_their_line() {
         ("1 2\n..\n..\n", Some(3), "more than the 1"),
         ("3 2\n...\n...\n", Some(2), "3 wide, but line 1 gives 2"),
         ("0 1 0\n", Some(1), "neither a size"),
+        (".\0#\0\n\0", Some(1), "save it as UTF-8"),
+        ("2\0\n\0", Some(1), "save it as UTF-8"),
         (" \n", None, "empty"),
         ("..\n.#\n", None, "(2,2) is an obstacle"),
     ] {

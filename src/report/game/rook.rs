@@ -15,9 +15,6 @@ use crate::message::{Message, grouped, printable};
 use crate::report::page::Page;
 use crate::report::run::{Run, Wanted};
 
-/// Large enough that few rows straddle two reads, and small enough to stay in the cache.
-const BUFFER: usize = 256 << 10;
-
 /// Who wins the rook game, and by which moves.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -119,7 +116,7 @@ fn read<T>(
 ) -> Result<T> {
     run.stage("reading");
     let input = run.host.open(file).map_err(|error| Error::io("read it", error));
-    let board = input.and_then(|input| read(&mut BufReader::with_capacity(BUFFER, input)));
+    let board = input.and_then(|input| read(&mut BufReader::new(input)));
     let (corner, board) = board.map_err(|error| error.in_file(run.host.shown(file)))?;
     run.took(format!("a board of {} × {} cells", grouped(corner.row()), grouped(corner.column())));
     Ok(board)

@@ -9,7 +9,7 @@ use crate::chain::Reward;
 use crate::error::{Error, Result};
 use crate::maze::Clock;
 use crate::message::{Warning, and_more, listed, quoted};
-use crate::number::{Number, Quantity};
+use crate::number::{Fraction, Number, Quantity};
 use crate::report::json::{Bounds, Named};
 use crate::report::moment::{Moment, no_fractions, number};
 use crate::report::page::{Facts, Style, at_most, percentage};
@@ -62,17 +62,17 @@ impl Solve {
         walker: &Walker,
         clock: Option<Clock>,
     ) -> Result<Option<Wanted>> {
-        let Some(text) = &self.reward else {
+        if self.reward.is_empty() {
             let settings = [
                 ("horizon", self.horizon.is_some()),
                 ("discount", self.discount.is_some()),
                 ("count", self.count.is_some()),
             ];
             return refuse(&settings, "a {reward}; name one").map(|()| None);
-        };
+        }
         let is_counted = self.count.is_some() && run.unit == Unit::Time;
         refuse(&[("count", is_counted)], "steps; with rates a reward is an integral over time")?;
-        let (columns, rewards) = Columns::read(run, text, walker.chain(), walker.guest())?;
+        let (columns, rewards) = Columns::read(run, &self.reward, walker.chain(), walker.guest())?;
         let convention =
             self.has_convention().then(|| self.convention(run, &columns, clock)).transpose()?;
         Ok(Some(Wanted { columns, rewards, convention }))
@@ -88,7 +88,7 @@ impl Solve {
         let (horizon_words, horizon) = horizon.transpose()?.map(|at| (at.words, at.value)).unzip();
         Ok(Convention {
             horizon,
-            discount: discounts(run, self.discount.as_deref().unwrap_or("0"), &columns.names)?,
+            discount: discounts(self.discount.as_deref().unwrap_or("0"), &columns.names)?,
             count: run.unit.choose(Some(self.count.unwrap_or_default()), None),
             horizon_words,
         })
@@ -96,15 +96,14 @@ impl Solve {
 }
 
 /// From `3%` or `cost=6%,life=0`. One without a name is for all other columns.
-fn discounts(run: &mut Run, text: &str, names: &[String]) -> Result<Named<Number>> {
+fn discounts(text: &str, names: &[String]) -> Result<Named<Number>> {
     let fault = |fault: String| Error::invalid(named("discount").and(fault));
-    let (mut own, mut others, mut large) = (vec![None; names.len()], None, None);
+    let (mut own, mut others, mut doubt) = (vec![None; names.len()], None, None);
     for item in text.split(',') {
         let (name, rate) =
             item.rsplit_once('=').map_or((None, item), |(name, rate)| (Some(name.trim()), rate));
         let value = number("discount", rate)?;
-        large = large.or((!rate.contains('%') && value.to_f64() >= 0.5)
-            .then(|| (rate.trim(), percentage(&value))));
+        doubt = doubt.or_else(|| ambiguity(rate.trim(), &value));
         let column = |name: &str| {
             let loose =
                 || names.iter().position(|known| known.to_lowercase() == name.to_lowercase());
@@ -124,10 +123,9 @@ fn discounts(run: &mut Run, text: &str, names: &[String]) -> Result<Named<Number
             )));
         }
     }
-    let doubt = |(rate, meant)| {
-        named("discount").and(format!(" {rate} is {meant}; write {rate}% if that is meant"))
-    };
-    run.warn(large.map(doubt).map(Warning::new));
+    if let Some(doubt) = doubt {
+        return Err(fault(doubt));
+    }
     let of_column = |(name, own): (&String, Option<Number>)| match own.or(others.clone()) {
         Some(discount) => Ok((name.clone(), discount)),
         None => {
@@ -135,6 +133,29 @@ fn discounts(run: &mut Run, text: &str, names: &[String]) -> Result<Named<Number
         }
     };
     names.iter().zip(own).map(of_column).collect()
+}
+
+/// A bare number from 0.5 on is a factor to some users, and a rate or a percentage to others.
+fn ambiguity(text: &str, value: &Number) -> Option<String> {
+    if text.contains('%') || value.to_f64() < 0.5 {
+        return None;
+    }
+    let as_rate = percentage(value);
+    let fault = match value.to_f64() {
+        1.0 => format!("a factor or a rate; write 0% for no discount, or {as_rate}"),
+        ..1.0 => {
+            let (factor, rest) = (value.to_fraction(), Fraction::ONE - value.to_fraction());
+            let in_percent = Quantity::exact(&rest / factor * Fraction::from(100));
+            format!(
+                "a factor or a rate; write the rate as {} or {as_rate}, or as {}% for a factor of \
+                 exactly {text}",
+                percentage(&Number::from_fraction(rest)),
+                in_percent.to_rounded().to_digits(15),
+            )
+        }
+        _ => format!("a percentage or a rate; write {text}% or {as_rate}"),
+    };
+    Some(format!(" {text} may be {fault}"))
 }
 
 impl Wanted {
@@ -181,6 +202,10 @@ impl Earned {
         let totals = accrued.iter().map(|accrued| accrued.total.clone()).collect();
         let (expected_reward, expected_rewards) = wanted.columns.split(totals);
         Self { expected_reward, expected_rewards, convention: wanted.convention }
+    }
+
+    pub(super) fn has_horizon(&self) -> bool {
+        self.convention.as_ref().is_some_and(|convention| convention.horizon.is_some())
     }
 
     pub(super) fn bounds(&self, bounds: Bounds) -> Bounds {

@@ -50,8 +50,10 @@ pub struct Solve {
     pub exact: bool,
     /// How to solve in floating point.
     pub method: Method,
-    /// Also the expected reward: one or more of the model's, by name or position, or a file.
-    pub reward: Option<String>,
+    /// Also the expected reward. Each item is one or more of the model's, by name or position, or a
+    /// file. Columns with one heading add up.
+    #[serde(deserialize_with = "super::rewards::one_or_several")]
+    pub reward: Vec<String>,
     /// Count the reward over only so many steps, or so much time.
     pub horizon: Option<String>,
     /// Discount it by this much a step or a unit of time: `3%`, or `cost=6%,life=0`.
@@ -190,7 +192,7 @@ impl Solve {
     /// The chances after some steps need none, nor the matrix, nor a reward with a convention.
     fn needs_target(&self) -> bool {
         let tails = self.within.is_some() || !self.quantiles.is_empty();
-        let usual = self.output.is_some() || self.all_states || self.reward.is_some();
+        let usual = self.output.is_some() || self.all_states || !self.reward.is_empty();
         let others = self.after.is_some() || self.matrix;
         tails
             || self.sensitivity
@@ -201,7 +203,7 @@ impl Solve {
     /// Whether all that it asks by name can be found by following the walk, without a solve.
     fn is_about_a_time(&self) -> bool {
         let tables = self.output.is_some() || self.all_states || self.fundamental.is_some();
-        let figures = self.reward.is_some() || self.sensitivity || self.variance;
+        let figures = !self.reward.is_empty() || self.sensitivity || self.variance;
         (self.within.is_some() || self.after.is_some())
             && self.quantiles.is_empty()
             && !(tables || figures)

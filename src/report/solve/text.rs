@@ -6,6 +6,7 @@ use std::iter::once;
 use super::findings::{Findings, Passage};
 use super::sampling::StandardErrors;
 use super::tables::{Column, Kind, States};
+use crate::maze::PATIENCE_IN_WORDS;
 use crate::message::{counted, grouped};
 use crate::number::Quantity;
 use crate::report::json::Named;
@@ -24,12 +25,44 @@ impl Findings {
             page.style = page.style.beside(mean, error);
         }
         let style = page.style;
-        let mut facts =
-            self.passage.as_ref().map(|own| own.times(style, errors)).unwrap_or_default();
-        self.earned.add_to(&mut facts, style, errors);
-        self.add_within(&mut facts, style);
-        self.passage.iter().for_each(|passage| self.add_tails(&mut facts, passage, style));
-        page.summary(facts)?;
+        match self.passage.as_ref().filter(|_| self.earned.has_horizon()) {
+            // The other figures follow the walk to its end, so they stand apart from the reward.
+            Some(passage) => {
+                let mut facts = Facts::default();
+                self.earned.add_to(&mut facts, style, errors);
+                facts.add("Start", passage.start());
+                page.summary(facts)?;
+                self.write_states(page, |kind| kind == Kind::Reward)?;
+                writeln!(page, "\nWithout the horizon, until the walk ends")?;
+                let mut facts = passage.times(style, errors);
+                self.add_within(&mut facts, style);
+                self.add_tails(&mut facts, passage, style);
+                page.facts(&facts)?;
+                self.write_tables(page, errors, |kind| kind != Kind::Reward)
+            }
+            None => {
+                let mut facts =
+                    self.passage.as_ref().map(|own| own.times(style, errors)).unwrap_or_default();
+                self.earned.add_to(&mut facts, style, errors);
+                self.add_within(&mut facts, style);
+                if let Some(passage) = &self.passage {
+                    self.add_tails(&mut facts, passage, style);
+                    facts.add("Start", passage.start());
+                }
+                page.summary(facts)?;
+                self.write_tables(page, errors, |_| true)
+            }
+        }
+    }
+
+    /// All that follows the main facts. The table of states has the columns that are `shown`.
+    fn write_tables(
+        &self,
+        page: &mut Page,
+        errors: &StandardErrors,
+        shown: fn(Kind) -> bool,
+    ) -> fmt::Result {
+        let style = page.style;
         self.passage.iter().try_for_each(|passage| passage.write_endings(page, errors))?;
         if let Some(chances) = &self.tails.after {
             let mut facts = Facts::default();
@@ -41,11 +74,15 @@ impl Findings {
             possible.for_each(|(name, chance)| facts.add(name, style.chance(chance)));
             page.section(&facts)?;
         }
-        let noun = self.passage.as_ref().map_or("state", Passage::noun);
-        let mut shown = self.per_state.iter().filter(|_| self.shows_states);
-        shown.try_for_each(|states| write_states(states, noun, page))?;
+        self.write_states(page, shown)?;
         self.sensitivity.iter().try_for_each(|sensitivity| sensitivity.write(page))?;
         self.matrix.iter().try_for_each(|matrix| write_matrix(matrix, page))
+    }
+
+    fn write_states(&self, page: &mut Page, shown: fn(Kind) -> bool) -> fmt::Result {
+        let noun = self.passage.as_ref().map_or("state", Passage::noun);
+        let mut tables = self.per_state.iter().filter(|_| self.shows_states);
+        tables.try_for_each(|states| write_states(states, noun, shown, page))
     }
 
     fn add_within(&self, facts: &mut Facts, style: Style) {
@@ -95,7 +132,6 @@ impl Findings {
         for (label, bound) in bounds {
             facts.maybe(label, bound.filter(|&bound| bound > 0.0).map(at_most));
         }
-        facts.add("Start", passage.start());
     }
 }
 
@@ -131,7 +167,7 @@ impl Passage {
             let share = timing.complaints(style);
             facts.add(
                 "Will want to get out",
-                format!("{share} of guests, who are still inside after 4.9 minutes"),
+                format!("{share} of guests, who are still inside after {PATIENCE_IN_WORDS}"),
             );
             let guests = timing.guests_per_hour.as_ref().zip(timing.capacity);
             facts.maybe(
@@ -215,19 +251,29 @@ impl Passage {
     }
 }
 
-fn write_states(states: &States, noun: &str, page: &mut Page) -> fmt::Result {
+fn write_states(
+    states: &States,
+    noun: &str,
+    shown: fn(Kind) -> bool,
+    page: &mut Page,
+) -> fmt::Result {
     let (style, rows) = (page.style, 0..states.names.len());
     let is_infinite =
         |means: &Column| rows.clone().any(|row| means.cell(row).is_some_and(Quantity::is_infinite));
     let can_miss = states.distinct().any(|column| column.kind == Kind::Mean && is_infinite(column));
     let columns = states.distinct().filter(|column| can_miss || column.kind != Kind::Arrival);
+    let columns = columns.filter(|column| shown(column.kind));
     let heading = |column: &Column| match (column.kind, &column.name) {
         (Kind::Arrival, _) => "arrives".to_owned(),
         (_, Some(_)) => column.heading(),
         (_, None) => column.heading().replace('_', " "),
     };
     let header = once(noun.to_owned()).chain(columns.clone().map(heading));
-    let lines = states.names.iter().enumerate().map(|(row, name)| {
+    // An absorbing state that earns has a row for its reward alone.
+    let is_filled =
+        |row| columns.clone().any(|own| own.kind == Kind::Reward || own.cell(row).is_some());
+    let filled = states.names.iter().enumerate().filter(|&(row, _)| is_filled(row));
+    let lines = filled.map(|(row, name)| {
         let cell = |column: &Column| match (column.cell(row), column.kind) {
             (Some(chance), Kind::Arrival | Kind::Ending) => style.brief_chance(chance),
             (Some(figure), _) => style.brief(figure),

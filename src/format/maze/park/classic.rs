@@ -8,8 +8,8 @@ use crate::format::maze::tiles::MAZE;
 const RECORD: usize = 608;
 const TEXT: usize = 32;
 
-/// The offsets in a ride's record of its name, serial number, floor, entrance and capacity.
-type Fields = [usize; 5];
+/// The offsets in a ride's record of its name, serial number, floor, entrance, exit and capacity.
+type Fields = [usize; 6];
 
 /// `.sv6` and `.sc6`.
 pub(super) fn rct2(file: &[u8]) -> Result<Contents> {
@@ -35,8 +35,11 @@ pub(super) fn rct2(file: &[u8]) -> Result<Contents> {
     // As in the game, a short chunk is padded with zeros.
     let mut state = chunks.decode()?;
     state.resize(start + 0xA1B8 + 255 * RECORD, 0);
-    let mazes =
-        mazes(&state[start + 0xA1B8..], &state[start + 0x21B4..], [0x4A, 0x4E, 0x5A, 0x6A, 0xD0]);
+    let mazes = mazes(
+        &state[start + 0xA1B8..],
+        &state[start + 0x21B4..],
+        [0x4A, 0x4E, 0x5A, 0x6A, 0x72, 0xD0],
+    );
     Ok((elements, Some(mazes)))
 }
 
@@ -45,14 +48,14 @@ pub(super) fn rct1(data: &[u8]) -> Result<Contents> {
     let elements = map::RCT1.elements(&data[0x10..][..49_152 * 8])?;
     Ok((
         elements,
-        Some(mazes(&data[0x1A38A0..], &data[0x19B89C..], [0x22, 0x26, 0x32, 0x42, 0x80])),
+        Some(mazes(&data[0x1A38A0..], &data[0x19B89C..], [0x22, 0x26, 0x32, 0x42, 0x4A, 0x80])),
     ))
 }
 
 fn mazes(
     records: &[u8],
     texts: &[u8],
-    [name, serial, floor, entrance, capacity]: Fields,
+    [name, serial, floor, entrance, exit, capacity]: Fields,
 ) -> Vec<Ride> {
     let maze = |(ride, record): (usize, &[u8])| {
         let pair = |at: usize| usize::from(u16::from_le_bytes([record[at], record[at + 1]]));
@@ -66,6 +69,7 @@ fn mazes(
             capacity: Some(record[capacity].into()).filter(|&capacity| capacity > 0),
             floor: record[floor].into(),
             entrance: Some((record[entrance].into(), record[entrance + 1].into())),
+            exit: Some((record[exit].into(), record[exit + 1].into())),
             ..Ride::default()
         }
     };

@@ -23,15 +23,27 @@ pub(super) struct Element {
 pub(super) enum Piece {
     /// With its mask.
     Maze(u16),
-    OtherTrack,
+    /// With what it has in the place of a mask, which a guest who steps on it takes for one.
+    OtherTrack(u16),
     Entrance,
     Exit,
 }
 
-impl Element {
-    pub(super) fn is_track(&self) -> bool {
-        matches!(self.piece, Piece::Maze(_) | Piece::OtherTrack)
+impl Piece {
+    pub(super) fn mask(self) -> Option<u16> {
+        match self {
+            Self::Maze(mask) | Self::OtherTrack(mask) => Some(mask),
+            Self::Entrance | Self::Exit => None,
+        }
     }
+}
+
+/// The element that decides what becomes of a guest who steps onto a tile: the first track or exit
+/// at that height, of any ride. The elements are in the file's order.
+pub(super) fn first_on(elements: &[Element], (x, y): Tile, height: u32) -> Option<&Element> {
+    let first = elements.partition_point(|element| (element.tile.1, element.tile.0) < (y, x));
+    let mut on_tile = elements[first..].iter().take_while(|element| element.tile == (x, y));
+    on_tile.find(|element| element.height == height && element.piece != Piece::Entrance)
 }
 
 /// Where a format keeps each field of an element: its offset, and for some its length.
@@ -82,11 +94,10 @@ impl Layout {
 
     fn element(&self, bytes: &[u8], place: usize) -> Option<Element> {
         let field = |(at, length)| number(bytes, at, length);
+        let mask = field((self.mask, 2))? as u16;
         let (piece, ride) = match (bytes[0] >> 2 & 0xF, bytes[self.piece.0]) {
-            (TRACK, _) if field(self.piece)? == MAZE_PIECE => {
-                (Piece::Maze(field((self.mask, 2))? as u16), self.track_ride)
-            }
-            (TRACK, _) => (Piece::OtherTrack, self.track_ride),
+            (TRACK, _) if field(self.piece)? == MAZE_PIECE => (Piece::Maze(mask), self.track_ride),
+            (TRACK, _) => (Piece::OtherTrack(mask), self.track_ride),
             (HUT, 0) => (Piece::Entrance, self.hut_ride),
             (HUT, 1) => (Piece::Exit, self.hut_ride),
             _ => return None,

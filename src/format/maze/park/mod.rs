@@ -3,15 +3,17 @@
 mod classic;
 mod map;
 mod orca;
+mod ride;
 mod sawyer;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use self::map::{Element, Piece};
-use super::tiles::{Plot, Tile, dead_gaps};
+pub(crate) use self::ride::Ride;
 use crate::error::{Error, Result};
 use crate::format::Account;
-use crate::maze::{Direction, Door, Gate, Maze, Rule};
+use crate::maze::{Maze, Rule};
 use crate::message::{Warning, counted, listed, quoted};
 
 /// The mazes of a park.
@@ -20,21 +22,6 @@ pub(crate) struct Park {
     /// The rule of the game that saved it.
     pub(crate) rule: Rule,
     kind: &'static str,
-}
-
-/// A maze, as the table of rides has it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Ride {
-    pub(crate) number: usize,
-    pub(crate) name: String,
-    /// The guests that it admits at once.
-    pub(crate) capacity: Option<u32>,
-    /// The height at which guests walk.
-    floor: u32,
-    entrance: Option<Tile>,
-    elements: Vec<Element>,
-    /// A tile where the game reads the walls from another ride's track.
-    covered: Option<Tile>,
 }
 
 /// What a container holds. Without a readable table there are no rides.
@@ -72,7 +59,7 @@ impl Park {
                 ));
                 unlisted(&elements)
             });
-            Self { rides: furnished(rides, &elements), rule, kind }
+            Self { rides: furnished(rides, elements.into()), rule, kind }
         }))
     }
 
@@ -124,85 +111,6 @@ impl Park {
     }
 }
 
-impl Ride {
-    pub(crate) fn called(&self) -> String {
-        format!("ride {} {}", self.number, quoted(&self.name))
-    }
-
-    /// Its tiles at its floor, with their masks. Of several in one place, the first counts.
-    pub(crate) fn tiles(&self) -> BTreeMap<Tile, u16> {
-        let mut tiles = BTreeMap::new();
-        for element in self.elements.iter().filter(|element| element.height == self.floor) {
-            if let Piece::Maze(mask) = element.piece {
-                tiles.entry(element.tile).or_insert(mask);
-            }
-        }
-        tiles
-    }
-
-    /// Its entrance, at any height, with the way that it faces.
-    pub(crate) fn entrance(&self) -> Option<(Tile, Direction)> {
-        let huts = self.elements.iter().filter(|element| element.piece == Piece::Entrance);
-        let hut = huts.min_by_key(|hut| Some(hut.tile) != self.entrance)?;
-        Some((hut.tile, hut.direction))
-    }
-
-    pub(crate) fn maze(&self, warnings: &mut Vec<Warning>) -> Result<Maze> {
-        let at_floor = |element: &&Element| element.height == self.floor;
-        let mut tiles = self.tiles();
-        let exits: Vec<_> =
-            self.elements.iter().filter(at_floor).filter(|hut| hut.piece == Piece::Exit).collect();
-        exits.iter().for_each(|exit| _ = tiles.remove(&exit.tile));
-        let fault =
-            |fault: &str| Error::invalid(format!("{} {fault}; mend it in the game", self.called()));
-        if tiles.is_empty() {
-            return Err(fault("has no tiles at its floor"));
-        }
-        let mut plot = Plot::new(&tiles)?;
-        if let Some((hut, inwards)) = self.entrance() {
-            let door = plot
-                .faced(hut, inwards)
-                .ok_or_else(|| fault("has an entrance that faces none of its tiles"))?;
-            plot.maze.entrances.push(Gate::Doorway(door));
-        }
-        for exit in exits {
-            let gates = ways_out(&plot, exit);
-            plot.maze.exits.extend(gates);
-        }
-        plot.maze.exits.sort_unstable();
-        plot.maze.exits.dedup();
-        let maze = plot.finish();
-
-        if let Some(tile) = self.covered {
-            warnings.push(Warning::new(format!(
-                "another ride's track lies before the maze on tile {tile:?}, so guests there may \
-                 not follow its hedges"
-            )));
-        }
-        if maze.entrances.iter().any(|gate| maze.exits.contains(gate)) {
-            warnings.push(Warning::new(
-                "the entrance stands above or below an exit, so a drawing or the editor shows \
-                 only the exit; place the entrance again there",
-            ));
-        }
-        warnings.extend(dead_gaps(&maze).filter(|_| !maze.entrances.is_empty()));
-        Ok(maze)
-    }
-}
-
-/// An exit takes guests through any gap in its sides, whichever way it faces.
-fn ways_out(plot: &Plot, exit: &Element) -> Vec<Gate> {
-    let is_open = |door: &Door| plot.maze.open(door.cell)[door.side as usize];
-    let doors = |first| plot.maze.doors(Gate::Doorway(first));
-    match plot.faced(exit.tile, exit.direction).filter(|&first| doors(first).iter().all(is_open)) {
-        Some(first) => vec![Gate::Doorway(first)],
-        None => {
-            let sides = Direction::ALL.into_iter().filter_map(|way| plot.faced(exit.tile, way));
-            sides.flat_map(doors).filter(is_open).map(Gate::Door).collect()
-        }
-    }
-}
-
 /// The mazes that the map alone shows. The exit's height stands in for the floor.
 fn unlisted(elements: &[Element]) -> Vec<Ride> {
     let mut floors = BTreeMap::new();
@@ -218,25 +126,16 @@ fn unlisted(elements: &[Element]) -> Vec<Ride> {
         .collect()
 }
 
-/// Gives each ride its elements, and finds where another ride's track lies before its own.
-fn furnished(mut rides: Vec<Ride>, elements: &[Element]) -> Vec<Ride> {
+/// Gives each ride the map, and its own elements.
+fn furnished(mut rides: Vec<Ride>, map: Arc<[Element]>) -> Vec<Ride> {
     let places: BTreeMap<_, _> =
         rides.iter().enumerate().map(|(place, ride)| (ride.number, place)).collect();
-    for on_tile in elements.chunk_by(|one, next| one.tile == next.tile) {
-        let mut first_track = BTreeMap::new();
-        for element in on_tile {
-            let first = element
-                .is_track()
-                .then(|| *first_track.entry(element.height).or_insert(element.ride));
-            let Some(ride) = places.get(&element.ride).map(|&place| &mut rides[place]) else {
-                continue;
-            };
-            if element.height == ride.floor && first.is_some_and(|first| first != ride.number) {
-                ride.covered.get_or_insert(element.tile);
-            }
-            ride.elements.push(*element);
+    for element in map.iter() {
+        if let Some(&place) = places.get(&element.ride) {
+            rides[place].elements.push(*element);
         }
     }
+    rides.iter_mut().for_each(|ride| ride.map = Arc::clone(&map));
     rides
 }
 

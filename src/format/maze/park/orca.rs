@@ -134,12 +134,14 @@ impl<'a> Record<'a> {
         self.list_after(116)?; // breakdowns
         self.skip(40)?;
         let field = |at| number(station, at, 4);
+        let hut = |at| Some((field(at)? as isize, field(at + 4)? as isize));
         Some((kind == usize::from(MAZE)).then(|| Ride {
             number: ride,
             name: named(&without_codes(&name), serial as u32),
             capacity: Some(capacity as u32).filter(|&capacity| capacity > 0),
             floor: field(8).unwrap_or(0) as u32,
-            entrance: field(24).zip(field(28)).map(|(x, y)| (x as isize, y as isize)),
+            entrance: hut(24),
+            exit: hut(40),
             ..Ride::default()
         }))
     }

@@ -8,7 +8,7 @@ use crate::chain::{Chain, Names, Reward};
 use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::format::listing::{Listing, check_claim};
-use crate::format::model_checker::model::{self, Labels};
+use crate::format::model_checker::model::{self, Half, Labels};
 use crate::format::rewards::Rewards;
 use crate::format::words::{self, Numbers, check_count, expected};
 use crate::message::quoted;
@@ -30,9 +30,9 @@ pub(in crate::format::model_checker) fn read(
             let labels = labels(section, model::own_states(&chain))?;
             model::add_labels(&mut chain, labels);
         } else if section.is_rewards() {
-            let reward = reward(section, &chain)?;
+            let reward = reward(section, &chain);
             let is_of_transitions = section.heading("Transition rewards").is_some()
-                || !reward.per_transition.is_empty();
+                || reward.as_ref().is_ok_and(|reward| !reward.per_transition.is_empty());
             let position = &mut positions[usize::from(is_of_transitions)];
             halves.push((section.reward_name(), *position, reward));
             *position += 1;
@@ -43,10 +43,11 @@ pub(in crate::format::model_checker) fn read(
         .filter(|(name, ..)| name.is_none())
         .map(|&(_, position, _)| position)
         .collect();
-    for (name, position, reward) in halves {
+    let halves = halves.into_iter().map(|(name, position, reward)| {
         let name = name.map_or_else(|| model::unnamed(position, unnamed.len()), str::to_owned);
-        model::add_reward(&mut chain, &name, reward)?;
-    }
+        Half { place: name.clone(), name, reward }
+    });
+    model::add_halves(&mut chain, halves.collect(), account)?;
     Ok(chain)
 }
 

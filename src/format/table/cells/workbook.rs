@@ -145,23 +145,55 @@ fn grid(workbook: &mut Workbook, sheet: &str, is_uncalculated: bool) -> Result<G
     Ok(grid)
 }
 
-/// As in `2024-01-31`, `2024-01-31 08:30:00` or `08:30:00`.
+/// As in `2024-01-31` or `2024-01-31 08:30:00.250`. A time of day or a duration is only the hours.
 fn as_shown(date: ExcelDateTime) -> String {
     /// The day after the year 9999.
     const END: f64 = 2_958_466.0;
     let days = date.as_f64();
     if date.is_duration() || !(1.0..END).contains(&days) {
-        let seconds = (days * 86_400.0).round() as i64;
-        return format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        return as_hours((days * 86_400_000.0).round() as i64);
     }
-    match date.to_ymd_hms_milli() {
-        (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
-        (year, month, day, hour, minute, second, _) => {
-            format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
-        }
+    let (year, month, day, hour, minute, second, millisecond) = date.to_ymd_hms_milli();
+    let seconds = (i64::from(hour) * 60 + i64::from(minute)) * 60 + i64::from(second);
+    match seconds * 1000 + i64::from(millisecond) {
+        0 => format!("{year}-{month:02}-{day:02}"),
+        time => format!("{year}-{month:02}-{day:02} {}", as_hours(time)),
     }
+}
+
+/// As in `08:30:00` or `-36:00:00.250`.
+fn as_hours(milliseconds: i64) -> String {
+    let sign = if milliseconds < 0 { "-" } else { "" };
+    let (seconds, rest) = (milliseconds.unsigned_abs() / 1000, milliseconds.unsigned_abs() % 1000);
+    let whole = format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    if rest == 0 { whole } else { format!("{whole}.{rest:03}") }
 }
 
 fn damaged(cause: impl Display) -> Error {
     Error::invalid(format!("this is no readable .xlsx workbook ({cause}); save it as .xlsx or CSV"))
+}
+
+#[cfg(test)]
+mod tests {
+    use calamine::ExcelDateTimeType::{DateTime, TimeDelta};
+
+    use super::*;
+
+    #[test]
+    fn times_keep_their_milliseconds_and_durations_their_days_and_sign() {
+        let (day, second) = (45_322.0, 1.0 / 86_400.0);
+        for (days, kind, shown) in [
+            (day, DateTime, "2024-01-31"),
+            (day + 0.25 * second, DateTime, "2024-01-31 00:00:00.250"),
+            (day + 30_600.0 * second, DateTime, "2024-01-31 08:30:00"),
+            (day + 30_600.25 * second, DateTime, "2024-01-31 08:30:00.250"),
+            (day - 0.0001 * second, DateTime, "2024-01-31"),
+            (30_600.005 * second, DateTime, "08:30:00.005"),
+            (1.5 + 0.25 * second, TimeDelta, "36:00:00.250"),
+            (-1.5 - 61.0 * second, TimeDelta, "-36:01:01"),
+            (-0.5 * second, TimeDelta, "-00:00:00.500"),
+        ] {
+            assert_eq!(as_shown(ExcelDateTime::new(days, kind, false)), shown);
+        }
+    }
 }
