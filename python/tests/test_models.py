@@ -264,3 +264,12 @@ def test_an_ambiguous_frame_names_the_keywords_that_settle_it():
     assert steps(arms, normalize=True, where={"arm": 1}) == 4
     assert steps(arms, normalize=True, where={"arm": [1]}) == 4
     assert steps(arms, columns={"from": "from", "to": "to", "count": "n"}) == 3
+
+
+def test_a_list_of_rewards_adds_up_by_heading(folder):
+    coin = [[0.5, 0.5], [0, 1]]
+    (folder / "fee.csv").write_text("state,value\n0,3\n")
+    rewards = [folder / "fee.csv", "fee.csv", {0: 1}, "state,time\n0,1\n"]
+    found = hedgewalk.solve(coin, reward=rewards, exact=True)
+    assert dict(found.expected_rewards) == {"value": 14, "time": 2}
+    assert hedgewalk.stationary(coin, reward=[{1: 2}, {1: 5}], exact=True).long_run_reward == 7
