@@ -36,7 +36,7 @@ impl Curve for Squaring {
         let size = phase_type.start.len() + 2;
         // A product in doubles does some thirty multiplications in the time of one wide one.
         let cost = (size as f64).powi(3) / 30.0 + 10.0 * (size as f64).powi(2) + 1000.0;
-        let affordable = ((budget / cost) as usize).min(MOST_ENTRIES / size.pow(2));
+        let affordable = ((budget / cost) as usize).min(MOST_ENTRIES / size / size);
         while affordable >= 16 && self.powers.len() < affordable && !self.is_over(phase_type) {
             let mut next = Array2::from_elem((size, size), Wide::ZERO);
             match self.powers.last() {

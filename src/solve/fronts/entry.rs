@@ -44,7 +44,9 @@ pub(crate) fn add_product<T: Entry>(
     const LEAST_WORK: usize = 1 << 21;
     const LEAST_SIDE: usize = 384;
     let (rows, columns) = target.dim();
-    if rows * columns * left.ncols() < LEAST_WORK || rows.max(columns) < 2 * LEAST_SIDE {
+    if (rows * columns).saturating_mul(left.ncols()) < LEAST_WORK
+        || rows.max(columns) < 2 * LEAST_SIDE
+    {
         return T::multiply(left, right, target);
     }
     let middle = (rows.max(columns) / 2).next_multiple_of(24);
