@@ -393,16 +393,25 @@ pub(crate) fn park_or_none(
 #[cfg(feature = "editor")]
 pub(crate) fn maze_in(host: &Host, path: &Path, account: &mut Account) -> Result<Maze> {
     let maze = file::read(host, path, account).and_then(|bytes| {
-        detect::refuse_foreign(&bytes)?;
+        let no_maze = |what: &str| {
+            Error::invalid(format!(
+                "{what}; open a saved park, a track design, or a maze drawn as text"
+            ))
+        };
         if maze::is_design(&bytes, &file::extension(path)) {
             return maze::read_design(&bytes, account);
         }
-        let text = words::text_of(bytes, account)?;
-        // One line such as `a,b,1` could pass for a grid of marks.
-        if !maze::is_drawing(&text) && words::lines(&text).count() == 1 {
-            return Err(Error::invalid("this is no maze; open a park, a design or a drawing"));
+        let text = words::text_of(bytes, account).map_err(|_| no_maze("this is no maze"))?;
+        let mut read = || maze::read_drawing(&text, maze::Style::default(), account);
+        match words::lines(&text).count() {
+            0 => Err(no_maze("the file is empty")),
+            _ if maze::is_drawing(&text) => read(),
+            // A grid of 0 and 1 is no drawing at first sight, but a table must not pass for one.
+            2.. if !text.contains(|digit| matches!(digit, '2'..='9')) => {
+                read().map_err(|_| no_maze("this is no maze"))
+            }
+            _ => Err(no_maze("this is no maze")),
         }
-        maze::read_drawing(&text, maze::Style::default(), account)
     });
     maze.map_err(|error| error.in_file(host.shown(path)))
 }

@@ -55,18 +55,15 @@ pub(super) fn read(file: &[u8], account: &mut Account) -> Result<Contents> {
 }
 
 fn unpacked(stored: &[u8], packing: usize, length: usize) -> Result<Vec<u8>> {
-    let broken =
-        |cause: &dyn std::fmt::Display| damaged(&format!("its body cannot be unpacked ({cause})"));
+    let broken = || damaged("its body cannot be unpacked");
     let stream: Box<dyn Read> = match packing {
         0 => Box::new(stored),
         1 => Box::new(flate2::read::GzDecoder::new(stored)),
-        2 => Box::new(
-            ruzstd::decoding::StreamingDecoder::new(stored).map_err(|cause| broken(&cause))?,
-        ),
+        2 => Box::new(ruzstd::decoding::StreamingDecoder::new(stored).map_err(|_| broken())?),
         _ => return Err(damaged(&format!("it names the unknown packing {packing}"))),
     };
     let mut body = Vec::with_capacity(length + 1);
-    stream.take(length as u64 + 1).read_to_end(&mut body).map_err(|cause| broken(&cause))?;
+    stream.take(length as u64 + 1).read_to_end(&mut body).map_err(|_| broken())?;
     if body.len() == length {
         Ok(body)
     } else {
