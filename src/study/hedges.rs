@@ -4,6 +4,8 @@
 //! each half inherits the chain reduced to the states that it touches. All of them together then
 //! cost a few solves.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use serde::Serialize;
 
 use crate::error::{Error, Result};
@@ -106,9 +108,12 @@ pub(crate) fn single_changes(
         (change, grounds.iter().flat_map(|&(cell, _)| guest.rows(cell, &grounds)).collect())
     };
     let mut trials: Vec<Trial> = candidates(guest).into_iter().map(trial).collect();
-    let (done, count) = (std::sync::atomic::AtomicUsize::new(0), trials.len());
-    let tick =
-        || progress(done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f64 / count as f64);
+    // The first reduction removes next to nothing, so it does not count.
+    let (done, first, all) = (AtomicU64::new(0), cost(trials.len()), cost_of_halves(trials.len()));
+    let tick = |count| {
+        let done = done.fetch_add(cost(count), Ordering::Relaxed) + cost(count);
+        progress((done - first) as f64 / all.max(1) as f64);
+    };
     let mut changes = solved(&Reduction::new(&rows), &mut trials, maze, host, &tick)?;
     let order =
         |(change, steps): &(Change, Quantity)| (steps.log10(), change.cell, change.side as u8);
@@ -130,13 +135,23 @@ pub(crate) fn leads(changes: &[(Change, Quantity)], now: &Quantity) -> [Vec<usiz
 /// A change, and the rows of the cells that it alters.
 type Trial = (Change, Vec<Row>);
 
+/// About the work of reducing a grid onto the states of so many trials.
+fn cost(trials: usize) -> u64 {
+    (trials as f64).powf(1.5) as u64
+}
+
+fn cost_of_halves(trials: usize) -> u64 {
+    let with_its_halves = |half| cost(half) + cost_of_halves(half);
+    if trials > 1 { with_its_halves(trials / 2) + with_its_halves(trials.div_ceil(2)) } else { 0 }
+}
+
 /// Each call halves the trials, so the depth is logarithmic.
 fn solved(
     chain: &Reduction,
     trials: &mut [Trial],
     maze: &Maze,
     host: &Host,
-    tick: &(dyn Fn() + Sync),
+    tick: &(dyn Fn(usize) + Sync),
 ) -> Result<Vec<(Change, Quantity)>> {
     let rows = || trials.iter().flat_map(|(_, rows)| rows);
     let led_to = rows()
@@ -146,8 +161,8 @@ fn solved(
     watched.sort_unstable();
     watched.dedup();
     let chain = &chain.onto(&watched, host)?;
+    tick(trials.len());
     if trials.len() <= 1 {
-        tick();
         return trials
             .iter()
             .map(|(change, rows)| Ok((*change, chain.with(rows).expected_steps(START, host)?)))
