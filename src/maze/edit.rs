@@ -31,24 +31,75 @@ pub(crate) enum Edit {
     Mirror,
 }
 
+/// Why an edit changed nothing.
+type Refusal = &'static str;
+
+const GATE_STAYS_OPEN: Refusal = "the way in and the way out stay open; move them with their tools";
+
+impl Edit {
+    /// Why it changed nothing, where it was not refused.
+    pub(crate) fn why_needless(self) -> Refusal {
+        match self {
+            Self::Hedge { is_there: true, .. } => "there is a hedge already",
+            Self::Hedge { .. } => "there is no hedge to take away",
+            Self::Entrance { .. } => {
+                "the entrance is already at the nearest place with room for it"
+            }
+            Self::Exit { .. } => "the exit is already at the nearest place with room for it",
+            Self::Resize { .. } => "the maze has this size already",
+            Self::Mirror => "the maze is its own mirror image",
+        }
+    }
+}
+
 impl Maze {
-    /// An edit that cannot be made, such as a gap in the outer wall, changes nothing.
-    pub(crate) fn edit(&mut self, edit: Edit) -> Result<()> {
+    /// An edit that cannot be made, such as a gap in the outer wall, changes nothing and says why.
+    pub(crate) fn edit(&mut self, edit: Edit) -> Result<Option<Refusal>> {
         let door = |cell: usize, side: usize| match cell < self.ground.len() {
             true => Ok(Door { cell, side: Direction::Up.turned(side % 4) }),
             false => Err(Error::invalid(format!("the maze has no cell {cell}"))),
         };
+        let awaits_doorway = self.is_tiled() && self.ends().iter().any(Vec::is_empty);
+        let mut refusal = None;
         match edit {
             Edit::Hedge { cell, side, is_there } => {
                 let door = door(cell, side)?;
-                if self.is_blocks { self.fill(cell, is_there) } else { self.wall(door, is_there) }
+                refusal = match self.is_blocks {
+                    true => self.fill(cell, is_there),
+                    false => self.wall(door, is_there),
+                };
             }
             Edit::Entrance { cell, side } => self.move_gate(0, door(cell, side)?),
             Edit::Exit { cell, side } => self.move_gate(1, door(cell, side)?),
             Edit::Resize { rows, columns } => *self = self.resized(rows, columns)?,
             Edit::Mirror => *self = self.mirrored(),
         }
-        Ok(())
+        if awaits_doorway {
+            self.close_stand_ins();
+        }
+        Ok(refusal)
+    }
+
+    /// Whether it is a maze of the game: one with doorways, or of whole tiles with no gates yet.
+    pub(crate) fn is_tiled(&self) -> bool {
+        let is_like_its_tile = |cell| {
+            let (row, column) = self.position(cell);
+            self.is_inside(Some(cell)) == self.is_inside(self.cell_at((row | 1, column | 1)))
+        };
+        self.has_doorways()
+            || (!self.is_blocks
+                && self.ends().iter().all(Vec::is_empty)
+                && (0..self.ground.len()).all(is_like_its_tile))
+    }
+
+    /// Closes the gaps that would be taken for gates, since the game has none so narrow. Says
+    /// whether there were any.
+    pub(crate) fn close_stand_ins(&mut self) -> bool {
+        let has_any = self.ends().concat().len() > self.gates().count();
+        if has_any {
+            std::mem::take(&mut self.openings).into_iter().for_each(|door| self.close(door));
+        }
+        has_any
     }
 
     /// The entrances and the exits, with any openings that stand in for them.
@@ -73,15 +124,21 @@ impl Maze {
         }
     }
 
-    fn wall(&mut self, door @ Door { cell, side }: Door, is_there: bool) {
+    fn wall(&mut self, door @ Door { cell, side }: Door, is_there: bool) -> Option<Refusal> {
         let next = self.beside(cell, side).filter(|&next| self.is_inside(Some(next)));
-        let is_fixed = |gate: Gate| {
-            let doors = self.doors(gate);
+        if !self.is_inside(Some(cell)) {
+            return match next {
+                Some(cell) => self.wall(Door { cell, side: side.opposite() }, is_there),
+                None => Some("that is outside the plot"),
+            };
+        }
+        for doors in self.ends().concat().into_iter().map(|gate| self.doors(gate)) {
             let has = |cell| doors.iter().any(|door| Some(door.cell) == cell);
-            doors.contains(&door) || (has(Some(cell)) && has(next))
-        };
-        if !self.is_inside(Some(cell)) || self.ends().concat().into_iter().any(is_fixed) {
-            return;
+            if doors.contains(&door) {
+                return Some(GATE_STAYS_OPEN);
+            } else if has(Some(cell)) && has(next) {
+                return Some("the game allows no hedge between the two cells of a doorway");
+            }
         }
         if is_there {
             self.close(door);
@@ -89,16 +146,19 @@ impl Maze {
             self.openings.retain(|&opening| opening != door);
         } else if next.is_some() {
             self.join(cell, side);
+        } else {
+            return Some("the outer wall stays; only the entrance and the exit go through it");
         }
+        None
     }
 
     /// Blocks cannot show a path beside the spaces around them.
-    fn fill(&mut self, cell: usize, is_there: bool) {
+    fn fill(&mut self, cell: usize, is_there: bool) -> Option<Refusal> {
         let around = Direction::ALL.map(|way| self.beside(cell, way)).into_iter().flatten();
-        if around.chain([cell]).any(|at| self.ground[at] == Ground::Outside)
-            || self.gates().any(|gate| gate.cell() == cell)
-        {
-            return;
+        if around.chain([cell]).any(|at| self.ground[at] == Ground::Outside) {
+            return Some("the edge of the plot stays as it is");
+        } else if self.gates().any(|gate| gate.cell() == cell) {
+            return Some(GATE_STAYS_OPEN);
         }
         self.ground[cell] = if is_there { Ground::Hedge } else { Ground::Path([false; 4]) };
         for side in Direction::ALL {
@@ -108,6 +168,7 @@ impl Maze {
                 None => {}
             }
         }
+        None
     }
 
     /// Takes all gates away and closes their doors. Gives the entrances and the exits.
@@ -130,14 +191,14 @@ impl Maze {
         match gate {
             Gate::Doorway(first) => _ = self.doorway(first),
             _ if self.is_path(gate.cell()) => {}
-            _ if self.is_blocks => self.fill(gate.cell(), false),
+            _ if self.is_blocks => _ = self.fill(gate.cell(), false),
             _ => self.ground[gate.cell()] = Ground::Path([false; 4]),
         }
         [&mut self.entrances, &mut self.exits][end].push(gate);
     }
 
     fn move_gate(&mut self, end: usize, near: Door) {
-        let (is_tiled, ends) = (self.has_doorways(), self.take_gates());
+        let (is_tiled, ends) = (self.is_tiled(), self.take_gates());
         ends[1 - end].iter().for_each(|&gate| self.add_gate(1 - end, gate));
         let is_outer = !self.is_blocks && !self.is_inside(self.beside(near.cell, near.side));
         let like = match (is_tiled, is_outer) {
@@ -201,7 +262,7 @@ impl Maze {
 
     /// New ground is open, or in blocks hedge. A gate in the bottom or right wall moves with it.
     fn resized(&self, rows: usize, columns: usize) -> Result<Self> {
-        let unit = if self.has_doorways() { 2 } else { 1 };
+        let unit = if self.is_tiled() { 2 } else { 1 };
         let [rows, columns] =
             [rows, columns].map(|side| side.clamp(2, 1 << 20).next_multiple_of(unit));
         let (mut old, mut new) = (self.clone(), Self::empty(rows, columns)?);

@@ -1,9 +1,13 @@
 // A canvas that shows a scene, fitted to its size, zoomed and panned.
 
-import { MARGIN, type Point, paint, type Scene } from "./paint";
+import { MARGIN, paint, type Scene } from "./paint";
+import type { Point } from "./plan";
 
 /** In pixels. */
 const LARGEST_CELL = 90;
+
+/** A place in the window, in pixels. */
+type Place = { clientX: number; clientY: number };
 
 export class Board {
   private zoom = 1;
@@ -31,9 +35,13 @@ export class Board {
     this.isDue = true;
   }
 
-  zoomBy(factor: number): void {
+  /** What lies under `about` stays there. Says whether there was room to zoom. */
+  zoomBy(factor: number, about?: Place): boolean {
+    const [before, [x, y]] = [this.zoom, about ? this.under(about) : [0, 0]];
     this.zoom = Math.max(1, Math.min(this.zoom * factor, (this.zoom * LARGEST_CELL) / this.cell()));
-    this.panBy(0, 0);
+    const [nowX, nowY] = about ? this.under(about) : [0, 0];
+    this.panBy((nowX - x) * this.cell(), (nowY - y) * this.cell());
+    return Math.abs(this.zoom / before - 1) > 1e-9;
   }
 
   /** In pixels. The plan stays in view. */
@@ -56,7 +64,7 @@ export class Board {
   }
 
   /** The point of the plan that an event is over. */
-  under({ clientX, clientY }: MouseEvent): Point {
+  under({ clientX, clientY }: Place): Point {
     const { left, top } = this.canvas.getBoundingClientRect();
     const { x, y } = this.placing()
       .inverse()

@@ -4,9 +4,20 @@ import { svg } from "./dom";
 
 export type Share = [across: number, up: number];
 
+/** The least room between two labels, in pixels. */
+const GAP = 10;
+
+/** In the font that the style sheet gives to charts. */
+function widthOf(label: string): number {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d");
+  return pen ? Object.assign(pen, { font: "12px system-ui" }).measureText(label).width : 0;
+}
+
 export class Chart {
   readonly picture: SVGElement;
   private readonly width: number;
+  /** Where the last label along the bottom ends. */
+  private taken = -GAP;
 
   /** `left` is the room for the labels of the levels, in pixels. */
   constructor(
@@ -31,12 +42,16 @@ export class Chart {
     );
   }
 
+  /** From left to right. One whose label would run into the last is left out. */
   tick(across: number, label: string): void {
     const [x, y] = this.at([across, 0]);
-    const anchor = across > 0.95 ? "end" : across < 0.05 && this.left < 50 ? "start" : "middle";
+    const width = widthOf(label);
+    const start = Math.max(0, Math.min(x - width / 2, this.width - width));
+    if (start < this.taken + GAP) return;
+    this.taken = start + width;
     this.picture.append(
       svg("line", { x1: x, x2: x, y1: y, y2: y + 5, class: "exact" }),
-      svg("text", { x, y: y + 18, "text-anchor": anchor }, label),
+      svg("text", { x: start, y: y + 18 }, label),
     );
   }
 
@@ -52,14 +67,20 @@ export class Chart {
   }
 
   line(points: Share[]): void {
-    this.picture.append(
-      svg("polyline", { points: points.map((point) => this.at(point)).join(" "), class: "line" }),
-    );
+    this.picture.append(svg("polyline", { points: this.listed(points), class: "line" }));
+  }
+
+  band(outline: Share[]): void {
+    this.picture.append(svg("polygon", { points: this.listed(outline), class: "band" }));
   }
 
   dot(point: Share): void {
     const [cx, cy] = this.at(point);
     this.picture.append(svg("circle", { cx, cy, r: 6, class: "dot" }));
+  }
+
+  private listed(points: Share[]): string {
+    return points.map((point) => this.at(point)).join(" ");
   }
 
   private at([across, up]: Share): [number, number] {

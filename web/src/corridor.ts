@@ -2,31 +2,43 @@
 
 import { Board } from "./board";
 import { Chart } from "./chart";
-import { attempt, element, html, input, newest, onClick, part, row, select, setBusy } from "./dom";
+import { copyLink } from "./clipboard";
+import { element, html, input, newest, part, row, select, setBusy } from "./dom";
 import { type Editor, lane } from "./editor";
 import { Lane } from "./lane";
-import type { Growth, Rule } from "./protocol";
+import { attempt, failure, hush, onClick } from "./notice";
+import type { Growth, Layout, Passage, Rule } from "./protocol";
+import { grouped } from "./words";
 
-function drawn({ points, marks }: Growth, n: number): SVGElement {
-  const heights = points.map(({ height }) => height);
-  const [least, most] = [Math.min(...heights), Math.max(...heights)];
+/** The view's name, and the beginning of its links: `corridor.LENGTH.INLETS.RULE`. */
+export const CORRIDOR = "corridor";
+/** In pixels. The plan shows no more of the length than has this room. */
+const LEAST_ROOM = 10;
+/** The slider goes at least this far. */
+const SLIDER = 250;
+const MENUS = ["inlets", "corridor-rule"];
+
+/** The round length at which a chart with this one in it ends. */
+function span(n: number): number {
+  const power = 10 ** Math.floor(Math.log10(Math.max(n, 100)));
+  return power * ([1, 2.5, 5].find((digits) => digits * power >= n) ?? 10);
+}
+
+function drawn({ points, marks }: Growth, n: number, height: number): SVGElement {
+  const heights = points.map(([, height]) => height);
+  const [least, most, longest] = [Math.min(...heights), Math.max(...heights), span(n)];
   const up = (height: number) => (height - least) / (most - least);
-  const chart = new Chart(
-    part("growth"),
-    "The mean stay against the length, on a logarithmic scale",
-    340,
-    96,
-  );
+  const description = "The mean stay against the length, on a logarithmic scale";
+  const chart = new Chart(part("growth"), description, 340, 104);
   let last = -1;
   for (const [height, label] of marks) {
     if (up(height) < Math.max(0, last + 0.06) || up(height) > 1) continue;
     last = up(height);
     chart.level(last, label);
   }
-  for (let length = 0; length <= points.length; length += 20)
-    chart.tick(length / points.length, String(length));
-  chart.line(heights.map((height, at) => [(at + 1) / points.length, up(height)]));
-  chart.dot([n / points.length, up(heights[n - 1] ?? least)]);
+  for (let fifth = 0; fifth <= 5; fifth++) chart.tick(fifth / 5, grouped((fifth * longest) / 5));
+  chart.line(points.map(([length, height]) => [length / longest, up(height)]));
+  chart.dot([n / longest, up(height)]);
   return chart.picture;
 }
 
@@ -38,48 +50,111 @@ function typeset(formula: string): (Element | string)[] {
   return parts.map((text, at) => (at % 2 ? html("sup", {}, text) : text));
 }
 
-function show(growth: Growth, n: number): void {
-  const point = growth.points[n - 1];
-  if (!point) return;
-  const lines = { "Real years": point.years, "In the game": point.in_game, Steps: point.steps };
-  part("corridor-stay").textContent = point.stay;
+function show(found?: Passage, ...remark: (Element | string)[]): void {
+  const lines = { "Real years": found?.years, "In the game": found?.in_game, Steps: found?.steps };
+  part("corridor-stay").textContent = found?.stay ?? "No answer";
+  part("corridor-remark").replaceChildren(...remark);
   part("corridor-figures").replaceChildren(
-    ...Object.entries(lines).map(([label, text]) => row(label, html("td", {}, text))),
+    ...Object.entries(lines).map(([label, text]) => row(label, html("td", {}, text ?? "–"))),
   );
-  part("formula").replaceChildren(...typeset(growth.formula));
-  part("growth").replaceChildren(drawn(growth, n));
+  part("formula").replaceChildren(...typeset(found?.formula ?? "–"));
+  setBusy(part("result"), false);
 }
 
-/** Gives the function that brings the view up to date. */
-export function setUpCorridor(editor: Editor, showMaze: () => void): () => void {
-  const [solver, renew, known] = [new Lane(), newest(), new Map<string, Promise<Growth>>()];
-  const kind = () => ({
+function showGrowth(...parts: (Element | string)[]): void {
+  part("growth").replaceChildren(...parts);
+  setBusy(part("growth"), false);
+}
+
+function layout(): Layout {
+  const n = input("length").valueAsNumber;
+  if (!Number.isInteger(n) || n < 1) throw new Error("the length is a whole number, from 1 on");
+  return {
+    // Within 32 bits, so that the library's own limit is the one that speaks.
+    n: Math.min(n, 1e9),
     inlets: select("inlets").value,
     rule: select("corridor-rule").value as Rule,
-  });
-  const corridor = () => ({ n: input("length").valueAsNumber, ...kind() });
-  let board: Board | undefined;
+  };
+}
 
-  const update = () =>
-    attempt(async () => {
-      const [signal, key, { n }] = [renew(), JSON.stringify(kind()), corridor()];
-      const growing = known.get(key) ?? solver.ask("growth", kind());
-      known.set(key, growing);
-      part("length-said").textContent = String(n);
-      for (const id of ["result", "growth"]) setBusy(part(id), true);
-      const plan = await lane.ask("corridor", corridor(), { signal });
-      board ??= new Board(element("corridor-canvas", HTMLCanvasElement), { plan }, true);
-      board.show({ plan });
-      const growth = await growing;
-      signal.throwIfAborted();
-      show(growth, n);
-      for (const id of ["result", "growth"]) setBusy(part(id), false);
+export class Corridor {
+  onChange = () => {};
+  private readonly solver = new Lane();
+  private readonly renew = newest();
+  private readonly charts = new Map<string, Growth>();
+  private board: Board | undefined;
+
+  constructor(editor: Editor, showMaze: () => void) {
+    part("lane").addEventListener("input", ({ target }) => {
+      if (target === input("length-slider")) input("length").value = input("length-slider").value;
+      hush();
+      this.update(target === input("length-slider"));
     });
+    onClick("copy-corridor", () => copyLink(part("result"), this.link));
+    onClick("edit-corridor", async () => {
+      const own = layout();
+      await editor.replace(() => lane.ask("corridor", own), {}, `corridor ${own.n}`);
+      showMaze();
+    });
+  }
 
-  part("lane").addEventListener("input", update);
-  onClick("edit-corridor", async () => {
-    await editor.replace(() => lane.ask("corridor", corridor()));
-    showMaze();
-  });
-  return update;
+  get link(): string {
+    const length = input("length").valueAsNumber;
+    const values = [length, ...MENUS.map((id) => select(id).value)];
+    return [CORRIDOR, ...(Number.isSafeInteger(length) && length > 0 ? values : [])].join(".");
+  }
+
+  /** The bare name leaves the controls as they are. */
+  follow(link: string): void {
+    if (link === CORRIDOR) return;
+    const [, length = "", ...choices] = link.replaceAll(/%2C/gi, ",").split(".");
+    const isOffered = (id: string, at: number) =>
+      [...select(id).options].some(({ value }) => value === choices[at]);
+    if (!/^\d+$/.test(length) || !MENUS.every(isOffered))
+      throw new Error("the link is cut short or damaged; copy the whole of it again");
+    input("length").value = length;
+    for (const [at, id] of MENUS.entries()) select(id).value = choices[at] ?? "";
+    this.update();
+  }
+
+  update(isSliding = false): void {
+    const signal = this.renew();
+    const instead = (fault: unknown) => failure(fault, () => this.update());
+    const answer = async () => {
+      const own = layout();
+      await this.draw(own, signal);
+      const found = await this.solver.ask("passage", own, { signal });
+      show(found);
+      if (!isSliding) {
+        const [max, value] = [Math.max(SLIDER, span(own.n)), own.n];
+        Object.assign(input("length-slider"), { max, value });
+      }
+      await attempt(
+        async () => showGrowth(drawn(await this.growth(own, signal), own.n, found.height)),
+        (fault) => showGrowth(...instead(fault)),
+      );
+    };
+    for (const id of ["result", "growth"]) setBusy(part(id), true);
+    this.onChange();
+    attempt(answer, (fault) => {
+      show(undefined, ...instead(fault));
+      showGrowth();
+    });
+  }
+
+  private async draw(own: Layout, signal: AbortSignal): Promise<void> {
+    const n = Math.min(own.n, Math.ceil(part("strip").clientWidth / LEAST_ROOM));
+    const plan = await lane.ask("corridor", { ...own, n }, { signal });
+    this.board ??= new Board(element("corridor-canvas", HTMLCanvasElement), { plan }, true);
+    this.board.show({ plan });
+    part("shortened").textContent = n < own.n ? `The plan is cut to a length of ${n}.` : "";
+  }
+
+  private async growth(own: Layout, signal: AbortSignal): Promise<Growth> {
+    const longest = { ...own, n: span(own.n) };
+    const key = JSON.stringify(longest);
+    const chart = this.charts.get(key) ?? (await this.solver.ask("growth", longest, { signal }));
+    this.charts.set(key, chart);
+    return chart;
+  }
 }

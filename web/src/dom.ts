@@ -55,41 +55,6 @@ export function setBusy(target: Element, isBusy: boolean): void {
   target.setAttribute("aria-busy", String(isBusy));
 }
 
-/** The library's messages are clauses. */
-export function sentence(message: unknown): string {
-  const text = message instanceof Error ? message.message : String(message);
-  // A message may begin with a file's name, whose letters must stay.
-  return `${text.replace(/^[a-z](?=[a-z]* )(?![^;]*: )/, (first) => first.toUpperCase())}.`;
-}
-
-export function tell(...messages: unknown[]): void {
-  part("notice").hidden = messages.length === 0;
-  part("notice-text").textContent = messages.map(sentence).join("\n");
-}
-
-/** Does some work, and shows what goes wrong. Being called off is not wrong. */
-export async function attempt(
-  work: () => unknown,
-  show: (fault: unknown) => void = tell,
-): Promise<void> {
-  try {
-    await work();
-  } catch (fault) {
-    if (!(fault instanceof DOMException && fault.name === "AbortError")) show(fault);
-  }
-}
-
-export function onClick(id: string, work: () => unknown): void {
-  button(id).addEventListener("click", () => attempt(work));
-}
-
-export function onSubmit(id: string, work: () => unknown): void {
-  part(id).addEventListener("submit", (event) => {
-    event.preventDefault();
-    attempt(work);
-  });
-}
-
 /** Gives a signal for each piece of work, and calls the piece before it off. */
 export function newest(): () => AbortSignal {
   let current = new AbortController();

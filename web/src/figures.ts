@@ -1,11 +1,13 @@
 // The answer: under the chosen rule, and beside it under the other.
 
 import type { Board } from "./board";
-import { attempt, html, input, part, row, select, sentence, setBusy } from "./dom";
+import { html, input, part, row, select, setBusy } from "./dom";
 import type { Editor } from "./editor";
 import { Lane } from "./lane";
+import { attempt, failure } from "./notice";
 import { RAMP } from "./paint";
-import { draft, type Figures, type Rule } from "./protocol";
+import { draft, type Figures, type Plan, type Rule } from "./protocol";
+import { counted } from "./words";
 
 const LINES: [string, (figures: Figures) => string][] = [
   ["Mean stay", ({ stay }) => stay ?? "for ever"],
@@ -13,7 +15,7 @@ const LINES: [string, (figures: Figures) => string][] = [
   ["Will complain", ({ complaining }) => complaining],
   [
     "Shortest path",
-    ({ shortest_path }) => (shortest_path === null ? "none" : `${shortest_path} steps`),
+    ({ shortest_path }) => (shortest_path === null ? "none" : counted(shortest_path, "step")),
   ],
 ];
 
@@ -39,14 +41,19 @@ class Column {
   }
 }
 
-function headline(stay: string, verdict: string): void {
+function headline(stay: string, ...verdict: (Element | string)[]): void {
   part("stay").textContent = stay;
-  part("verdict").textContent = verdict;
+  part("verdict").replaceChildren(...verdict);
   setBusy(part("own"), false);
 }
 
+export function showNoAnswer(fault: unknown, retry: () => void): void {
+  headline("No answer", ...failure(fault, retry));
+}
+
 function verdict({ stay, in_game, arriving, shortest_path }: Figures): string {
-  if (stay !== null) return `That is ${in_game} in the game. Guests complain after 4.9 minutes.`;
+  if (stay !== null)
+    return `That is ${in_game} in the game. Guests complain after 4.7 to 4.9 minutes.`;
   const who = shortest_path === null ? "No guest gets out." : `Only ${arriving} of guests get out.`;
   return `${who} The crossed cells are where they are trapped.`;
 }
@@ -75,7 +82,7 @@ export function setUpFigures(editor: Editor, board: Board, then: () => void): vo
   layers();
   for (const id of ["has-heat", "has-path"]) input(id).addEventListener("change", layers);
 
-  editor.follow((plan, signal) => {
+  const update = (plan: Plan, signal: AbortSignal) => {
     own.wait(plan.rule);
     other.wait(plan.other_rule);
     for (const id of ["own", "legend"]) setBusy(part(id), true);
@@ -100,9 +107,10 @@ export function setUpFigures(editor: Editor, board: Board, then: () => void): vo
       );
     };
     attempt(solve, (fault) => {
-      headline("No answer", sentence(fault));
+      showNoAnswer(fault, () => update(editor.plan, editor.signal));
       show();
     });
     attempt(compare, () => other.fill()).then(() => signal.aborted || then());
-  });
+  };
+  editor.follow(update);
 }

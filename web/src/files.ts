@@ -1,18 +1,23 @@
 // Mazes in from files, and out to files.
 
 import type { Board } from "./board";
-import { attempt, button, element, html, input, onClick, part, sentence, tell } from "./dom";
-import { type Editor, lane } from "./editor";
+import { copyLink } from "./clipboard";
+import { button, element, html, input, part } from "./dom";
+import { type Editor, lane, UNNAMED } from "./editor";
 import { ruleName } from "./figures";
+import { act, onClick, tell } from "./notice";
 import { INK, LAWN, MARGIN, paint } from "./paint";
 import { draft, type Ride } from "./protocol";
+import { counted, sentence } from "./words";
 
 /** One more than the library takes, so that it can refuse a larger file unread. */
 const MOST_BYTES = 64_000_001;
 
-function download(name: string, contents: Blob): void {
+function download({ name }: Editor, extension: string, contents: Blob): void {
+  // A ride's name may hold what a file's cannot.
+  const stem = name.replace(/[\\/:*?"<>|]/g, "-").replace(/^[. ]+|[. ]+$/g, "") || UNNAMED;
   const href = URL.createObjectURL(contents);
-  html("a", { href, download: name }).click();
+  html("a", { href, download: `${stem}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -29,8 +34,8 @@ async function picture({
   if (pen) {
     pen.fillStyle = LAWN;
     pen.fillRect(0, 0, canvas.width, canvas.height);
-    const stay = current?.stay
-      ? `mean stay ${current.stay}, ${current.steps} steps`
+    const stay = current?.steps
+      ? `mean stay ${current.stay}, ${counted(current.steps, "step")}`
       : "guests are trapped";
     Object.assign(pen, {
       font: "600 28px system-ui, sans-serif",
@@ -53,11 +58,11 @@ async function picture({
 
 function setUpOpening(editor: Editor, showMaze: () => void): void {
   const [dialog, chooser] = [element("rides", HTMLDialogElement), input("file")];
-  const take = async ({ plan, remarks }: Ride, ...said: string[]) => {
+  const card = part("files");
+  const take = async ({ name, plan, remarks }: Ride, ...said: string[]) => {
     dialog.close();
-    if (plan) await editor.replace(() => plan);
-    showMaze();
-    tell(...said, ...remarks);
+    if (plan) await editor.replace(() => plan, {}, name);
+    tell(card, ...said, ...remarks);
   };
   const offer = (ride: Ride) => {
     const pick = html(
@@ -67,11 +72,12 @@ function setUpOpening(editor: Editor, showMaze: () => void): void {
       html("span", { class: "quiet" }, ride.detail),
     );
     pick.disabled = !ride.plan;
-    pick.addEventListener("click", () => attempt(() => take(ride)));
+    pick.addEventListener("click", () => act(card, () => take(ride)));
     return html("li", {}, pick, ...(ride.plan ? [] : ride.remarks.map(sentence)));
   };
   const open = async (file?: File) => {
     if (!file) return;
+    showMaze();
     const [name, bytes] = [
       file.name,
       new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer()),
@@ -87,39 +93,34 @@ function setUpOpening(editor: Editor, showMaze: () => void): void {
     button("choose").hidden = mazes.length < 2;
     if (mazes.length === 1 && mazes[0])
       return take(mazes[0], ...(read_as ? [`read as ${read_as}`] : []), ...said);
-    tell(...said);
+    tell(card, ...said);
     dialog.showModal();
   };
   onClick("open", () => chooser.click());
   onClick("choose", () => dialog.showModal());
   chooser.addEventListener("change", async () => {
-    await attempt(() => open(chooser.files?.[0]));
+    await act(card, () => open(chooser.files?.[0]));
     chooser.value = "";
   });
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    attempt(() => open(event.dataTransfer?.files[0]));
+    act(card, () => open(event.dataTransfer?.files[0]));
   });
 }
 
 export function setUpFiles(editor: Editor, board: Board, showMaze: () => void): void {
   setUpOpening(editor, showMaze);
-  onClick("save-design", async () => {
-    const bytes = await lane.ask("save", draft(editor.plan), {
-      warn: (warnings) => tell(...warnings),
+  for (const format of ["td6", "td7"] as const) {
+    onClick(`save-${format}`, async () => {
+      const warn = (warnings: string[]) => tell(part("files"), ...warnings);
+      const bytes = await lane.ask("save", { ...draft(editor.plan), format }, { warn });
+      download(editor, format, new Blob([new Uint8Array(bytes)]));
     });
-    download("maze.td6", new Blob([new Uint8Array(bytes)]));
-  });
+  }
   onClick("save-drawing", () =>
-    download("maze.txt", new Blob([editor.plan.drawing], { type: "text/plain" })),
+    download(editor, "txt", new Blob([editor.plan.drawing], { type: "text/plain" })),
   );
-  onClick("save-picture", async () => download("maze.png", await picture(board)));
-  onClick("copy-link", () => {
-    const copy = async () => {
-      await navigator.clipboard.writeText(new URL(`#${editor.plan.link}`, location.href).href);
-      tell("the link to this maze is copied");
-    };
-    return attempt(copy, () => tell("the browser refused to copy; the link is in its address bar"));
-  });
+  onClick("save-picture", async () => download(editor, "png", await picture(board)));
+  onClick("copy-link", () => copyLink(part("files"), editor.plan.link));
 }

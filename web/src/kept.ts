@@ -10,6 +10,8 @@ export function recalled<T>(key: string): T | null {
 
 export function keep(key: string, value: unknown): void {
   try {
+    // If the new value does not fit, the old one must not pass for it.
+    sessionStorage.removeItem(`hedgewalk.${key}`);
     sessionStorage.setItem(`hedgewalk.${key}`, JSON.stringify(value));
   } catch {
     // Storage is full or forbidden.

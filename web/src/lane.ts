@@ -6,14 +6,33 @@ import type { Asks, Job, Reply } from "./protocol";
 /** Unwanted work may take this many more milliseconds, which is cheaper than a new worker. */
 const GRACE = 60;
 
-// Not `compileStreaming`, which fails on hosts that do not know the file's type.
-const compiled = fetch(address).then(async (file) => WebAssembly.compile(await file.arrayBuffer()));
+const NOT_LOADED = "the solver could not be loaded, but your maze is safe; check the connection";
+const CRASHED =
+  "the solver broke down, perhaps for want of memory, but your maze is safe; if that happens again, " +
+  "try a smaller one, or the command line";
+
+/** The solver did not load, or crashed. The next request starts it anew. */
+export class Breakdown extends Error {}
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+async function compile(): Promise<WebAssembly.Module> {
+  try {
+    // Not `compileStreaming`, which fails on hosts that do not know the file's type.
+    return await WebAssembly.compile(await (await fetch(address)).arrayBuffer());
+  } catch {
+    compiled = undefined;
+    throw new Breakdown(NOT_LOADED);
+  }
+}
 
 type Options = {
   signal?: AbortSignal;
   name?: string;
   bytes?: Uint8Array;
   warn?: (warnings: string[]) => void;
+  /** Is told the share of the work that is done, by requests that can tell. */
+  advance?: (share: number) => void;
 };
 
 export class Lane {
@@ -28,6 +47,7 @@ export class Lane {
   ): Promise<Asks[Name][1]> {
     const { signal, name = "", bytes = new Uint8Array(), warn } = options;
     const turn = this.last.then(async () => {
+      compiled ??= compile();
       const job = {
         module: await compiled,
         request: JSON.stringify({ ask, ...request }),
@@ -35,40 +55,40 @@ export class Lane {
         bytes,
       };
       signal?.throwIfAborted();
-      return this.run<Asks[Name][1]>(job, signal);
+      return this.run<Asks[Name][1]>(job, options);
     });
     this.last = turn.catch(() => undefined);
-    const { found, fault, warnings } = await turn;
-    signal?.throwIfAborted();
+    const { found, fault, warnings } = await turn.finally(() => signal?.throwIfAborted());
     if (found === null) throw new Error(fault ?? "");
     warn?.(warnings);
     return found;
   }
 
-  private run<Found>(job: Job, signal?: AbortSignal): Promise<Reply<Found>> {
+  private run<Found>(job: Job, { signal, advance }: Options): Promise<Reply<Found>> {
     this.worker ??= new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
     const worker = this.worker;
     let timer: number | undefined;
-    return new Promise((resolve) => {
-      const finish = (reply: Reply<Found>) => {
-        clearTimeout(timer);
-        signal?.removeEventListener("abort", hurry);
-        resolve(reply);
-      };
-      const end = () => {
+    let hurry: () => void;
+    const reply = new Promise<Reply<Found>>((resolve, reject) => {
+      const end = (reason: unknown) => {
         worker.terminate();
         this.worker = undefined;
-        const fault =
-          "the solver stopped, perhaps for want of memory; try a smaller maze, or the command line";
-        finish({ found: null, fault, warnings: [] });
+        reject(reason);
       };
-      const hurry = () => {
-        timer = setTimeout(end, GRACE);
+      hurry = () => {
+        timer = setTimeout(() => end(signal?.reason), GRACE);
       };
       signal?.addEventListener("abort", hurry);
-      worker.onmessage = ({ data }) => finish(data);
-      worker.onerror = end;
+      worker.onmessage = ({ data }) => (typeof data === "number" ? advance?.(data) : resolve(data));
+      worker.onerror = (event) => {
+        event.preventDefault();
+        end(new Breakdown(event.message ? CRASHED : NOT_LOADED));
+      };
       worker.postMessage(job);
+    });
+    return reply.finally(() => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", hurry);
     });
   }
 }

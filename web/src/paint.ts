@@ -1,5 +1,6 @@
 // Draws a maze with all that lies on it. Here a cell is one unit wide, and the plan starts at 0, 0.
 
+import { hasHedge, middle, oneWays, type Point, way } from "./plan";
 import {
   type Advice,
   type Figures,
@@ -10,7 +11,6 @@ import {
   type Spot,
 } from "./protocol";
 
-export type Point = [x: number, y: number];
 export type Scene = {
   plan: Plan;
   figures?: Figures | undefined;
@@ -19,7 +19,7 @@ export type Scene = {
   hasHeat?: boolean;
   hasPath?: boolean;
   advice?: [Advice[], Advice[]] | undefined;
-  guests?: Point[] | undefined;
+  crowd?: { guests: Point[]; lost: Point[] } | undefined;
   cursor?: number | undefined;
   hover?: Spot | undefined;
 };
@@ -43,17 +43,6 @@ export const RAMP: [number, number, number][] = [
 ];
 /** The room around a plan, for its gates. */
 export const MARGIN = 1.1;
-
-export const way = (side: number): Point => [[0, 1, 0, -1][side] ?? 0, [-1, 0, 1, 0][side] ?? 0];
-export const middle = (plan: Plan, cell: number): Point => [
-  (cell % plan.columns) + 0.5,
-  Math.floor(cell / plan.columns) + 0.5,
-];
-
-export function hasHedge(plan: Plan, { cell, side }: Spot): boolean {
-  const ground = plan.cells[cell] ?? OUTSIDE;
-  return ground === HEDGE || (!plan.is_blocks && ground >= 0 && (ground & (1 << side)) === 0);
-}
 
 function shade(share: number): number[] {
   const at = Math.min(share, 0.9999) * (RAMP.length - 1);
@@ -139,17 +128,17 @@ function ground(pen: Pen, { plan, figures, isStale, hasHeat }: Scene): void {
 function runs(plan: Plan): [number, number, number, number][] {
   const { rows, columns } = plan;
   const has = (x: number, y: number, side: number) =>
-    x >= 0 && x < columns && hasHedge(plan, { cell: y * columns + x, side });
+    x < columns && y < rows && hasHedge(plan, { cell: y * columns + x, side });
   const found: [number, number, number, number][] = [];
   for (let y = 0; y <= rows; y++)
     for (let [x, from] = [0, 0]; x <= columns; x++) {
-      if (has(x, y, 0) || has(x, y - 1, 2)) continue;
+      if (y < rows ? has(x, y, 0) : has(x, y - 1, 2)) continue;
       if (from < x) found.push([from, y, x - from, 0]);
       from = x + 1;
     }
   for (let x = 0; x <= columns; x++)
     for (let [y, from] = [0, 0]; y <= rows; y++) {
-      if (has(x, y, 3) || has(x - 1, y, 1)) continue;
+      if (x < columns ? has(x, y, 3) : has(x - 1, y, 1)) continue;
       if (from < y) found.push([x, from, 0, y - from]);
       from = y + 1;
     }
@@ -171,6 +160,21 @@ function hedges(pen: Pen, plan: Plan, pixel: number): void {
   });
   layer(DARK_LEAF, 0.12);
   if (pixel < 0.1) layer(LEAF, 0.055);
+  oneWayHedges(pen, plan);
+}
+
+/** Each is a thin line, with an arrow that points the way through it. */
+function oneWayHedges(pen: Pen, plan: Plan): void {
+  const [lines, arrows] = [new Path2D(), new Path2D()];
+  for (const spot of oneWays(plan)) {
+    const place = new DOMMatrix().translate(...middle(plan, spot.cell)).rotate(90 * spot.side);
+    arrows.addPath(new Path2D("M0 -.78l.22 .42h-.44z"), place);
+    addWall(lines, plan, spot);
+  }
+  stroke(pen, lines, DARK_LEAF, 0.05);
+  stroke(pen, arrows, "#fff", 0.1);
+  pen.fillStyle = INK;
+  pen.fill(arrows);
 }
 
 function gates(pen: Pen, plan: Plan, radius: number): void {
@@ -207,7 +211,9 @@ export function paint(pen: Pen, scene: Scene, pixel: number): void {
       stroke(pen, addWall(new Path2D(), plan, edit), colour, 0.16);
       badge(pen, [x + across / 2, y + down / 2], String(at + 1), Math.max(0.26, 8 * pixel), colour);
     });
-  for (const guest of scene.guests ?? []) disc(pen, guest, Math.max(0.13, 3 * pixel), BLUE);
+  const radius = Math.max(0.13, 3 * pixel);
+  for (const guest of scene.crowd?.lost ?? []) disc(pen, guest, radius, AMBER);
+  for (const guest of scene.crowd?.guests ?? []) disc(pen, guest, radius, BLUE);
   if (cursor !== undefined) {
     const [x, y] = middle(plan, cursor);
     const frame = new Path2D(`M${x - 0.3} ${y - 0.3}h.6v.6h-.6z`);

@@ -50,26 +50,40 @@ export type Curve = {
   ninety_nine: string | null;
 };
 
+type Walker = {
+  number: number;
+  cell: number | null;
+  seen: { steps: number };
+  ahead: { steps: number };
+};
+export type Estimate = { walks: number; mean: number; doubt: number; said: string };
 export type Crowd = {
-  guests: { cell: number | null; steps: number }[];
-  finished: number;
-  mean: number | null;
-  mean_said: string | null;
+  guests: Walker[];
+  lost: Walker[];
+  entered: number;
+  out: number;
+  trapped: number;
+  estimate: Estimate | null;
 };
 
 export type Advice = {
   edit: Edit & { kind: "hedge" };
   words: string;
   steps: string;
-  ratio: string | null;
+  stay: string;
 };
 export type Ride = { name: string; detail: string; plan: Plan | null; remarks: string[] };
 
-export type Growth = {
+export type Layout = { n: number; inlets: string; rule: Rule };
+export type Passage = {
+  height: number;
+  steps: string;
+  stay: string;
+  years: string;
+  in_game: string;
   formula: string;
-  points: { height: number; steps: string; stay: string; years: string; in_game: string }[];
-  marks: [number, string][];
 };
+export type Growth = { points: [n: number, height: number][]; marks: [number, string][] };
 
 /** Each request, and what it finds. */
 export type Asks = {
@@ -77,17 +91,18 @@ export type Asks = {
   change: [Draft & { edits: Edit[] }, Plan];
   open: [{ file: string; rule: Rule }, { mazes: Ride[]; read_as: string | null }];
   follow: [{ link: string }, Plan];
-  save: [Draft, number[]];
+  save: [Draft & { format: "td6" | "td7" }, number[]];
   survey: [Draft & { has_heat: boolean }, Figures];
   curve: [Draft, Curve];
   stroll: [Draft & { crowd: Crowd | null; steps: number; seed: number }, Crowd];
   advise: [Draft, [faster: Advice[], slower: Advice[]]];
   search: [
-    Draft & { aim: string | null; milliseconds: number; seed: number },
+    Draft & { aim: string | null; is_free: boolean; milliseconds: number; seed: number },
     { plan: Plan; stay: string; has_met_aim: boolean },
   ];
-  corridor: [{ n: number; inlets: string; rule: Rule }, Plan];
-  growth: [{ inlets: string; rule: Rule }, Growth];
+  corridor: [Layout, Plan];
+  passage: [Layout, Passage];
+  growth: [Layout, Growth];
 };
 
 export type Reply<Found> = { found: Found | null; fault: string | null; warnings: string[] };

@@ -1,9 +1,13 @@
 // The distribution of the stay.
 
 import { Chart } from "./chart";
-import { attempt, html, part, sentence, setBusy } from "./dom";
+import { html, part, setBusy } from "./dom";
 import type { Lane } from "./lane";
+import { attempt, failure } from "./notice";
 import { type Curve, draft, type Plan } from "./protocol";
+
+/** How long the last chart stands in for the next, in milliseconds. */
+const PATIENCE = 2000;
 
 function drawn({ bars, median, ninety_nine, is_logarithmic }: Curve): Element[] {
   const marks = [
@@ -23,7 +27,7 @@ function drawn({ bars, median, ninety_nine, is_logarithmic }: Curve): Element[] 
     );
   });
   chart.line(bars.map(({ out }, at) => [(at + 1) / bars.length, out]));
-  for (const count of new Set([0.2, 0.6, 1].map((share) => Math.ceil(share * bars.length)))) {
+  for (const count of new Set([0.15, 0.5, 1].map((share) => Math.ceil(share * bars.length)))) {
     chart.tick(count / bars.length, bars[count - 1]?.stay ?? "");
   }
   const axis = is_logarithmic
@@ -33,13 +37,24 @@ function drawn({ bars, median, ninety_nine, is_logarithmic }: Curve): Element[] 
   return [chart.picture, html("p", {}, summary), html("p", { class: "quiet" }, key)];
 }
 
-export async function showStays(lane: Lane, plan: Plan, signal: AbortSignal): Promise<void> {
+export async function showStays(
+  lane: Lane,
+  plan: Plan,
+  signal: AbortSignal,
+  again: () => void,
+): Promise<void> {
   const show = (...parts: (Element | string)[]) => {
     part("curve").replaceChildren(...parts);
     setBusy(part("curve"), false);
   };
+  const waiting = "Working it out. On a large maze with few hedges, that can take minutes.";
+  const timer = setTimeout(
+    () => signal.aborted || part("curve").replaceChildren(waiting),
+    PATIENCE,
+  );
   await attempt(
     async () => show(...drawn(await lane.ask("curve", draft(plan), { signal }))),
-    (fault) => show(sentence(fault)),
+    (fault) => show(html("p", {}, ...failure(fault, again))),
   );
+  clearTimeout(timer);
 }

@@ -1,12 +1,13 @@
 // The time from a click on a maze of 40 × 40 cells until its figures stand on the page.
+// An argument names the folder of another build to time.
 
 import { launch } from "./site.js";
 
 const EDITS = 30;
-const site = await launch();
+const site = await launch(process.argv[2]);
 console.log("| Maze | Median | Slowest |\n|---|---|---|");
 for (const pattern of ["random", "comb", "empty"]) {
-  const visit = await site.visit();
+  const visit = await (await site.visit("desktop")).load();
   await visit.change(() => visit.resize(40, 40));
   await visit.press(pattern);
   await visit.page.evaluate(() => {

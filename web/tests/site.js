@@ -1,11 +1,23 @@
-// The built site in Chromium, and the command line to hold it against.
+// The built site on each device, and the command line to hold it against.
 
-import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFile } from "node:fs/promises";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { preview } from "vite";
+import { Visit } from "./visit.js";
+
+const DESKTOP = { viewport: { width: 1280, height: 900 } };
+export const DEVICES = {
+  desktop: { program: "chromium", options: DESKTOP },
+  phone: {
+    program: "chromium",
+    options: { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true },
+  },
+  firefox: { program: "firefox", options: DESKTOP },
+};
 
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -15,115 +27,45 @@ export function hedgewalk(input, ...words) {
   return execFileSync(command, words, { input, encoding: "utf8", stdio: "pipe" });
 }
 
+/** An installed browser, from the variable of its name or else from the path. */
+function start(program, downloadsPath) {
+  const search = `command -v ${program} || command -v ${program}-esr`;
+  const executablePath =
+    process.env[program.toUpperCase()] ??
+    execFileSync("sh", ["-c", search], { encoding: "utf8" }).trim();
+  return program === "firefox"
+    ? firefox.launch({ executablePath, downloadsPath, channel: "moz-firefox" })
+    : chromium.launch({ executablePath, downloadsPath });
+}
+
 /** Serves the site from a folder, as GitHub Pages would. */
-export async function launch() {
+export async function launch(outDir = "dist") {
+  const [browsers, downloads] = [{}, mkdtempSync(join(tmpdir(), "hedgewalk-"))];
+  const withhold = (request, response, next) =>
+    site.withheld?.test(request.url) ? response.writeHead(503).end() : next();
   const server = await preview({
     root: inProject("web"),
     base: "/any/folder/",
     logLevel: "silent",
+    build: { outDir },
     preview: { host: "127.0.0.1", port: 0 },
+    plugins: [{ configurePreviewServer: ({ middlewares }) => void middlewares.use(withhold) }],
   });
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath });
-  const [address] = server.resolvedUrls.local;
-  return {
-    address,
-    close: () => Promise.all([browser.close(), server.close()]),
-    async visit(options = {}, link = "") {
-      const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
-      const visit = new Visit(page, address);
-      await page.goto(`${address}#${link}`);
-      await visit.settled();
-      return visit;
+  const site = {
+    address: server.resolvedUrls.local[0],
+    downloads,
+    /** A pattern for the files that the server fails to give. */
+    withheld: undefined,
+    /** A new tab, which is still blank. */
+    async visit(device) {
+      const { program, options } = DEVICES[device];
+      browsers[program] ??= await start(program, downloads);
+      return new Visit(site, device, await browsers[program].newPage(options));
+    },
+    async close() {
+      await Promise.all([server, ...Object.values(browsers)].map((own) => own.close()));
+      rmSync(downloads, { recursive: true, force: true });
     },
   };
-}
-
-class Visit {
-  faults = [];
-
-  constructor(page, address) {
-    this.page = page;
-    page.on("pageerror", (error) => this.faults.push(error));
-    page.on("console", (line) => line.type() === "error" && this.faults.push(line.text()));
-    page.on(
-      "request",
-      (request) =>
-        request.url().includes(new URL(address).origin) || this.faults.push(request.url()),
-    );
-  }
-
-  async leave() {
-    await this.page.close();
-    assert.deepEqual(this.faults, []);
-  }
-
-  text = (id) => this.page.locator(`#${id}`).innerText();
-  link = () => this.page.evaluate(() => document.getElementById("to-maze").hash.slice(1));
-  choose = (name) => this.page.locator("label", { hasText: new RegExp(`^${name}$`) }).click();
-  says = (id, words) => this.page.locator(`#${id}`, { hasText: words }).waitFor();
-
-  /** Until nothing in view waits for an answer. */
-  settled() {
-    return this.page.waitForFunction(
-      () =>
-        ![...document.querySelectorAll("[aria-busy=true]")].some((part) => part.checkVisibility()),
-    );
-  }
-
-  /** Does something that changes the maze, and waits for its answer. */
-  async change(act) {
-    const before = await this.link();
-    await act();
-    await this.page.waitForFunction(
-      (link) => document.getElementById("to-maze").hash.slice(1) !== link,
-      before,
-    );
-    await this.settled();
-  }
-
-  press = (id) => this.change(() => this.page.click(`#${id}`));
-  give = (name, contents) =>
-    this.page.setInputFiles("#file", { name, mimeType: "", buffer: Buffer.from(contents) });
-  open = (name, contents) => this.change(() => this.give(name, contents));
-
-  async resize(rows, columns) {
-    await this.page.fill("#rows", String(rows));
-    await this.page.fill("#columns", String(columns));
-    await this.page.press("#columns", "Enter");
-  }
-
-  async saved(id) {
-    const [download] = await Promise.all([
-      this.page.waitForEvent("download"),
-      this.page.click(`#${id}`),
-    ]);
-    return readFile(await download.path());
-  }
-
-  drawing = async () => String(await this.saved("save-drawing"));
-
-  /** Each line of the table, under the chosen rule and the other. */
-  figures() {
-    return this.page.$$eval("#figures tr:has([scope=row])", (rows) =>
-      rows.map((row) => [...row.cells].slice(1).map((cell) => cell.textContent)),
-    );
-  }
-
-  /** The place on the screen of a point of the plan, in cells from its top left. */
-  async at(x, y) {
-    await this.page.locator("#canvas").scrollIntoViewIfNeeded();
-    const box = await this.page.locator("#canvas").boundingBox();
-    const [rows, columns] = await Promise.all(
-      ["#rows", "#columns"].map((id) => this.page.inputValue(id).then(Number)),
-    );
-    const cell = Math.min(90, box.width / (columns + 2.2), box.height / (rows + 2.2));
-    return [
-      box.x + box.width / 2 + (x - columns / 2) * cell,
-      box.y + box.height / 2 + (y - rows / 2) * cell,
-    ];
-  }
-
-  click = (x, y) => this.change(async () => this.page.mouse.click(...(await this.at(x, y))));
+  return site;
 }

@@ -1,18 +1,22 @@
 //! The corridor, and how its stay grows with its length.
 
+use std::iter::successors;
+
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use crate::analysis::Question;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::maze::{self, Clock, Inlets, Rule, Stay};
+use crate::message::grouped;
 use crate::number::Quantity;
 use crate::report::page::Style;
 use crate::report::run::Run;
 use crate::study::Formula;
 
-const LONGEST: usize = 100;
-/// The lines that the chart may have.
+/// A longer corridor takes a browser more than a second or so.
+const LONGEST: usize = 100_000;
+/// The lines that the chart may have, besides those at powers of ten of years.
 const MARKS: [(&str, &str); 10] = [
     ("1s", "a second"),
     ("10s", "10 seconds"),
@@ -35,57 +39,87 @@ pub(super) struct Corridor {
 
 impl Corridor {
     pub(super) fn find(&self, _: &mut Run) -> Result<Plan> {
-        let corridor = maze::Corridor::with_inlets(self.n.min(LONGEST), self.inlets.clone())?;
-        Plan::new(&corridor.maze()?, self.rule)
+        Plan::new(&self.of_length(self.n)?.maze()?, self.rule)
+    }
+
+    fn of_length(&self, n: usize) -> Result<maze::Corridor> {
+        if n > LONGEST {
+            let fault = format!("the length is past a browser's limit of {}", grouped(LONGEST));
+            return Err(Error::limit(fault).advise("{corridor} takes longer ones"));
+        }
+        maze::Corridor::with_inlets(n, self.inlets.clone())
+    }
+
+    fn steps_and_stay(&self, n: usize, run: &Run) -> Result<(Quantity, Stay)> {
+        let chain = self.of_length(n)?.chain(self.rule);
+        Clock::default().steps_and_stay(&Question::new(&chain).on(&run.host))
     }
 }
 
 #[derive(Debug, Deserialize)]
-pub(super) struct Growth {
-    inlets: Inlets,
-    rule: Rule,
+pub(super) struct Passage {
+    #[serde(flatten)]
+    corridor: Corridor,
 }
 
-/// Heights are the logarithms of seconds.
+/// Heights, here and in the chart, are the logarithms of seconds.
 #[derive(Debug, Serialize)]
-pub(super) struct Chart {
-    formula: String,
-    /// For each n from 1.
-    points: Vec<Point>,
-    marks: Vec<(f64, &'static str)>,
-}
-
-#[derive(Debug, Serialize)]
-struct Point {
+pub(super) struct Figures {
     height: f64,
     steps: String,
     stay: String,
     years: String,
     in_game: String,
+    formula: String,
+}
+
+impl Passage {
+    pub(super) fn find(&self, run: &mut Run) -> Result<Figures> {
+        let corridor = &self.corridor;
+        let (steps, stay) = corridor.steps_and_stay(corridor.n, run)?;
+        Ok(Figures {
+            height: stay.seconds().log10(),
+            steps: Style::USUAL.decimal(&steps),
+            stay: stay.to_string(),
+            years: stay.seconds().over(&seconds("1y")?).to_digits(3),
+            in_game: stay.in_game(),
+            formula: Formula::derive(&corridor.inlets, corridor.rule)?.to_string(),
+        })
+    }
+}
+
+/// The stays of the corridors up to this one.
+#[derive(Debug, Deserialize)]
+pub(super) struct Growth {
+    #[serde(flatten)]
+    longest: Corridor,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Chart {
+    /// Lengths with their heights. They lie closest where the curve bends, near the start.
+    points: Vec<(usize, f64)>,
+    marks: Vec<(f64, String)>,
 }
 
 impl Growth {
     pub(super) fn find(&self, run: &mut Run) -> Result<Chart> {
-        let seconds =
-            |time| Ok(Stay::parse(time)?.map_or(Quantity::INFINITE, |stay| stay.seconds()));
-        let year = seconds("1y")?;
-        let point = |n| {
-            let chain = maze::Corridor::with_inlets(n, self.inlets.clone())?.chain(self.rule);
-            let (steps, stay) =
-                Clock::default().steps_and_stay(&Question::new(&chain).on(&run.host))?;
-            Ok(Point {
-                height: stay.seconds().log10(),
-                steps: Style::USUAL.decimal(&steps),
-                stay: stay.to_string(),
-                years: stay.seconds().over(&year).to_digits(3),
-                in_game: stay.in_game(),
-            })
-        };
-        let mark = |(time, words)| seconds(time).map(|seconds: Quantity| (seconds.log10(), words));
-        Ok(Chart {
-            formula: Formula::derive(&self.inlets, self.rule)?.to_string(),
-            points: (1..=LONGEST).map(point).collect::<Result<_>>()?,
-            marks: MARKS.into_iter().map(mark).collect::<Result<_>>()?,
-        })
+        let mut points = Vec::new();
+        for n in successors(Some(self.longest.n), |&n| (n > 1).then_some(n - n.div_ceil(4))) {
+            points.push((n, self.longest.steps_and_stay(n, run)?.1.seconds().log10()));
+        }
+        let mut marks = Vec::new();
+        for (time, words) in MARKS {
+            marks.push((seconds(time)?.log10(), words.to_owned()));
+        }
+        let (year, top) = (seconds("1y")?.log10(), points[0].1);
+        let unit = 10usize.pow((top.max(20.0) / 2.0).log10() as u32);
+        let powers = (1..).map(|count| count * unit).take_while(|&power| power as f64 <= top);
+        marks.extend(powers.map(|power| (year + power as f64, format!("1e{power} years"))));
+        Ok(Chart { points, marks })
     }
+}
+
+fn seconds(time: &str) -> Result<Quantity> {
+    Ok(Stay::parse(time)?.map_or(Quantity::INFINITE, |stay| stay.seconds()))
 }

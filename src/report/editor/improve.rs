@@ -7,12 +7,23 @@ use serde::{Deserialize, Serialize};
 use super::plan::{Draft, Plan, with_both_ends};
 use crate::analysis::Question;
 use crate::error::{Error, Result};
-use crate::maze::{Clock, Edit, Guest, Route};
+use crate::maze::{Clock, Edit, Guest, Maze, Route, Rule, Stay};
+use crate::number::Quantity;
 use crate::report::design::seconds;
 use crate::report::model::for_the_game;
 use crate::report::page::Style;
 use crate::report::run::Run;
 use crate::study::{self, Action, Side, leads, single_changes};
+
+/// The changes that are offered at each end.
+const FEW: usize = 3;
+/// The share of the progress that goes to the ranking. The rest is for the leaders' stays.
+const RANKING: f64 = 0.9;
+
+fn steps_and_stay(maze: &Maze, rule: Rule, run: &Run) -> Result<(Quantity, Stay)> {
+    let guest = Guest::new(maze, rule, &Route::new())?;
+    Clock::default().steps_and_stay(&Question::new(guest.chain()).on(&run.host))
+}
 
 /// The changes that make the maze fastest, and those that make it slowest.
 #[derive(Debug, Deserialize)]
@@ -21,36 +32,42 @@ pub(super) struct Advise {
     draft: Draft,
 }
 
+/// An edit, with the figures that the maze will have after it.
 #[derive(Debug, Serialize)]
 pub(super) struct Advice {
     edit: Edit,
     words: String,
     steps: String,
-    /// `None` beside a maze that guests cannot finish.
-    ratio: Option<String>,
+    stay: String,
 }
 
 impl Advise {
     pub(super) fn find(&self, run: &mut Run) -> Result<[Vec<Advice>; 2]> {
-        let guest = self.draft.guest()?;
-        let changes = single_changes(&guest, &run.host, &|_| ())?;
-        let now = Question::new(guest.chain()).on(&run.host).solve()?.expected_steps;
-        let advice = |at: usize| {
-            let (change, steps) = &changes[at];
-            let side = if change.side == Side::Below { 2 } else { 1 };
-            Advice {
-                edit: Edit::Hedge {
-                    cell: change.cell,
-                    side,
-                    is_there: change.action == Action::Add,
-                },
-                words: change.action.described(change.side, guest.maze().place(change.cell)),
-                steps: Style::USUAL.decimal(steps),
-                ratio: (!now.is_infinite() && !now.is_zero())
-                    .then(|| steps.over(&now).to_digits(3)),
+        let (guest, rule) = (self.draft.guest()?, self.draft.rule);
+        let progress = run.progress();
+        let changes = single_changes(&guest, &run.host, &|share| progress(RANKING * share))?;
+        let (steps_now, now) = steps_and_stay(guest.maze(), rule, run)?;
+        let mut ends = [Vec::new(), Vec::new()];
+        for (end, lead) in leads(&changes, &steps_now).into_iter().enumerate() {
+            for (rank, at) in lead.into_iter().take(FEW).enumerate() {
+                progress(RANKING + (1.0 - RANKING) * (end * FEW + rank) as f64 / (2 * FEW) as f64);
+                let (change, mut maze) = (changes[at].0, guest.maze().clone());
+                let side = if change.side == Side::Below { 2 } else { 1 };
+                let is_there = change.action == Action::Add;
+                let edit = Edit::Hedge { cell: change.cell, side, is_there };
+                maze.edit(edit)?;
+                let (steps, stay) = steps_and_stay(&maze, rule, run)?;
+                let words = change.action.described(change.side, maze.place(change.cell));
+                let gain = (stay.seconds().log10() - now.seconds().log10()) * [-1.0, 1.0][end];
+                let (steps, stay) = (Style::USUAL.decimal(&steps), stay.to_string());
+                ends[end].push((gain, Advice { edit, words, steps, stay }));
             }
-        };
-        Ok(leads(&changes, &now).map(|lead| lead.into_iter().map(advice).collect()))
+        }
+        // Guests tire, so the order of the stays can differ from that of the steps.
+        Ok(ends.map(|mut lead| {
+            lead.sort_by(|one, other| other.0.total_cmp(&one.0));
+            lead.into_iter().filter(|&(gain, _)| gain > 0.0).map(|(_, advice)| advice).collect()
+        }))
     }
 }
 
@@ -60,6 +77,8 @@ pub(super) struct Search {
     #[serde(flatten)]
     draft: Draft,
     aim: Option<String>,
+    /// It may move the doorways, and take the whole rectangle round the plot.
+    is_free: bool,
     milliseconds: u64,
     seed: u64,
 }
@@ -74,24 +93,36 @@ pub(super) struct Round {
 impl Search {
     pub(super) fn find(&self, run: &mut Run) -> Result<Round> {
         let (aim, rule) = (self.aim.as_deref().map(seconds).transpose()?, self.draft.rule);
-        let stay = |maze: &_, run: &Run| {
-            let guest = Guest::new(maze, rule, &Route::new())?;
-            Clock::default().mean_stay(&Question::new(guest.chain()).on(&run.host))
-        };
         let maze = with_both_ends(self.draft.maze()?)?;
-        if stay(&maze, run)?.seconds().is_infinite() {
+        let (_, before) = steps_and_stay(&maze, rule, run)?;
+        if before.seconds().is_infinite() {
             return Err(Error::invalid(
                 "the search needs a maze that every guest can finish; remove a hedge first",
             ));
         }
-        let search = study::Search::starting_from(&for_the_game(run, maze, rule, &Route::new())?)?;
+        let search = if self.is_free {
+            study::Search::starting_from(&for_the_game(run, maze.clone(), rule, &Route::new())?)?
+        } else {
+            study::Search::within(&maze)?
+        };
         let search =
             search.rule(rule).seed(self.seed).duration(Duration::from_millis(self.milliseconds));
-        let found =
-            aim.into_iter().fold(search, study::Search::aim).run_on(&run.host, &|_| ())?.maze;
-        let stay = stay(&found, run)?;
+        let found = aim
+            .into_iter()
+            .fold(search, study::Search::aim)
+            .run_on(&run.host, &run.progress())?
+            .maze;
+        let (_, after) = steps_and_stay(&found, rule, run)?;
+        // The search counts steps and opens one-way walls, so its best can be worse than its start.
+        let miss = |stay: &Stay| match (stay.seconds().log10(), aim) {
+            (f64::INFINITY, _) => f64::INFINITY,
+            (height, Some(aim)) => (height - aim.log10()).abs(),
+            (height, None) => -height,
+        };
+        let (maze, stay) =
+            if miss(&after) < miss(&before) { (found, after) } else { (maze, before) };
         let has_met_aim =
             aim.is_some_and(|aim| (stay.seconds().to_f64() / aim - 1.0).abs() <= 0.01);
-        Ok(Round { plan: Plan::new(&found, rule)?, stay: stay.to_string(), has_met_aim })
+        Ok(Round { plan: Plan::new(&maze, rule)?, stay: stay.to_string(), has_met_aim })
     }
 }

@@ -57,6 +57,7 @@ requests! {
     Advise in improve -> [Vec<improve::Advice>; 2],
     Search in improve -> improve::Round,
     Corridor in corridor -> plan::Plan,
+    Passage in corridor -> corridor::Figures,
     Growth in corridor -> corridor::Chart,
 }
 
@@ -95,6 +96,7 @@ fn said(error: &Error) -> String {
 fn spell(remedy: Remedy) -> String {
     match remedy {
         Remedy::Setting("aim") => "the aim".to_owned(),
+        Remedy::Setting("is_free") => "“May move the doors and change the plot”".to_owned(),
         Remedy::Setting("from") => "the Entrance tool".to_owned(),
         Remedy::Setting("to") => "the Exit tool".to_owned(),
         other => format!("the command line's {other}"),

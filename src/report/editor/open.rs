@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::plan::{Draft, Plan, with_both_ends};
 use super::{said, spell};
 use crate::error::{Error, Result};
-use crate::format::{Account, Format, Ride, maze_in, maze_output, park_or_none, read_link};
+use crate::format::{
+    Account, Format, Ride, extension, maze_in, maze_output, park_or_none, read_link, read_own,
+};
 use crate::maze::{Route, Rule};
 use crate::message::{Warning, counted, printable};
 use crate::report::model::for_the_game;
@@ -45,7 +47,7 @@ impl Open {
             Some(bytes) if bytes.len() > MOST_BYTES => {
                 Error::limit("the file is past a browser's limit of 64 MB")
             }
-            Some([b'P', b'K', 3, 4, ..]) => Error::invalid(
+            Some([b'P', b'K', 3, 4, ..]) if extension(&self.file) == "zip" => Error::invalid(
                 "this is an archive, not a maze; open a park or a design from inside it",
             ),
             _ => return Ok(Opened { mazes: self.mazes(run)?, read_as: run.read_as.take() }),
@@ -57,10 +59,11 @@ impl Open {
         let Some(park) = run.read("", |host, account| park_or_none(host, &self.file, account))?
         else {
             run.read_as = None;
-            let maze = run.read("", |host, account| maze_in(host, &self.file, account))?;
+            let (maze, rule) = run.read("", |host, account| {
+                Ok((maze_in(host, &self.file, account)?, account.rule.unwrap_or(self.rule)))
+            })?;
             let name = printable(&self.file.file_stem().unwrap_or_default().to_string_lossy());
-            let plan =
-                Some(Plan::new(&maze, self.rule).map_err(|error| error.in_file(&self.file))?);
+            let plan = Some(Plan::new(&maze, rule).map_err(|error| error.in_file(&self.file))?);
             return Ok(vec![Entry { name, detail: String::new(), plan, remarks: Vec::new() }]);
         };
         let mut rides: Vec<_> =
@@ -79,7 +82,16 @@ impl Open {
 
 fn entry(ride: &Ride, rule: Rule) -> Entry {
     let mut warnings = Vec::new();
-    let plan = ride.maze(&mut warnings).and_then(|maze| Plan::new(&maze, rule));
+    let plan = ride.maze(&mut warnings).and_then(|maze| {
+        // Only the drawing takes gaps for gates.
+        let mut maze = read_own(&maze.to_string(), &mut Account::default())?;
+        if maze.close_stand_ins() {
+            warnings.push(Warning::new(
+                "the gaps in the outer wall were closed, since the game's doorways are wider",
+            ));
+        }
+        Plan::new(&maze, rule)
+    });
     let scenery = if ride.entrance().is_some() { "" } else { ", no entrance" };
     Entry {
         name: printable(&ride.name),
@@ -109,13 +121,15 @@ impl Follow {
 pub(super) struct Save {
     #[serde(flatten)]
     draft: Draft,
+    /// `td6` or `td7`.
+    format: Format,
 }
 
 impl Save {
     pub(super) fn find(&self, run: &mut Run) -> Result<Vec<u8>> {
-        let (file, maze) = (Path::new("maze.td6"), with_both_ends(self.draft.maze()?)?);
+        let (file, maze) = (Path::new("the design"), with_both_ends(self.draft.maze()?)?);
         let maze = for_the_game(run, maze, self.draft.rule, &Route::new())?;
-        let (output, warning) = maze_output(file, &maze, Format::Td6)?;
+        let (output, warning) = maze_output(file, &maze, self.format)?;
         run.write(vec![output])?;
         run.warn(warning);
         Ok(run.host.file(file).unwrap_or_default().to_vec())

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::format::{Account, link, read_own};
 use crate::maze::{Edit, Gate, Ground, Guest, Maze, Route, Rule};
-use crate::message::grouped;
+use crate::message::{Warning, grouped};
 use crate::report::run::Run;
 use crate::study::Pattern;
 
@@ -99,7 +99,7 @@ impl Plan {
             rows: maze.rows(),
             columns: maze.columns(),
             is_blocks: maze.is_blocks,
-            is_tiled: maze.has_doorways(),
+            is_tiled: maze.is_tiled(),
             cells: maze.ground.iter().map(code).collect(),
             entrances,
             exits,
@@ -126,6 +126,7 @@ impl Begin {
     }
 }
 
+/// If the edits change nothing, a warning says why.
 #[derive(Debug, Deserialize)]
 pub(super) struct Change {
     #[serde(flatten)]
@@ -134,14 +135,16 @@ pub(super) struct Change {
 }
 
 impl Change {
-    pub(super) fn find(&self, _: &mut Run) -> Result<Plan> {
-        let mut maze = self.draft.maze()?;
+    pub(super) fn find(&self, run: &mut Run) -> Result<Plan> {
+        let (mut maze, mut reason) = (self.draft.maze()?, None);
         for &edit in &self.edits {
             if let Edit::Resize { rows, columns } = edit {
                 check_size(rows, columns)?;
             }
-            maze.edit(edit)?;
+            reason = maze.edit(edit)?.or(reason).or(Some(edit.why_needless()));
         }
-        Plan::new(&maze, self.draft.rule)
+        let plan = Plan::new(&maze, self.draft.rule)?;
+        run.warn(reason.filter(|_| plan.drawing == self.draft.drawing).map(Warning::new));
+        Ok(plan)
     }
 }

@@ -60,6 +60,9 @@ impl Changer {
                 continue;
             }
             at = next;
+            if !layout.is_on_plot(cell) || !layout.is_on_plot(layout.beside(cell, way)) {
+                continue;
+            }
             if self.uniform() < TOGGLES {
                 layout.toggle(cell, way);
             } else if layout.is_open(cell, way) {

@@ -1,6 +1,7 @@
 //! A maze that fills a plot, in a form that is quick to change.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::maze::{Direction, Door, Ground, Maze};
@@ -16,6 +17,8 @@ pub(super) struct Layout {
     pub(super) ways: Vec<u8>,
     /// The first door of the entrance, and of the exit.
     pub(super) doorways: [Door; 2],
+    /// A maze whose plot and doorways stay as they are.
+    pub(super) kept: Option<Arc<Maze>>,
 }
 
 /// A rectangle of cells.
@@ -26,6 +29,11 @@ pub(super) struct Window {
 }
 
 impl Layout {
+    /// With every wall standing.
+    pub(super) fn closed(rows: usize, columns: usize, doorways: [Door; 2]) -> Self {
+        Self { rows, columns, ways: vec![0; rows * columns], doorways, kept: None }
+    }
+
     /// The slowest maze that is easy to describe: a comb with inlets on the left, coiled so that it
     /// runs anticlockwise from a dead end in the middle to the exit. Guests drift inwards.
     pub(super) fn spiral(tile_rows: usize, tile_columns: usize) -> Self {
@@ -58,7 +66,7 @@ impl Layout {
         let mut outer_sides = sides.filter(|&(tile, side)| !is_on_plot(side.from(tile)));
         let doorways = [outer_sides.next().expect("a plot has an edge"), tiles[0]]
             .map(|(tile, side)| door(tile, side));
-        let mut spiral = Self { rows, columns, ways: vec![0; rows * columns], doorways };
+        let mut spiral = Self::closed(rows, columns, doorways);
         for (index, &(tile, heading)) in tiles.iter().enumerate() {
             for side in [0, 1, 2].map(|turns| heading.turned(turns)) {
                 spiral.toggle(door(tile, side).cell, side.turned(1));
@@ -70,28 +78,40 @@ impl Layout {
         spiral
     }
 
-    /// A maze that a design can hold, on the rectangle round it. One-way walls are opened, and
-    /// the doorways move straight out to its edge.
-    pub(super) fn of(maze: &Maze) -> Result<Self> {
-        let (rows, columns) = (maze.rows(), maze.columns());
+    /// The walls of a maze with one doorway at each end. One-way walls are opened.
+    fn copy_of(maze: &Maze) -> Self {
         let doorways = [maze.entrances[0], maze.exits[0]].map(|gate| maze.doors(gate)[0]);
-        let mut layout = Self { rows, columns, ways: vec![0; rows * columns], doorways };
-        let open = |layout: &mut Self, cell, way| {
-            (!layout.is_open(cell, way)).then(|| layout.toggle(cell, way))
-        };
-        for (cell, way) in
-            (0..rows * columns).flat_map(|cell| Direction::ALL.map(|way| (cell, way)))
-        {
+        let mut layout = Self::closed(maze.rows(), maze.columns(), doorways);
+        for (cell, way) in maze.paths().flat_map(|cell| Direction::ALL.map(|way| (cell, way))) {
             if maze.open(cell)[way as usize] && maze.path_beside(cell, way).is_some() {
-                open(&mut layout, cell, way);
+                layout.open(cell, way);
             }
         }
-        for (which, Door { mut cell, side }) in doorways.into_iter().enumerate() {
+        layout
+    }
+
+    /// A maze in which only the inner walls can change.
+    #[cfg(feature = "editor")]
+    pub(super) fn within(maze: &Maze) -> Result<Self> {
+        use crate::maze::Gate::Doorway;
+        let ([Doorway(_)], [Doorway(_)]) = (&maze.entrances[..], &maze.exits[..]) else {
+            let fault =
+                "the search needs one entrance and one exit, both two cells wide as in the game";
+            return Err(Error::invalid(fault).advise("tick {is_free} to let it make them"));
+        };
+        Ok(Self { kept: Some(Arc::new(maze.clone())), ..Self::copy_of(maze) })
+    }
+
+    /// A maze that a design can hold, on the rectangle round it. The doorways move straight out to
+    /// its edge.
+    pub(super) fn of(maze: &Maze) -> Result<Self> {
+        let (rows, columns, mut layout) = (maze.rows(), maze.columns(), Self::copy_of(maze));
+        for (which, Door { mut cell, side }) in layout.doorways.into_iter().enumerate() {
             while let Some(next) = maze.beside(cell, side) {
-                open(&mut layout, cell, side);
+                layout.open(cell, side);
                 cell = next;
             }
-            open(&mut layout, cell, side.turned(1));
+            layout.open(cell, side.turned(1));
             layout.doorways[which].cell = cell;
         }
         match layout.is_buildable() && rows % 2 == 0 && columns % 2 == 0 {
@@ -111,7 +131,10 @@ impl Layout {
     pub(super) fn maze(&self) -> Result<Maze> {
         let mut maze = Maze::empty(self.rows, self.columns)?;
         for (cell, ground) in maze.ground.iter_mut().enumerate() {
-            *ground = Ground::Path(Direction::ALL.map(|way| self.is_open(cell, way)));
+            *ground = match &self.kept {
+                Some(kept) if self.ways[cell] == 0 && !kept.is_path(cell) => kept.ground[cell],
+                _ => Ground::Path(Direction::ALL.map(|way| self.is_open(cell, way))),
+            };
         }
         let [entrance, exit] = self.doorways.map(|first| maze.doorway(first));
         (maze.entrances, maze.exits) = (vec![entrance], vec![exit]);
@@ -130,11 +153,22 @@ impl Layout {
         self.ways[cell] >> way as u8 & 1 == 1
     }
 
+    #[inline]
+    pub(super) fn is_on_plot(&self, cell: usize) -> bool {
+        self.kept.as_ref().is_none_or(|kept| kept.ground[cell] != Ground::Outside)
+    }
+
     /// Builds an inner wall or takes it down.
     pub(super) fn toggle(&mut self, cell: usize, way: Direction) {
         let next = self.beside(cell, way);
         self.ways[cell] ^= 1 << way as u8;
         self.ways[next] ^= 1 << way.opposite() as u8;
+    }
+
+    fn open(&mut self, cell: usize, way: Direction) {
+        if !self.is_open(cell, way) {
+            self.toggle(cell, way);
+        }
     }
 
     /// The two cells of a doorway, clockwise.
@@ -149,7 +183,7 @@ impl Layout {
             && self.doorways.iter().all(|door| self.is_open(door.cell, door.side.turned(1)))
     }
 
-    /// Every place for a doorway that lies within a window.
+    /// Every place within a window to which a doorway may move.
     pub(super) fn places_for_doorways(&self, window: &Window) -> Vec<Door> {
         let (last_row, last_column) = (self.rows - 1, self.columns - 1);
         let door = |row, column, side| Door { cell: row * self.columns + column, side };
@@ -161,7 +195,7 @@ impl Layout {
         });
         let is_within =
             |&door: &Door| self.cells_of(door).iter().all(|&cell| self.is_in(window, cell));
-        across.chain(down).filter(is_within).collect()
+        across.chain(down).filter(|door| self.kept.is_none() && is_within(door)).collect()
     }
 
     pub(super) fn is_in(&self, window: &Window, cell: usize) -> bool {

@@ -111,8 +111,17 @@ impl Search {
 
     /// A search that begins from a maze which a design can hold.
     pub(crate) fn starting_from(maze: &Maze) -> Result<Self> {
-        let search = Self::new(maze.rows().div_ceil(2), maze.columns().div_ceil(2))?;
-        Ok(Self { start: Some(Layout::of(maze)?), ..search })
+        Ok(Self { start: Some(Layout::of(maze)?), ..Self::around(maze)? })
+    }
+
+    /// A search that keeps a maze's plot and doorways.
+    #[cfg(feature = "editor")]
+    pub(crate) fn within(maze: &Maze) -> Result<Self> {
+        Ok(Self { start: Some(Layout::within(maze)?), ..Self::around(maze)? })
+    }
+
+    fn around(maze: &Maze) -> Result<Self> {
+        Self::new(maze.rows().div_ceil(2), maze.columns().div_ceil(2))
     }
 
     pub(crate) fn aim(self, seconds: f64) -> Self {

@@ -26,7 +26,7 @@ impl Pattern {
             Door { cell: columns - 2, side: Direction::Up },
         ];
         let plot = Maze::empty(rows, columns)?;
-        let mut layout = Layout { rows, columns, ways: vec![0; rows * columns], doorways };
+        let mut layout = Layout::closed(rows, columns, doorways);
         let ways = |cell| Direction::ALL.map(|way| Some((way, plot.beside(cell, way)?)));
         match self {
             Self::Comb => layout = Layout::spiral(tile_rows, tile_columns),
