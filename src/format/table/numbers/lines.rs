@@ -103,7 +103,7 @@ fn is_damaged_row(header: Row, frame: &Frame, roles: &Roles) -> bool {
 /// Whether its heading is surely one, and not a bad value such as `x` or `no value`.
 pub(super) fn is_value_heading(column: Column) -> bool {
     let text = column.name();
-    let is_plain = text.len() > 1 && !text.contains(' ');
+    let is_plain = text.len() > 1 && !text.contains(' ') && !spelling::is_void(text);
     column.meaning == Meaning::Chance
         || (column.meaning.is_number() && is_plain)
         || spelling::is_number(text)

@@ -237,7 +237,9 @@ impl<'a> List<'_, 'a> {
     /// Without weights each line counts once, unless another column says otherwise.
     fn check_unweighted(&self) -> Result<()> {
         let Self { frame, ends, options } = *self;
-        for spare in ends.spares(frame).into_iter().filter(|spare| spare.meaning != Index) {
+        let spares = if options.observed { ends.spares(frame) } else { ends.others(frame) };
+        for spare in spares.into_iter().filter(|own| own.meaning != Index && !own.is_empty()) {
+            let is_flag = frame.varies(spare) && ask::is_flag(frame, spare);
             let may_count = || match spare.meaning {
                 Unknown | Total => frame.is_whole(spare),
                 // Counting by groups keeps the name of the column that was counted.
@@ -248,7 +250,7 @@ impl<'a> List<'_, 'a> {
                 }
                 _ => false,
             };
-            if ask::is_flag(frame, spare) && (spare.meaning != Group || !options.observed) {
+            if is_flag && (spare.meaning != Group || !options.observed) {
                 return Err(ask::about_a_flag(frame, spare, ends));
             } else if options.observed && spare.meaning == State {
                 return Err(Ask::new(frame, format!("{spare} may hold the states"))

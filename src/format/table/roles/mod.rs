@@ -81,10 +81,15 @@ impl<'a> Roles<'a> {
         self.columns().any(|own| own.place == column.place)
     }
 
-    /// The columns without a role. One that is the same on every line cannot change the meaning.
+    /// The columns that have no role, and that the user has not chosen lines by.
+    pub(super) fn others(&self, frame: &Frame<'a>) -> Vec<Column<'a>> {
+        let is_other = |own: &Column| !self.has(*own) && !frame.grid.filtered.contains(&own.place);
+        frame.columns.iter().copied().filter(is_other).collect()
+    }
+
+    /// The same, without those that are alike on every line and so tell no lines apart.
     pub(super) fn spares(&self, frame: &Frame<'a>) -> Vec<Column<'a>> {
-        let is_spare = |column: &Column| !self.has(*column) && frame.varies(*column);
-        frame.columns.iter().copied().filter(is_spare).collect()
+        self.others(frame).into_iter().filter(|&own| frame.varies(own)).collect()
     }
 
     /// Whether they are all of `needed`, and perhaps some of `optional`.

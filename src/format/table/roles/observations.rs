@@ -21,9 +21,10 @@ pub(in crate::format::table) fn of<'a>(frame: &Frame<'a>, options: Options) -> R
         return unheaded(frame, options);
     }
     // Beside a `state`, a `source` of other names is no earlier state.
-    let has_state = !frame.headed(&[State]).is_empty();
-    let is_move =
-        |ends: &Roles| !has_state || share_names(frame, &ends.columns().collect::<Vec<_>>());
+    let is_move = |ends: &Roles| {
+        let ends: Vec<_> = ends.columns().collect();
+        ends.iter().all(|end| end.meaning != State) || share_names(frame, &ends)
+    };
     if let Some(ends) = edges::headed_ends(frame).filter(is_move) {
         return edges::with_weights(frame, &ends, options);
     }
@@ -40,8 +41,8 @@ pub(in crate::format::table) fn of<'a>(frame: &Frame<'a>, options: Options) -> R
     if let Some(panel) = of_panel(frame)? {
         return Ok(panel);
     }
-    let is_counted =
-        |last: &Column| last.meaning.is_weight() || columns[..2].iter().all(Column::is_text);
+    let are_names = |two: &[Column]| two.iter().all(Column::is_text) && share_names(frame, two);
+    let is_counted = |last: &Column| last.meaning.is_weight() || are_names(&columns[..2]);
     let ends = edges::placed_ends(frame).filter(|_| frame.headed(&[Id]).is_empty());
     match ends.filter(|_| columns.last().is_some_and(is_counted)) {
         Some(ends) => edges::with_weights(frame, &ends, options),
