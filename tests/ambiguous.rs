@@ -52,6 +52,10 @@ fn a_log_with_uneven_times_asks_what_its_lines_are() {
     let short = Folder::new().with("t", log("id,time,state", &["0,a", "1,a", "2,a", "2.5,b"]));
     assert!(!short.run("fit t").stderr.contains("--records steps"));
     short.fails("fit t --records steps", 1, &["uneven", "line 4", "--records order"]);
+    for moves in ["1,a,b\n2,b,a\n3,a,b\n", "0,a,a\n0.3,a,b\n1.4,a,b\n2,b,a\n"] {
+        let found = advised(&format!("time,from,to\n{moves}"), "fit t", "--records order");
+        assert_eq!(found["counts"]["a"]["b"], 2);
+    }
     let panel = "id,0,6,12,20\n1,a,a,b,b\n2,a,b,b,a\n";
     assert_eq!(advised(panel, "fit t", "--records order")["counts"]["b"], json!({"a": 1, "b": 2}));
 }
@@ -96,6 +100,17 @@ fn a_column_that_may_be_a_count_a_flag_or_a_time_is_never_left_out_unasked() {
             "id,from,to,status\n1,a,b,1\n1,a,c,0\n2,a,b,1\n2,a,c,0\n",
             "--where status=1",
             json!({"b": 2}),
+        ),
+        ("from,to,censored\na,b,0\na,c,1\n", "--where censored=0", json!({"b": 1})),
+        (
+            "id,countdown_day,state\n1,3,a\n1,2,a\n1,1,b\n",
+            "--columns id=id,state=state",
+            json!({"a": 1, "b": 1}),
+        ),
+        (
+            "id,time_to_event,state\n1,3,a\n1,2,a\n1,1,b\n",
+            "--columns id=id,state=state",
+            json!({"a": 1, "b": 1}),
         ),
         ("id,from,to,seen\n1,a,b,FALSE\n1,a,c,TRUE\n", "--where seen=TRUE", json!({"c": 1})),
         (
@@ -161,6 +176,9 @@ fn a_heading_overrules_a_place() {
         "prev_dpd,days_past_due,count\na,b,2\nb,a,1\n",
         "id,date,source,state\n1,1,web,a\n1,2,web,b\n1,3,web,a\n2,1,shop,a\n2,2,shop,b\n",
         "id,Dec,Jan,Feb,Mar\n1,a,b,a,b\n",
+        "id,Apr-24,Feb-24,Jan-24,Mar-24\n1,b,b,a,a\n",
+        "closing,opening,n\nb,a,2\na,b,1\n",
+        "lead_id,day,state\n1,1,a\n1,2,b\n2,1,b\n2,2,a\n2,3,b\n",
         ",state\n2024-01-04,b\n2024-01-03,a\n2024-01-02,b\n2024-01-01,a\n",
         "id,born_on,date,sex,state,spend\n1,1970-05-05,1,0,a,7\n1,1970-05-05,2,0,b,9\n1,1970-05-05,3,0,a,2\n1,1970-05-05,4,0,b,2\n",
     ] {
@@ -185,6 +203,8 @@ fn a_total_beside_paths_is_no_ending() {
         advised(table, "solve t --observed --exact", flag)["absorption"],
         json!({"conversions": "1/4", "(other)": "3/4"})
     );
+    let valued = "path,total_conversions,total_conversion_value,total_null\nads,1,9,3\n";
+    assert_eq!(unasked(valued, "fit t")["counts"]["ads"]["total_null"], 3);
     let weighted = unasked("path,count\nads > buy,3\nads > leave,1\n", "fit t");
     assert_eq!(weighted["counts"]["ads"], json!({"buy": 3, "leave": 1}));
 }
@@ -216,6 +236,12 @@ fn the_lines_of_several_chains_are_never_added_up_unasked() {
             advised(ages, &command, "--columns from=from,to=to,count=n")["expected_steps"],
             "6"
         );
+    }
+    for (table, flag) in [
+        ("from,to,price,p\na,a,9,0.5\na,b,9,0.5\na,a,20,0.9\na,b,20,0.1\n", "--where price=9"),
+        ("from,to,care,p\na,a,x,0.5\na,b,x,0.5\na,c,z,1\n", "--where care=x"),
+    ] {
+        assert_eq!(advised(table, "solve t --exact --normalize", flag)["expected_steps"], "2");
     }
     let rates = "plant,from,to,rate\n1,a,b,2\n2,a,b,3\n";
     assert_eq!(
@@ -344,6 +370,8 @@ fn a_word_for_nothing_may_be_a_state() {
     let regions = "id,time,state\n1,1,EU\n1,2,NA\n1,3,EU\n1,4,EU\n";
     assert_eq!(advised(regions, "fit t", "--missing ''")["counts"]["NA"], json!({"EU": 1}));
     assert_eq!(advised(regions, "fit t", "--missing NA")["counts"], json!({"EU": {"EU": 1}}));
+    let named = "state\nEurope\nAsia\nEurope\nNA\nAsia\nEurope\n";
+    assert_eq!(advised(named, "fit t", "--missing ''")["counts"]["NA"], json!({"Asia": 1}));
     let pain = "id,time,state\n1,1,Mild\n1,2,None\n1,3,Mild\n";
     assert_eq!(unasked(pain, "fit t")["counts"]["None"], json!({"Mild": 1}));
     for word in ["None", "-"] {
@@ -429,6 +457,11 @@ fn rates_and_mean_times_are_not_taken_for_chances() {
             "10"
         );
     }
+    for heading in ["hours", "mean"] {
+        let flag = format!("--columns from=from,to=to,mean={heading}");
+        let found = advised(&means.replace("MTTF", heading), "solve t --exact --rates", &flag);
+        assert_eq!(found["expected_time"], "10");
+    }
     let titled = "Failure rates\n,up,down\nup,0,0.25\ndown,0,0\n";
     Folder::new().with("t", titled).fails("solve t --substochastic", 1, &["--rates"]);
     let printed = "Intensities\n        State 1 State 2 State 3\nState 1   -0.25    0.25     0.0\nState 2  0.5000 -1.0000     0.5\nState 3 0 0 0\n";
@@ -505,7 +538,7 @@ fn what_may_be_a_sum_or_a_transposed_matrix_is_asked_about() {
         json!({"Total": "1"})
     );
     assert_eq!(
-        unasked(totals, "solve t --normalize --exact --format matrix --drop Total")["expected_steps"],
+        unasked(totals, "solve t --normalize --exact --format matrix --drop Total --to b")["expected_steps"],
         "4/3"
     );
     assert_eq!(

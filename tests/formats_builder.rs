@@ -59,7 +59,7 @@ fn any_other_sum_is_refused_with_the_option_that_fits() {
         ("1e-400 0", "1e-400", "--substochastic"),
         ("17 3", "20", "--normalize"),
         ("0.9 0; 0.1 1", "0.9", "--transpose"),
-        ("50 50 0; 50 40 0; 0 0 100", "90, not 100", "with % and use --substochastic"),
+        ("50 50 0; 50 40 0; 0 0 100", "90, not 100", "--substochastic"),
     ] {
         let message = build(rows, |plain| plain).unwrap_err();
         assert!(

@@ -126,7 +126,7 @@ fn edge_lists_are_read_whatever_their_columns() {
     ];
     let layouts = [
         ("", "F,T,P", ""),
-        ("", "P;F;T", ""),
+        ("p;from;to\n", "P;F;T", ""),
         ("", "N,F,T,P", ""),
         ("Tickets 2024\n\nsource,target,weight\n", "F,T,P", "Total,,2\n\nAs of May\n"),
         ("To,From,Chance\n", "T,F,P", ""),
@@ -255,8 +255,10 @@ fn faults_are_named_with_their_line_and_value() {
         ("from,to,p\nx,y,\na,b,1", &["line 2", "no value"]),
         ("from,to,p\na,b,1\n\nb,c,oops", &["line 4", "'oops'"]),
         ("a,b,one\nb,c,1", &["line 1", "'one'"]),
-        ("from,to,2023,2024\na,b,1,1", &["cannot tell", "probability"]),
+        ("from,to,2023,2024\na,b,1,1", &["ambiguous", "--columns from=from,to=to,value=2023"]),
         ("from,to,p\na,b,1e-100001", &["line 2", "limit"]),
+        (".5;a;a\n.5;a;b", &["ambiguous", "--columns"]),
+        ("from,to,p\nwell,ill,1\nill,Well,1", &["'Well'", "--columns"]),
         ("just words", &["no table"]),
         (" \n", &["empty"]),
     ]);
@@ -270,7 +272,6 @@ fn whatever_is_skipped_or_assumed_is_said() {
         ("Model 2\n0.5 0.5\n0 1", "line 1"),
         (",b\na,1\nb,1", "'a' has a row but no column"),
         (",a,b\na,0.5,0.5\nb,0,1\n\nChecked,2025", "line 5"),
-        ("from,to,p\nwell,ill,1\nill,Well,1", "'Well'"),
         (",a,b\na,50,50\nb,0,100", "percentages"),
     ] {
         let (_, warnings) = read(&Reader::new(), file).unwrap();
@@ -346,19 +347,19 @@ fn totals_never_become_a_state_without_a_word() {
             "from,to,n\nnew,new,1\nnew,on hold,2\nnew,done,1\nnew,Total,4\non hold,new,3\non hold,done,3\non hold,Total,6",
         ],
     );
-    let (_, warnings) = read(&counts, ",a,b,Total\na,1,2,7\nb,3,4,7\nTotal,4,6,10").unwrap();
-    assert!(warnings.contains("'Total' is read as a state"), "{warnings}");
+    let error = read(&counts, ",a,b,Total\na,1,2,7\nb,3,4,7\nTotal,4,6,10").unwrap_err();
+    assert!(error.to_string().contains("'Total' may be a state"), "{error}");
     let (matrix, _) = read(&Reader::new(), "from,to,p\nbet,fold,0.5\nbet,check,0.5").unwrap();
     assert!(matrix.contains("check"), "{matrix}");
 }
 
 #[test]
-fn a_choice_among_readings_is_named() {
+fn headings_choose_among_readings() {
     let counts = Reader::new().normalize(true);
-    let (matrix, notes) = read(&counts, "from,to,customers,cost\na,a,3,1\na,b,1,9").unwrap();
-    assert!(matrix.contains("a,0.75,0.25") && notes.contains("under 'customers'"), "{notes}");
+    let (matrix, _) = read(&counts, "from,to,customers,cost\na,a,3,1\na,b,1,9").unwrap();
+    assert!(matrix.contains("a,0.75,0.25"), "{matrix}");
     let turned = "To \\ From,a,b\na,3,0\nb,1,2";
-    assert!(read(&counts, turned).unwrap().1.contains("--transpose"));
+    assert!(read(&counts, turned).unwrap_err().to_string().contains("--transpose"));
     assert_eq!(read(&counts.transpose(true), turned).unwrap().1, "");
 }
 

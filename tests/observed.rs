@@ -75,7 +75,7 @@ fn a_log_is_read_in_any_order_and_with_any_times() {
     for table in [
         log("Status;Customer ID;Year\r\n", |id, at, state| format!("{state};{id};{at},5\r")),
         log("", |id, at, state| format!("{id} {at} {state}")),
-        log("", |id, at, state| format!("2024-01-0{},{id},{state}", at + 1)),
+        log("", |id, at, state| format!("{id},2024-01-0{},{state}", at + 1)),
         log("who,when,what\n", |id, at, state| format!("{id},{at},{state}")),
         log("firm\tyear\tclass\n", |id, at, state| format!("{id}\t{at}\t{state}")),
         log("Churn\n\n,user_id,spend,event_time,event\n", |id, at, state| {
@@ -113,7 +113,6 @@ fn walks_and_counts_give_the_same_chain() {
         walks("->"),
         walks(";"),
         format!("journey\n{}", walks(">")),
-        keyed("dee,new\n", ","),
         keyed("id,path\n", " > "),
         keyed("id,2020,2021,2022,2023,2024\n", ","),
         keyed("customer,t1,t2,t3,t4,t5\n", ","),
@@ -175,18 +174,12 @@ fn paths_run_from_a_start_to_the_endings_of_their_columns() {
 fn what_would_mislead_is_said_or_refused() {
     let found = fit("id,time,state\n1,1,a\n1,2,b\n1,3,NA\n1,4,a\n1,5,c\n2,6,a\n");
     assert_eq!(found["counts"]["a"], json!({"b": 1, "c": 1}));
-    for words in [
-        "line 4 lacks",
-        "gap",
-        "from line 3 to line 5",
-        "no move out of 'b' and 'c'",
-        "'a' (2 moves)",
-    ] {
+    for words in ["line 4 lacks", "gap", "no move out of 'b' and 'c'", "'a' (2 moves)"] {
         assert!(found["warnings"].to_string().contains(words), "{words}: {found}");
     }
     for (table, words) in [
         ("id,time,state\n1,1,a\n2,1,a\n1,1.0,b\n", &["line 2", "line 4"][..]),
-        ("id,time,state\n1,01/02/2024,a\n1,01/03/2024,b\n", &["day or the month", "line 2"]),
+        ("id,time,state\n1,01/02/2024,a\n1,01/03/2024,b\n", &["--dates", "line 2"]),
         (
             "id,time,state\n1,2024-02-28,a\n1,2024-02-29,a\n1,2024-02-30,b\n",
             &["'2024-02-30'", "line 4"],

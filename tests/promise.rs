@@ -22,7 +22,13 @@ fn mentions(value: &Value, words: &str) {
 fn a_total_is_dropped_only_if_it_is_the_total() {
     for name in ["all", "check", "Total", "sum"] {
         let file = format!(",a,b,{name}\na,1,2,4\nb,3,1,1\n{name},2,2,9\n");
-        let report = Folder::new().with("m.csv", file).json("stationary m.csv --normalize");
+        let folder = Folder::new().with("m.csv", file);
+        let is_plain = ["Total", "sum"].contains(&name);
+        if is_plain {
+            folder.fails("stationary m.csv --normalize", 1, &["--format matrix"]);
+        }
+        let format = if is_plain { "--format matrix" } else { "" };
+        let report = folder.json(&format!("stationary m.csv --normalize {format}"));
         assert!(report["classes"][0]["distribution"][name].is_string(), "{report}");
     }
     let report = solved(",a,b,All\na,3,1,4\nb,0,2,2\nAll,3,3,6\n", "--normalize");
@@ -86,9 +92,9 @@ fn advice_fits_what_the_file_looks_like() {
         );
     }
     Folder::new().with("m", log).fails("solve m --normalize", 1, &["observed"]);
-    let jumps = solved("from,to,rate\nup,down,2\ndown,up,3\ndown,dead,1\n", "--normalize");
-    assert_eq!(jumps["expected_steps"], "8");
-    mentions(&jumps["warnings"], "jumps");
+    let rates = "from,to,rate\nup,down,2\ndown,up,3\ndown,dead,1\n";
+    Folder::new().with("m", rates).fails("solve m --normalize", 1, &["--rates"]);
+    assert_eq!(solved(rates, "--columns from=from,to=to,count=rate")["expected_steps"], "8");
 }
 
 fn workbook(fill: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
@@ -116,7 +122,11 @@ fn a_workbooks_cells_mean_what_they_show() {
         let book = workbook(|sheet| {
             _ = sheet.write_row(3, 0, ["a", "c"]).unwrap().write(3, 2, residue).unwrap()
         });
-        let report = solved(book, "--to b");
+        let flag = if residue > 0.0 { "--columns from=from,to=to,value=probability" } else { "" };
+        if residue > 0.0 {
+            Folder::new().with("m", &book).fails("solve m --to b", 1, &["C4", flag]);
+        }
+        let report = solved(book, &format!("--to b {flag}"));
         assert_eq!(report["expected_steps"], steps);
         mentions(&report["warnings"], "C4");
     }
@@ -226,10 +236,9 @@ fn streams_and_links_are_read_once_and_written_through() {
 #[cfg(target_os = "linux")]
 #[test]
 fn no_output_replaces_an_input_under_any_name() {
-    let book = workbook(|sheet| {
-        sheet.write_row(0, 0, ["state", "value"]).unwrap();
-        sheet.write(1, 0, "toss").unwrap().write(1, 1, 3).unwrap();
-    });
+    let mut book = Workbook::new();
+    book.add_worksheet().write(0, 0, "toss").unwrap().write(0, 1, 3).unwrap();
+    let book = book.save_to_buffer().unwrap();
     let folder = Folder::new().with("m.csv", COIN).with("maze.txt", "#S.E#").with("book", book);
     let folder = folder.with("board.svg", "..\n..").with("a.srew", "2 1\n0 1\n");
     let folder = folder.with("a.tra", "2 2\n0 1 1\n1 1 1\n").with("a.lab", "0=\"init\"\n0: 0\n");

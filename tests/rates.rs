@@ -135,12 +135,12 @@ fn a_simulation_that_can_be_trapped_names_the_trap() {
 }
 
 #[test]
-fn what_may_be_a_forgotten_rate_or_flag_is_a_warning() {
+fn what_may_be_a_forgotten_rate_or_flag_is_named() {
     let folder = Folder::new()
         .with("q.csv", ",a,b\na,-1000.000000001,1000\nb,0,0\n")
         .with("e.csv", "from,to,rate\na,b,1\n");
     assert!(folder.run("solve q.csv").stderr.contains("'a' to 'a'"));
-    assert!(folder.run("solve e.csv").stderr.contains("use --rates"));
+    folder.fails("solve e.csv", 1, &["add --rates"]);
 }
 
 #[test]
@@ -159,10 +159,9 @@ fn a_stiff_chain_of_a_middle_size_has_a_table_and_a_reward_over_a_year() {
 }
 
 #[test]
-fn a_misspelt_source_gets_a_warning_since_no_sum_shows_it() {
+fn a_misspelt_source_is_refused_since_no_sum_shows_it() {
     let rates = "from,to,rate\nok,worn,1\nWorn,ok,9\nworn,lost,2\n";
-    let found = Folder::new().with("r.csv", rates).json("solve r.csv --rates");
-    assert!(found["warnings"].to_string().contains("'Worn' is never entered"), "{found}");
+    Folder::new().with("r.csv", rates).fails("solve r.csv --rates", 1, &["'worn' and 'Worn'"]);
 }
 
 #[test]

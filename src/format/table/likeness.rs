@@ -15,6 +15,8 @@ const LOG: &str = "this looks like a log of observed states, not like transition
                    it with {observed}, or if it is a list of edges, name its columns with {columns}";
 const WALKS: &str = "this looks like observed walks, not like transitions; fit a chain to them \
                      with {observed}";
+const WORDS: &str = "there is no table of transitions in it; if these are observed walks, fit a \
+                     chain to them with {observed}";
 const MAZE: &str = "this looks like a maze of 0s and 1s; say so with {format=maze}, or with \
                     {format=matrix} if it is a matrix of links";
 
@@ -61,7 +63,7 @@ pub(super) fn of(grid: &Grid) -> Option<Likeness> {
     } else if is_log(&body) {
         like(LOG, true, false)
     } else {
-        like(WALKS, false, false)
+        like(WORDS, false, false)
             .filter(|_| body.iter().all(|row| !row.has_number()) || body.len() == 1)
     }
 }

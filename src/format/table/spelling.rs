@@ -7,6 +7,9 @@ use crate::format::words::Numbers;
 use crate::message::quoted;
 use crate::number::Number;
 
+/// In a file with no other letter to tell its code page by, £ and ¥ are decoded as Ł and Ľ.
+const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', 'Ł', 'Ľ'];
+
 pub(super) fn is_number(text: &str) -> bool {
     let is_spelled = |text: Cow<str>| match mark(&text) {
         Mark::Misplaced => false,
@@ -14,7 +17,8 @@ pub(super) fn is_number(text: &str) -> bool {
         Mark::Decimal(mark) | Mark::Either(mark) => Number::is_spelled(&with_point(&text, mark)),
         Mark::None => false,
     };
-    !text.starts_with(char::is_alphabetic) && is_spelled(tidy(text))
+    !text.starts_with(|c: char| c.is_alphabetic() && !CURRENCIES.contains(&c))
+        && is_spelled(tidy(text))
 }
 
 /// heemod and others write `C` for the complement: what the row lacks of 1.
@@ -70,8 +74,7 @@ fn tidy(text: &str) -> Cow<'_, str> {
     if text != "-" && text.bytes().all(is_plain) {
         return text.into();
     }
-    // In a file with no other letter to tell its code page by, £ and ¥ are decoded as Ł and Ľ.
-    let mut text = text.replace(['$', '€', '£', '¥', 'Ł', 'Ľ'], "").replace(['−', '–', '—'], "-");
+    let mut text = text.replace(CURRENCIES, "").replace(['−', '–', '—'], "-");
     let bracketed = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     // `(1,2)` is more likely the name of a state.
     if let Some(inside) = bracketed.filter(|inside| !matches!(mark(inside), Mark::Decimal(b','))) {

@@ -288,7 +288,7 @@ pub(super) fn of_headings<'a>(headings: impl IntoIterator<Item = &'a str>) -> Op
     }
     let counts_back = |text: &&str| {
         numbered(text).is_some_and(|(word, _)| {
-            word.ends_with('-')
+            (word.ends_with('-') && !is_date(text))
                 || ["lag", "prev", "minus"].iter().any(|own| word.to_lowercase().contains(own))
         })
     };
@@ -308,11 +308,9 @@ pub(super) fn read(
 ) -> Result<Vec<Time>, (usize, Error)> {
     let no_time = |at: usize, like: String| {
         let fault = Error::invalid(format!("{} is no time{like}", quoted(texts[at])));
-        (
-            at,
-            fault
-                .advise("correct it, or give the format of all dates with {dates}, as in %d.%m.%Y"),
-        )
+        let advice = "correct it, give the format of all dates with {dates}, as in %d.%m.%Y or %b, \
+                      or name the other roles with {columns} if the lines are in order";
+        (at, fault.advise(advice))
     };
     if let Some(format) = format {
         let pattern = Pattern { is_given: true, ..Pattern::new(format) };

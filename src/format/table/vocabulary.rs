@@ -45,14 +45,17 @@ impl Meaning {
 }
 
 const FROM: &str = "from source src origin orig start initial prev previous prior last lag lagged \
-                    old before yesterday i row tail von quelle de depuis desde origen da van";
+                    old before yesterday begin beginning opening pre baseline earlier former was \
+                    i row tail von quelle vorher alt de depuis avant desde origen antes da van";
 const TO: &str = "to target tgt dst dest destination end final next lead new after successor \
-                  tomorrow j col column head nach ziel vers à hacia destino naar";
+                  tomorrow closing post followup later j col column head nach ziel nachher neu \
+                  vers à après hacia destino naar";
 const STATE: &str = "state status stage rating grade event page activity bucket tier current curr \
                      today what zustand état estado";
 const INSTANT: &str = "time date datetime timestamp ts at on when tstart tstop datum zeit";
 const PERIOD: &str = "t day week month quarter year years fyear period wave visit step cycle age \
                       hour snapshot jahr monat";
+const SPAN: &str = "time hours days weeks months years";
 const ID: &str = "id ptnum patient customer client subject user person loan account session case \
                   ticket issuer firm machine who kunde";
 
@@ -68,12 +71,12 @@ const DECISIVE: [(Meaning, &str); 7] = [
         Amount,
         "reward rewards cost costs price fee revenue profit amount spend balance score qaly qalys \
          utility life length len distance duration minutes seconds touches left remaining wait \
-         waiting dwell sojourn",
+         waiting dwell sojourn countdown ago until till",
     ),
     (Rate, "rate rates intensity intensities hazard generator ctmc lambda λ taux"),
     (
         Count,
-        "weight weights count counts cnt freq frequency n nobs observations moves transitions \
+        "weight weights wt count counts cnt freq frequency n nobs observations moves transitions \
          issuers obligors issues ratings accounts customers users patients loans people cases \
          sessions size sample gewicht anzahl",
     ),
@@ -106,7 +109,9 @@ pub(super) fn meaning(heading: &str) -> Meaning {
     let key = words.pop_if(|last| is_among(last, "id no nr number num key code name"));
     let has = |list| words.iter().any(|word| is_among(word, list));
     let ends_in = |list| words.last().is_some_and(|word| is_among(word, list));
-    if let Some(&(meaning, _)) = DECISIVE.iter().find(|(_, list)| has(list)) {
+    if has("value") && has("total conversion conversions") {
+        return Amount;
+    } else if let Some(&(meaning, _)) = DECISIVE.iter().find(|(_, list)| has(list)) {
         return meaning;
     }
     let end = match (has(FROM), has(TO)) {
@@ -119,10 +124,13 @@ pub(super) fn meaning(heading: &str) -> Meaning {
     let is_id = key.as_deref() == Some("id");
     match end {
         _ if is_index(heading) => Index,
-        _ if has("mean avg average") && has("time hours days") => MeanTime,
+        _ if has("mean avg average") && (has(SPAN) || words.len() == 1) => MeanTime,
+        _ if has(SPAN) && has("to before") => Amount,
+        _ if has(SPAN) && words.len() == 1 => Time,
+        _ if is_id && has("lead post") => Id,
         _ if has("number num no") && (has("of") || words.len() == 2) => Count,
         _ if is_time && !is_id => Time,
-        Some(end) if !has("time days months hours") => end,
+        Some(end) if !has(SPAN) => end,
         _ if has("path paths journey sequence trajectory") && !is_id => Path,
         _ if ends_in(STATE) || (has(STATE) && ends_in(PERIOD)) => State,
         _ if is_id || ends_in(ID) => Id,

@@ -195,7 +195,7 @@ impl<'a: 't, 't> Log<'a, 't> {
         account.warnings.extend(incomplete.first().map(|line| {
             let more = and_more(incomplete.len());
             Warning::new(format!(
-                "line {line}{more} lacks its id, its time or its state, and is left out"
+                "line {line}{more} lacks its id, its time or its state, and leaves a gap"
             ))
         }));
         Ok(())

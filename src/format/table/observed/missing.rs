@@ -24,7 +24,8 @@ impl Missing {
         let is_doubtful =
             |text: &str| spelling::is_void(text) || matches!(text, "None" | "null" | "-");
         if let Some(words) = &declared.missing {
-            return Ok(Self(words.split(',').map(|word| word.trim().to_owned()).collect()));
+            let words = words.split(',').map(str::trim).filter(|word| !word.is_empty());
+            return Ok(Self(words.map(str::to_owned).collect()));
         } else if grid.is_held() || !texts.clone().any(is_doubtful) {
             return Ok(Self(Vec::new()));
         }
@@ -37,7 +38,7 @@ impl Missing {
         words.sort_unstable();
         let mut missing = Vec::new();
         for &word in &words {
-            let has_its_like = names.iter().any(|name| case(name) == case(word));
+            let has_its_like = names.iter().any(|name| is_capital(name) == is_capital(word));
             let is_rare = counts[word] as f64 <= FEW * total as f64 || counts[word] == 1;
             match spelling::is_void(word) {
                 _ if word != "-" && names.iter().all(|name| is_number(name)) => {
@@ -69,8 +70,7 @@ impl Missing {
     }
 }
 
-/// Whether a name's first letter is a capital, and whether all are. A mark is like no other name.
-fn case(name: &str) -> Option<(bool, bool)> {
-    let first = name.chars().find(|c| c.is_alphanumeric())?;
-    Some((first.is_uppercase(), first.is_uppercase() && !name.contains(char::is_lowercase)))
+/// Whether a name begins with a capital. A mark is like no other name.
+fn is_capital(name: &str) -> Option<bool> {
+    name.chars().find(|c| c.is_alphanumeric()).map(char::is_uppercase)
 }

@@ -1,5 +1,7 @@
 //! A walk on each line: a move, a panel's row or a path, perhaps with counts of how it ended.
 
+use std::collections::BTreeSet;
+
 use super::missing::Missing;
 use super::step::{Pair, Step};
 use super::tally::Tally;
@@ -11,7 +13,8 @@ use crate::format::table::outline::frame::{Column, Frame};
 use crate::format::table::outline::leftovers;
 use crate::format::table::roles::Roles;
 use crate::format::table::spelling::{self, Spelling};
-use crate::format::table::{times, vocabulary};
+use crate::format::table::times;
+use crate::format::table::vocabulary::{self, Meaning};
 use crate::message::{Warning, and_more, counted, quoted};
 
 /// Keeps every sum of counts within 64 bits.
@@ -36,6 +39,7 @@ pub(super) fn tally<'a>(
     declared: &Declared,
     account: &mut Account,
 ) -> Result<Tally<'a>> {
+    check_dated_moves(frame, roles, declared)?;
     let layout = Layout::of(frame, roles, declared.records, account)?;
     let texts = frame.body.iter().flat_map(|&row| layout.cells(row)).flatten();
     let missing = Missing::among(texts, frame.grid, declared)?;
@@ -116,6 +120,32 @@ pub(super) fn tally<'a>(
         "has a gap where a state is missing; no move is counted across it",
     ));
     Ok(tally)
+}
+
+/// Moves with a time are steps only if they were seen at an even step. Changes are not.
+fn check_dated_moves(frame: &Frame, roles: &Roles, declared: &Declared) -> Result<()> {
+    let is_unsaid = !roles.are_declared && declared.records.is_none();
+    let time =
+        roles.spares(frame).into_iter().find(|own| is_unsaid && own.meaning == Meaning::Time);
+    let (Some(time), Some(from), Some(to)) = (time, roles.get(Role::From), roles.get(Role::To))
+    else {
+        return Ok(());
+    };
+    let texts = Vec::from_iter(frame.cells(time).collect::<BTreeSet<_>>());
+    let times = times::read(frame.grid, &texts, declared.dates.as_deref(), &mut Account::default());
+    let mut times = times.unwrap_or_default();
+    times.sort_by(|one, other| one.value.total_cmp(&other.value));
+    let pairs =
+        times.windows(2).map(|two| Pair { times: [&two[0], &two[1]], lines: [0; 2], states: None });
+    let has_stays = frame.body.iter().any(|row| row.get(from.place) == row.get(to.place));
+    if has_stays && Step::of(pairs, None).is_ok() {
+        return Ok(());
+    }
+    let doubt = format!("this is ambiguous: the moves may be changes at uneven times under {time}");
+    Err(Error::invalid(doubt).at_line(frame.first_line()).advise(
+        "add {records=steps} if each spans one even step, or {records=order} to count each as a \
+         step however long it took",
+    ))
 }
 
 fn ending<'a>(column: &Column<'a>) -> &'a str {

@@ -39,7 +39,9 @@ impl<'f, 'a> Ask<'f, 'a> {
     pub(super) fn lines(self, column: Column) -> Self {
         let mut seen = HashSet::new();
         let values: Vec<_> = self.frame.cells(column).filter(|text| seen.insert(*text)).collect();
-        let chosen = values.iter().find(|text| is_yes(text)).unwrap_or(&values[0]);
+        let name = column.name().to_lowercase();
+        let is_negative = ["cens", "exclu", "invalid", "drop"].iter().any(|own| name.contains(own));
+        let chosen = values.iter().find(|text| is_yes(text) != is_negative).unwrap_or(&values[0]);
         let setting = Message::default().setting("where", format!("{}={chosen}", column.key()));
         let values = listed(values.iter().map(|text| quoted(text)));
         self.or(setting.and(format!(" (it has {values})")), "to keep only such lines")

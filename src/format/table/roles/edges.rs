@@ -81,7 +81,7 @@ pub(super) fn with_weights<'a>(
         || ends.with(Role::Value, [weight]),
         |counts| ends.with(Role::Count, [counts]),
     );
-    let are_chances = list.sums_to_one(weight);
+    let are_chances = list.sums_to_one(weight, None);
     if !are_chances {
         list.check_spares(&roles)?;
     }
@@ -140,7 +140,8 @@ impl<'a> List<'_, 'a> {
     /// Observed moves may come again and again, so a third column counts them only if none does.
     fn placed_weight(&self) -> Option<Column<'a>> {
         let [_, _, last] = self.frame.past_index(3)[..] else { return None };
-        let may_count = || !last.is_text() && !self.has_repeats();
+        let may_count =
+            || !last.is_text() && !self.has_repeats() && !ask::is_flag(self.frame, last);
         (last.meaning == Unknown && !self.ends.has(last) && (!self.options.observed || may_count()))
             .then_some(last)
     }
@@ -150,17 +151,19 @@ impl<'a> List<'_, 'a> {
         self.lines(Column::default()).any(|(ends, _)| !seen.insert(ends))
     }
 
-    fn sums(&self, column: Column) -> HashMap<&'a str, f64> {
+    /// For each source, and each of its texts in the column that sets lines `apart`.
+    fn sums(&self, column: Column, apart: Option<Column>) -> HashMap<[&'a str; 2], f64> {
         let mut sums = HashMap::new();
-        for ([from, _], text) in self.lines(column) {
-            *sums.entry(from).or_default() += roughly(text).unwrap_or(0.0);
+        for (([from, _], text), row) in self.lines(column).zip(&self.frame.body) {
+            let part = apart.and_then(|own| row.get(own.place)).unwrap_or("");
+            *sums.entry([from, part]).or_default() += roughly(text).unwrap_or(0.0);
         }
         sums
     }
 
     /// Then no line is one too many, whatever the other columns say.
-    fn sums_to_one(&self, weight: Column) -> bool {
-        let sums = self.sums(weight);
+    fn sums_to_one(&self, weight: Column, apart: Option<Column>) -> bool {
+        let sums = self.sums(weight, apart);
         let all_near =
             |whole: f64| sums.values().all(|sum| *sum == 0.0 || (sum / whole - 1.0).abs() <= 0.02);
         (all_near(1.0) || all_near(100.0)) && !self.frame.cells(weight).any(is_rest)
@@ -194,7 +197,7 @@ impl<'a> List<'_, 'a> {
 
     /// Whether each chance is its count's share, to within a unit in its last place.
     fn are_shares(&self, chances: Column, counts: Column) -> bool {
-        let totals = self.sums(counts);
+        let totals = self.sums(counts, None);
         let is_percent = self.frame.cells(chances).any(|text| roughly(text) > Some(1.0));
         self.lines(chances).zip(self.lines(counts)).all(|(([from, _], chance), (_, count))| {
             let places = chance.rsplit_once(['.', ',']).map_or("", |(_, places)| places);
@@ -202,7 +205,7 @@ impl<'a> List<'_, 'a> {
             let unit =
                 if is_percent || chance.ends_with('%') { unit / 100.0 } else { unit.min(0.1) };
             let whole = if is_percent { 100.0 } else { 1.0 };
-            let share = roughly(count).unwrap_or(0.0) / totals[from].max(f64::MIN_POSITIVE);
+            let share = roughly(count).unwrap_or(0.0) / totals[&[from, ""]].max(f64::MIN_POSITIVE);
             roughly(chance).is_some_and(|own| (own / whole - share).abs() <= 0.51 * unit + 1e-12)
         })
     }
@@ -219,13 +222,17 @@ impl<'a> List<'_, 'a> {
     fn check_spares(&self, roles: &Roles<'a>) -> Result<()> {
         let named = roles.weight().map_or(roles.clone(), |weight| self.with(weight));
         let mut spares = roles.spares(self.frame);
-        spares.retain(|spare| spare.meaning != Index && !spare.meaning.is_number());
+        let chances = roles.get(Role::Value).filter(|own| own.meaning == Chance);
+        let parts_chains = |spare| chances.is_some_and(|own| self.sums_to_one(own, Some(spare)));
+        spares
+            .retain(|&own| own.meaning != Index && (!own.meaning.is_number() || parts_chains(own)));
         spares.sort_by_key(|spare| (spare.meaning != Group, spare.meaning == Id));
         if let Some(&flag) = spares.iter().find(|&&spare| ask::is_flag(self.frame, spare)) {
             return Err(ask::about_a_flag(self.frame, flag, &named));
         }
-        let parts =
-            spares.into_iter().find(|&spare| self.tells_apart(spare, spare.meaning != Group));
+        let parts = spares
+            .into_iter()
+            .find(|&own| self.tells_apart(own, own.meaning != Group) || parts_chains(own));
         parts.map_or(Ok(()), |spare| {
             Err(Ask::new(self.frame, format!("{spare} may set the lines of several chains apart"))
                 .lines(spare)
@@ -237,9 +244,17 @@ impl<'a> List<'_, 'a> {
     /// Without weights each line counts once, unless another column says otherwise.
     fn check_unweighted(&self) -> Result<()> {
         let Self { frame, ends, options } = *self;
-        let spares = if options.observed { ends.spares(frame) } else { ends.others(frame) };
-        for spare in spares.into_iter().filter(|own| own.meaning != Index && !own.is_empty()) {
-            let is_flag = frame.varies(spare) && ask::is_flag(frame, spare);
+        let mut spares = if options.observed { ends.spares(frame) } else { ends.others(frame) };
+        spares.retain(|own| own.meaning != Index && !own.is_empty());
+        let is_flag = |own: &&Column| {
+            frame.varies(**own)
+                && ask::is_flag(frame, **own)
+                && (own.meaning != Group || !options.observed)
+        };
+        if let Some(&flag) = spares.iter().find(is_flag) {
+            return Err(ask::about_a_flag(frame, flag, ends));
+        }
+        for spare in spares {
             let may_count = || match spare.meaning {
                 Unknown | Total => frame.is_whole(spare),
                 // Counting by groups keeps the name of the column that was counted.
@@ -250,9 +265,7 @@ impl<'a> List<'_, 'a> {
                 }
                 _ => false,
             };
-            if is_flag && (spare.meaning != Group || !options.observed) {
-                return Err(ask::about_a_flag(frame, spare, ends));
-            } else if options.observed && spare.meaning == State {
+            if options.observed && spare.meaning == State {
                 return Err(Ask::new(frame, format!("{spare} may hold the states"))
                     .roles(ends, "if each line is a move")
                     .roles("id=COLUMN,time=COLUMN,state=COLUMN", "if it is an observation")

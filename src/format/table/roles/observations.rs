@@ -44,7 +44,7 @@ pub(in crate::format::table) fn of<'a>(frame: &Frame<'a>, options: Options) -> R
     let are_names = |two: &[Column]| two.iter().all(Column::is_text) && share_names(frame, two);
     let is_counted = |last: &Column| last.meaning.is_weight() || are_names(&columns[..2]);
     let ends = edges::placed_ends(frame).filter(|_| frame.headed(&[Id]).is_empty());
-    match ends.filter(|_| columns.last().is_some_and(is_counted)) {
+    match ends.filter(|ends| columns.last().is_some_and(is_counted) && is_move(ends)) {
         Some(ends) => edges::with_weights(frame, &ends, options),
         None => of_log(frame),
     }
@@ -196,7 +196,9 @@ fn of_log<'a>(frame: &Frame<'a>) -> Result<Roles<'a>> {
     }
     let roles =
         Roles::default().with(Role::Id, id).with(Role::State, only(frame, &states, Role::State)?);
-    let roles = by_place(frame, roles.with(Role::Time, time(frame, id)?));
+    let time =
+        if states.is_empty() { time(frame, id).unwrap_or_default() } else { time(frame, id)? };
+    let roles = by_place(frame, roles.with(Role::Time, time));
     if roles.get(Role::State).is_none() {
         let steps = frame.past_index(1).into_iter().filter(|own| own.meaning == Unknown);
         let panel = roles.with(Role::Time, []).with(Role::Steps, steps);
@@ -328,15 +330,19 @@ fn rises(frame: &Frame, id: Option<Column>, column: Column) -> bool {
 fn check_spare<'a>(frame: &Frame<'a>, roles: &Roles<'a>, spare: Column<'a>) -> Result<()> {
     let (id, time) = (roles.get(Role::Id), roles.all(Role::Time));
     let may_be = |role: Role, otherwise| {
+        let when = if role == Role::Time { "if it rises with time" } else { "if it does" };
         Err(Ask::new(frame, format!("{spare} may hold the {role}"))
-            .roles(roles.with(role, [spare]), "if it does")
+            .roles(roles.with(role, [spare]), when)
             .roles(roles, otherwise)
             .error())
     };
     let is_of_subject = || id.is_some() && frame.fixes(id, spare);
     let is_times = || frame.holds(spare, times::is_label);
     match spare.meaning {
-        Count => may_be(Role::Count, "if each line counts once"),
+        Count => Err(Ask::new(frame, format!("{spare} may count moves"))
+            .roles(format!("from=COLUMN,to=COLUMN,count={}", spare.key()), "if it does")
+            .roles(roles, "if each line is one observation")
+            .error()),
         Index if !time.is_empty() || rises(frame, id, spare) => Ok(()),
         _ if ask::is_flag(frame, spare) && !is_of_subject() => {
             Err(ask::about_a_flag(frame, spare, roles))
@@ -344,7 +350,7 @@ fn check_spare<'a>(frame: &Frame<'a>, roles: &Roles<'a>, spare: Column<'a>) -> R
         Unknown | Index | Amount if time.is_empty() && is_times() && !is_of_subject() => {
             may_be(Role::Time, "if the lines are in order as they stand")
         }
-        Unknown | Group if id.is_none() && spare.may_be_names() => {
+        Unknown | Group | From | To if id.is_none() && spare.may_be_names() => {
             let is_first = time.iter().all(|time| spare.place < time.place);
             if is_first || !frame.is_unique(&time) {
                 may_be(Role::Id, "if it is all one series")

@@ -16,6 +16,7 @@ pub(in crate::format::table) fn of<'a>(
     several: bool,
     is_state: &dyn Fn(&str) -> bool,
 ) -> Result<Roles<'a>> {
+    frame.check_rows(0)?;
     let keys = keys(frame, is_state)?;
     let is_value = |column: &Column| {
         !keys.has(*column)
