@@ -301,6 +301,7 @@ fn a_rewards_column_is_never_a_state() {
         "state,cost,life\n1,2,1\n2,3,1\n",
         "state,k,life\n1,2,1\n2,3,1\n",
         "cost,life,State\n2,1,1\n3,1,2\n",
+        "state,cost,life\n-,$,-\n1,2,1\n2,3,1\n",
     ] {
         std::fs::write(folder.path("r.csv"), table).unwrap();
         let rewards =

@@ -188,6 +188,7 @@ fn what_would_mislead_is_said_or_refused() {
         ("id,time,state\n1,1,a\n2,1,b\n", &["no move"]),
         ("from,to,p\na,a,0.5\na,b,0.5\n", &["0.5", "no count"]),
         ("id,time,state\n", &["no observations"]),
+        ("# id,time,state\n", &[]),
         ("path,won\na > b,-1\n", &["'-1'", "line 2"]),
     ] {
         Folder::new().with("t", table).fails("fit t", 1, words);

@@ -215,7 +215,7 @@ pub(super) fn loosely(name: &str) -> String {
 pub(super) fn skeleton(name: &str) -> Option<String> {
     let is_kept =
         |c: &char| !(c.is_whitespace() || *c == '_' || ('\u{300}'..='\u{36f}').contains(c));
-    let letters = name.trim_end_matches('.').nfd().filter(is_kept);
+    let letters = name.trim_end_matches('.').nfkd().filter(is_kept);
     Some(letters.flat_map(char::to_lowercase).collect::<String>()).filter(|own| own.len() > 2)
 }
 

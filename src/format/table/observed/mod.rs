@@ -56,6 +56,7 @@ fn has_whole_lines(lines: &[&str], declared: &Declared) -> Result<bool> {
     let has_lone_word = words.iter().any(|own| own.len() == 1);
     match &declared.roles()?[..] {
         [(Role::State, column)] => return Ok(has_lone_word || column == "line"),
+        [] if words.len() < 2 => return Ok(false),
         [] if !is_headed => {}
         roles => return Ok(roles.is_empty()),
     }
@@ -67,8 +68,7 @@ fn has_whole_lines(lines: &[&str], declared: &Declared) -> Result<bool> {
         && (words.iter().flatten().any(|word| times::is_time(word))
             || vocabulary::meaning(words[0][0]) != Meaning::Unknown);
     let longest = words.iter().map(Vec::len).max().unwrap_or(0);
-    if words.len() < 2
-        || !(2..=LONGEST_NAME).contains(&longest)
+    if !(2..=LONGEST_NAME).contains(&longest)
         || is_chained
         || is_table
         || lines.iter().all(|line| spelling::is_number(line))

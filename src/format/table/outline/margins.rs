@@ -25,6 +25,10 @@ pub(super) fn start<'a>(
     let is_data = |&at: &usize| rows[at].has_number() && !is_header(at) && !is_title(at);
     let mut first = (top..rows.len()).find(is_data).unwrap_or(rows.len());
     let mut header = first.checked_sub(1).filter(|_| first < rows.len());
+    let is_headed_above = |at: usize| at > top && rows[at - 1].width() == rows[at].width();
+    if let Some(at) = header.filter(|&at| is_units(rows[at]) && is_headed_above(at)) {
+        header = Some(at - 1);
+    }
 
     // Below a header of edges, rows without a number are units, faults or edges without weights.
     let lists_ends = |row: &Row| vocabulary::name_both_ends(row.texts());
@@ -35,9 +39,7 @@ pub(super) fn start<'a>(
         && !(at + 1 < first
             && next.texts().any(|text| vocabulary::meaning(text) == Meaning::Chance && text != "%"))
     {
-        let is_unit = |text: &str| text.starts_with(['-', '(', '[', '%']);
-        let is_units = next.texts().all(is_unit);
-        (header, first) = (Some(at), first.min(at + 1 + usize::from(is_units)));
+        (header, first) = (Some(at), first.min(at + 1 + usize::from(is_units(next))));
     }
     if first >= rows.len() {
         let formula = |row: &Row| {
@@ -55,6 +57,11 @@ pub(super) fn start<'a>(
     let is_doubtful = |&at: &usize| rows[at].has_number() && Some(at) != header;
     warnings.extend((top..first).find(is_doubtful).map(|at| skipped(rows[at])));
     Ok((header.map(|at| rows[at]).filter(|row| row.width() > 1), first))
+}
+
+fn is_units(row: Row) -> bool {
+    let is_unit = |text: &str| text.starts_with(['-', '(', '[', '%', '$', '€', '£']);
+    row.texts().all(is_unit) && !row.texts().any(|text| text.contains(|c: char| c.is_ascii_digit()))
 }
 
 /// Whether the first of these rows has the numbers 0, 1, 2 that pandas gives to columns without

@@ -41,7 +41,8 @@ impl<'f, 'a> Ask<'f, 'a> {
         let values: Vec<_> = self.frame.cells(column).filter(|text| seen.insert(*text)).collect();
         let name = column.name().to_lowercase();
         let is_negative = ["cens", "exclu", "invalid", "drop"].iter().any(|own| name.contains(own));
-        let chosen = values.iter().find(|text| is_yes(text) != is_negative).unwrap_or(&values[0]);
+        let chosen = values.iter().find(|text| is_yes(text) != is_negative).or(values.first());
+        let chosen = chosen.unwrap_or(&"");
         let setting = Message::default().setting("where", format!("{}={chosen}", column.key()));
         let values = listed(values.iter().map(|text| quoted(text)));
         self.or(setting.and(format!(" (it has {values})")), "to keep only such lines")
