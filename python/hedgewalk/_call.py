@@ -10,44 +10,51 @@ from typing import Any, TypeVar
 
 from . import _arrays, _native
 from ._errors import InputError, InputNote, InputWarning
-from ._settings import KEYWORDS, Corridor, Options, is_many, is_whole, path, setting, spell, word
+from ._flags import flags_of, spell
+from ._settings import Corridor, is_many, is_whole, path, word
 from .results import Result
 
 R = TypeVar("R", bound=Result)
 KEPT_PICTURE, KEPT_TABLE, KEPT_TEXT = "<kept>.png", "<kept>.csv", "-"
-_KEYS = {keyword: key for key, keyword in KEYWORDS.items()}
 
 
 class Request:
     """The settings of one command, with what stands in place of its files."""
 
-    def __init__(self, command: str, options: Mapping[str, Any], known: Any = Options) -> None:
-        for name in options.keys() - known.__optional_keys__:
-            near = get_close_matches(name.replace("from", "start"), known.__optional_keys__, 1, 0.8)
-            hints = [f"; did you mean {own!r}?" for own in near]
-            raise TypeError(f"{command.lower()}() has no keyword {name!r}{''.join(hints)}")
-        self.command, self.kept = command, KEPT_TEXT
+    def __init__(self, command: str, arguments: Mapping[str, Any], **instead: object) -> None:
+        """From a function's `locals()`. Its arguments that are no flags are for it to pass on."""
+        self.command, self.kept, self.flags = command, KEPT_TEXT, flags_of(command)
         self.settings: dict[str, object] = {}
         self.given: list[tuple[str, object]] = []
-        options = dict(options)
-        digits = options.pop("digits", None)
-        self.digits = None if digits == "all" else _count("digits", digits, 0, 255)
-        self.threads = _count("threads", options.pop("threads", None), 0, 1024)
-        self.starts = options.pop("starts", None)
-        if self.starts is None and _arrays.are_chances(options.get("start")):
-            self.starts = options.pop("start")
         self.labels: list[str] | None = None
-        self.set(**options)
+        keywords = {name: value for name, value in arguments.items() if name in self.flags}
+        keywords |= {**arguments["options"], **instead}
+        digits = keywords.pop("digits", None)
+        self.digits = None if digits == "all" else _count("digits", digits, 0, 255)
+        self.threads = _count("threads", keywords.pop("threads", None), 0, 1024)
+        for name in keywords.keys() - self.flags.keys():
+            near = get_close_matches(name.replace("from", "start"), self.flags, 1, 0.8)
+            hints = [f"; did you mean {own!r}?" for own in near]
+            raise TypeError(f"{command.lower()}() has no keyword {name!r}{''.join(hints)}")
+        # These two may be arrays, whose entries go by the model's labels.
+        self.reward, self.starts = keywords.pop("reward", None), keywords.pop("starts", None)
+        if "starts" in self.flags and self.starts is None and _arrays.are_chances(keywords.get("start")):
+            self.starts = keywords.pop("start")
+        self.set(**keywords)
 
     def set(self, **keywords: object) -> "Request":
         for keyword, value in keywords.items():
             if value is not None:
-                self.settings[_KEYS.get(keyword, keyword)] = setting(keyword, value)
+                flag = self.flags[keyword]
+                self.settings[flag.key] = flag.setting(value)
         return self
 
     def model(self, model: Any) -> "Request":
         self.labels = _arrays.labels(model)
-        self.values("starts", self.starts, "start")
+        if self.starts is not None:
+            self.settings["starts"] = self._source("`starts`", self.starts, "start")
+        if self.reward is not None:
+            self.settings["reward"] = self._rewards(self.reward)
         if isinstance(model, Corridor):
             return self.set(corridor=model.n, inlets=model.inlets)
         if _is_file(model):
@@ -69,20 +76,11 @@ class Request:
         contents = file if isinstance(file, str | bytes) else file.read()
         return self._give(name, contents.encode() if isinstance(contents, str) else contents)
 
-    def values(self, key: str, values: Any, heading: str) -> "Request":
-        """Starts or one source of rewards: by name, in a file, or by state."""
-        if values is not None:
-            self.settings[key] = self._source(f"`{key}`", values, heading)
-        return self
-
-    def rewards(self, rewards: Any) -> "Request":
+    def _rewards(self, rewards: Any) -> list[str]:
         """One source of rewards, or a list of them."""
-        if not (isinstance(rewards, list | tuple) and rewards and all(map(_is_source, rewards))):
-            return self.values("reward", rewards, "value")
-        self.settings["reward"] = [
-            self._source(f"`reward[{at}]`", own, "value") for at, own in enumerate(rewards)
-        ]
-        return self
+        if isinstance(rewards, list | tuple) and rewards and all(map(_is_source, rewards)):
+            return [self._source(f"`reward[{at}]`", own, "value") for at, own in enumerate(rewards)]
+        return [self._source("`reward`", rewards, "value")]
 
     def _source(self, name: str, values: Any, heading: str) -> str:
         if _is_file(values):
@@ -92,8 +90,9 @@ class Request:
         return word(values)
 
     def keep(self, key: str, name: str) -> "Request":
-        """Has an output handed back instead of written."""
-        self.settings[key] = self.kept = name
+        """Has an output handed back, unless a file is named for it."""
+        self.kept = name
+        self.settings.setdefault(key, name)
         return self
 
     def _give(self, name: str, contents: object) -> str:

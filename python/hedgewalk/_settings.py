@@ -1,11 +1,11 @@
-"""Keywords as the settings of a request, and the other way round."""
+"""The types of the keywords, and their values as a person would type them."""
 
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, Literal, Protocol, SupportsFloat, TypeAlias, TypedDict
 
 import numpy as np
@@ -80,17 +80,6 @@ class ModelOptions(TableOptions, total=False):
     rule: Rule | None
 
 
-KEYWORDS = {"from": "start", "in": "in_", "as": "as_"}
-SWITCHES = {
-    *("all_states", "each_start", "exact", "matrix", "mirror", "misere", "no_simulation"),
-    *("normalize", "observed", "passage_times", "rates", "sensitivity", "substochastic"),
-    *("transpose", "undirected", "variance"),
-}
-LISTS = {"start", "to", "avoid", "drop", "in_"}
-COUNTS = {"cell_width", "corridor", "energy", "iterations", "max", "min", "seed", "walks"}
-PATHS = {"csv", "fundamental", "out", "output"}
-
-
 def is_many(value: object) -> bool:
     is_one = isinstance(value, str | bytes) or getattr(value, "ndim", 1) == 0
     return isinstance(value, Iterable) and not is_one
@@ -112,45 +101,5 @@ def word(value: Any) -> str:
     return str(Decimal(int(value))) if is_whole(value) else str(value)
 
 
-def _words(value: Any) -> list[str]:
-    return list(map(word, value)) if is_many(value) else [word(value)]
-
-
-def setting(keyword: str, value: Any) -> object:
-    """What a request takes for a keyword's value. A wrong one is left for the request to refuse."""
-    if keyword in SWITCHES:
-        return bool(value) if isinstance(value, np.bool_ | Integral) else str(value)
-    if keyword in COUNTS or keyword == "seconds":
-        return int(value) if is_whole(value) else float(value) if isinstance(value, Real) else value
-    if keyword in PATHS:
-        return list(map(path, value)) if is_many(value) else path(value)
-    if keyword == "quantiles" and isinstance(value, str):
-        return value.split(",")
-    if keyword in ("piles", "quantiles"):
-        return _words(value)
-    if keyword in LISTS:
-        is_cell = isinstance(value, tuple) and all(map(is_whole, value))
-        return list(map(word, value)) if is_many(value) and not is_cell else [word(value)]
-    if keyword == "columns" and isinstance(value, Mapping):
-        return ",".join(f"{role}={':'.join(_words(own))}" for role, own in value.items())
-    if keyword == "where" and isinstance(value, Mapping):
-        return ",".join(f"{word(name)}={one}" for name, own in value.items() for one in _words(own))
-    if isinstance(value, Mapping):
-        return ",".join(f"{word(name)}={word(own)}" for name, own in value.items())
-    if is_many(value):
-        return ("x" if keyword == "tiles" else ",").join(map(word, value))
-    return word(value)
-
-
 def path(name: Any) -> Any:
     return os.path.expanduser(os.fsdecode(name)) if isinstance(name, str | os.PathLike) else name
-
-
-def spell(name: str, value: str | None, command: str) -> str:
-    """A remedy, as a keyword or a function."""
-    keyword = KEYWORDS.get(name, name)
-    if command:
-        return f"`hedgewalk.{command.replace(' ', '.')}`"
-    if value is not None:
-        return f"{keyword}={value!r}"
-    return f"{keyword}=True" if keyword in SWITCHES else f"`{keyword}`"

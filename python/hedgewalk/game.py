@@ -5,12 +5,14 @@ from typing import Any, Literal, Unpack
 
 from . import results
 from ._call import Request
+from ._flags import with_keywords
 from ._settings import File, Options, Path, States, is_many
 
 __all__ = ["rook", "take"]
 _Measure = Literal["outcome", "grundy"]
 
 
+@with_keywords("Rook")
 def rook(
     *boards: File | list[File],
     start: States | None = None,
@@ -23,17 +25,14 @@ def rook(
 
     Args:
         *boards: Each is a path or a text of several lines. Several are played as a sum.
-        start: The (row, column) from 1, once for all boards or in a list once for each.
-        misere: A player who cannot move wins.
-        table: Also each cell's outcome or Grundy number.
-        output: Draw the table, as .png or .svg.
     """
-    request = Request("Rook", options).set(start=start, misere=misere, table=table, output=output)
+    request = Request("Rook", locals())
     files = [request.file(own, f"board {at}") for at, own in enumerate(_flat(boards), 1)]
     request.settings["files"] = files
     return request.run(results.Game)
 
 
+@with_keywords("Take")
 def take(
     *piles: int | str | Iterable[int | str],
     moves: int | str | Iterable[int | str] | None = None,
@@ -49,13 +48,8 @@ def take(
 
     Args:
         *piles: The number of objects in each. Several are played as a sum.
-        moves: What may be taken: numbers, "1..3,7", "squares" or "any". By default it is 1 or 2.
-        misere: A player who cannot move wins.
-        period: Also the least period of one pile's outcomes or Grundy numbers.
-        table: Also the outcome or Grundy number of each pile up to the largest.
     """
-    request = Request("Take", options).set(piles=_flat(piles), moves=moves, misere=misere)
-    return request.set(period=period, table=table).run(results.Game)
+    return Request("Take", locals(), piles=_flat(piles)).run(results.Game)
 
 
 def _flat(items: Iterable[Any]) -> list[Any]:

@@ -4,11 +4,13 @@ from typing import Literal, Unpack
 
 from . import results
 from ._call import KEPT_PICTURE, Request
+from ._flags import with_keywords
 from ._settings import Model, ModelOptions, Path
 
 __all__ = ["distribution", "heatmap"]
 
 
+@with_keywords("Distribution")
 def distribution(
     model: Model | None = None,
     *,
@@ -22,17 +24,12 @@ def distribution(
 
     Args:
         model: A path, an array, a sparse matrix, a frame or a `Corridor`.
-        output: The picture to write, as .png or .svg.
-        csv: Write the chart's data to this CSV file.
-        walks: Lay a histogram of this many simulated walks over the density.
-        seed: The seed of their random numbers.
-        **options: As in `help(hedgewalk)`.
     """
-    request = Request("Distribution", options, ModelOptions).keep("output", KEPT_PICTURE)
-    request.model(model).set(output=output, csv=csv, walks=walks, seed=seed)
-    return request.run(results.Picture)
+    request = Request("Distribution", locals()).keep("output", KEPT_PICTURE)
+    return request.model(model).run(results.Picture)
 
 
+@with_keywords("Heatmap")
 def heatmap(
     maze: Model | None = None,
     *,
@@ -44,9 +41,6 @@ def heatmap(
 
     Args:
         maze: A drawing, a design, a saved park or a `Corridor`.
-        output: The picture to write, as .png or .svg.
-        show: What the colours show.
-        **options: As in `help(hedgewalk)`.
     """
-    request = Request("Heatmap", options, ModelOptions).keep("output", KEPT_PICTURE)
-    return request.model(maze).set(output=output, show=show).run(results.Picture)
+    request = Request("Heatmap", locals()).keep("output", KEPT_PICTURE)
+    return request.model(maze).run(results.Picture)

@@ -5,18 +5,16 @@
 #[path = "../../src/cli/allocator.rs"]
 #[expect(dead_code, reason = "the interpreter is not ours to tune or to end")]
 mod allocator;
+mod commands;
 mod figure;
 mod found;
 mod held;
 mod memory;
 mod work;
 
-use hedgewalk::report::{self, Report};
 use hedgewalk::{Host, Remedy};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
 
 use self::found::Found;
 use self::held::Given;
@@ -33,36 +31,6 @@ pyo3::create_exception!(
 );
 pyo3::create_exception!(_native, BadSetting, PyValueError, "A request's key, and its fault.");
 
-type Job = Box<dyn FnOnce(&Host) -> hedgewalk::Result<Report> + Send>;
-type Settings = Map<String, Value>;
-
-/// Each setting is first read alone, since serde does not say which one was bad.
-fn request<R: DeserializeOwned>(settings: Settings) -> PyResult<R> {
-    let read = |key: &str, settings: Settings| {
-        serde_json::from_value(settings.into())
-            .map_err(|error| BadSetting::new_err((key.to_owned(), error.to_string())))
-    };
-    for (key, value) in &settings {
-        read(key, Map::from_iter([(key.clone(), value.clone())]))?;
-    }
-    read("", settings)
-}
-
-fn job(command: &str, settings: Settings) -> PyResult<Job> {
-    macro_rules! among {
-        ($($request:ident)*) => {
-            match command {
-                $(stringify!($request) => {
-                    let request: report::$request = request(settings)?;
-                    Ok(Box::new(move |host: &Host| request.run(host)))
-                })*
-                _ => Err(PyValueError::new_err(format!("there is no command {command}"))),
-            }
-        };
-    }
-    among!(Convert Design Distribution Fit Formula Heatmap Hedges Rides Rook Simulate Solve Stationary Sweep Take Trace)
-}
-
 /// Runs a command on the disk and on what is `given`. The file `kept` is not written, but handed
 /// back. `spell` words a remedy from its setting, value and command.
 #[pyfunction]
@@ -76,7 +44,7 @@ fn run(
 ) -> PyResult<Found> {
     let settings = serde_json::from_str(settings)
         .map_err(|error| BadSetting::new_err(("", error.to_string())))?;
-    let (job, py) = (job(command, settings)?, spell.py());
+    let (job, py) = (commands::job(command, settings)?, spell.py());
     let spell = |remedy: Remedy| {
         let parts = match remedy {
             Remedy::Setting(name) => (name, None, ""),
@@ -103,6 +71,8 @@ fn run(
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use super::commands::flags;
     #[pymodule_export]
     use super::figure::{decimal, doubles, error_bound, logarithms, text};
     #[pymodule_export]

@@ -21,16 +21,17 @@ use crate::solve::{Side, Solvable};
 /// runs from 0 to one less than the horizon.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Counting {
-    /// Σ vᵗyₜ.
+    /// The states at the times 0 to N − 1: Σ vᵗyₜ.
     #[default]
     Start,
-    /// Σ vᵗ⁺¹yₜ₊₁.
+    /// The states at the times 1 to N: Σ vᵗ⁺¹yₜ₊₁.
     End,
     /// The mean of those two: the half-cycle correction.
     Half,
-    /// Σ vᵗ(yₜ + yₜ₊₁)/2.
+    /// The mean of each step's two ends, discounted from its start: Σ vᵗ(yₜ + yₜ₊₁)/2.
     LifeTable,
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -108,8 +108,8 @@ pub fn is_standard(file: &Path) -> bool {
 }
 
 /// If one of these files is to be typed, says so and leaves the terminal to the typist.
-pub fn expect_input<'a>(files: impl IntoIterator<Item = &'a Path>) {
-    if files.into_iter().any(is_standard) && io::stdin().is_terminal() {
+pub fn expect_input(files: &[PathBuf]) {
+    if files.iter().any(|file| is_standard(file)) && io::stdin().is_terminal() {
         hide_progress();
         tell("note", &"type or paste it, then press Ctrl-D (on Windows, Ctrl-Z)");
     }

@@ -1,37 +1,20 @@
-//! Flags become a request, and its report goes to the terminal. Nothing is decided here.
-
-/// A request with some fields from the flags of the same names, and others as given.
-macro_rules! request {
-    ($kind:ident from $flags:ident $(.$group:ident)?: $($same:ident),*; $($field:ident = $value:expr),*) => {{
-        let (mut request, _flags) = (report::$kind::default(), &$flags $(.$group)?);
-        $(request.$same = _flags.$same.clone();)*
-        $(request.$field = $value;)*
-        request
-    }};
-}
+//! A command's flags are its request, and its report goes to the terminal. Nothing is decided here.
 
 #[cfg(target_os = "linux")]
 mod allocator;
 mod console;
-mod count;
 mod failure;
-mod model;
-
-mod fit;
-mod game;
-mod mazes;
-mod plot;
 mod shell;
-mod walks;
 
+use std::error::Error;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use hedgewalk::{ErrorKind, report};
 
 use console::{Digits, Layout};
 use failure::{Failure, Outcome};
-use game::Game;
-use plot::Plot;
 
 #[cfg(target_os = "linux")]
 #[global_allocator]
@@ -67,34 +50,83 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Sweep(mazes::Sweep),
-    Solve(walks::Solve),
-    Fit(fit::Fit),
-    Trace(walks::Trace),
-    Simulate(walks::Simulate),
-    Formula(mazes::Formula),
-    Stationary(walks::Stationary),
+    Sweep(report::Sweep),
+    Solve(report::Solve),
+    Fit(report::Fit),
+    Trace(report::Trace),
+    Simulate(report::Simulate),
+    Formula(report::Formula),
+    Stationary(report::Stationary),
     #[command(subcommand)]
     Plot(Plot),
-    Convert(walks::Convert),
-    Rides(mazes::Rides),
-    Hedges(mazes::Hedges),
-    Design(mazes::Design),
+    Convert(report::Convert),
+    Rides(report::Rides),
+    Hedges(report::Hedges),
+    Design(report::Design),
     #[command(subcommand)]
     Game(Game),
     Completions(shell::Completions),
     Man(shell::Man),
 }
 
+/// Draw a chart, as PNG or SVG
+#[derive(Subcommand)]
+#[command(after_help = "Examples:
+  hedgewalk plot distribution --corridor 10 -o distribution.png
+  hedgewalk plot heatmap maze.txt -o heatmap.svg")]
+enum Plot {
+    Distribution(report::Distribution),
+    Heatmap(report::Heatmap),
+}
+
+/// Who wins the rook game, Nim or a subtraction game, and by which moves
+#[derive(Subcommand)]
+#[command(after_help = "Examples:
+  hedgewalk game rook board.txt --table outcome
+  hedgewalk game take 100 --moves 2,5,7")]
+enum Game {
+    Rook(report::Rook),
+    Take(report::Take),
+}
+
+impl Command {
+    /// The files that it reads first.
+    fn inputs(&self) -> &[PathBuf] {
+        match self {
+            Self::Solve(report::Solve { model, .. })
+            | Self::Fit(report::Fit { model, .. })
+            | Self::Trace(report::Trace { model, .. })
+            | Self::Simulate(report::Simulate { model, .. })
+            | Self::Stationary(report::Stationary { model, .. })
+            | Self::Plot(Plot::Distribution(report::Distribution { model, .. }))
+            | Self::Plot(Plot::Heatmap(report::Heatmap { model, .. }))
+            | Self::Convert(report::Convert { model, .. })
+            | Self::Hedges(report::Hedges { model, .. }) => model.file.as_slice(),
+            Self::Game(Game::Rook(rook)) => &rook.files,
+            _ => &[],
+        }
+    }
+}
+
 pub fn main() -> ExitCode {
     #[cfg(target_os = "linux")]
     allocator::keep_freed_memory();
-    let Err(failure) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    let Err(failure) = parse().and_then(run) else { return ExitCode::SUCCESS };
     let (status, message) = failure.ending();
     if let Some(message) = message {
         console::tell("error", &message);
     }
     ExitCode::from(status)
+}
+
+/// A value that the library calls bad input, such as a corridor of no length, is no bad usage.
+fn parse() -> Outcome<Cli> {
+    Cli::try_parse().map_err(|error| {
+        match error.source().and_then(|cause| cause.downcast_ref::<hedgewalk::Error>()) {
+            Some(cause) if cause.kind() != ErrorKind::Usage => Failure::Input(cause.to_string()),
+            _ => error.exit(),
+        }
+    })
 }
 
 fn run(cli: Cli) -> Outcome {
@@ -109,23 +141,32 @@ fn run(cli: Cli) -> Outcome {
         (true, Command::Game(_)) => Layout::JsonLine,
         (true, _) => Layout::Json,
     };
+    console::expect_input(cli.command.inputs());
+    if let Command::Convert(request) = &cli.command
+        && request.output.as_deref().is_none_or(console::is_standard)
+    {
+        if cli.json {
+            return Err(Failure::Usage("--json needs standard output; add -o FILE".to_owned()));
+        }
+        console::hide_progress();
+    }
     let host = &console::host();
     let report = match cli.command {
-        Command::Sweep(flags) => flags.request()?.run(host),
-        Command::Solve(flags) => flags.request()?.run(host),
-        Command::Fit(flags) => flags.request().run(host),
-        Command::Trace(flags) => flags.request()?.run(host),
-        Command::Simulate(flags) => flags.request()?.run(host),
-        Command::Formula(flags) => flags.request()?.run(host),
-        Command::Stationary(flags) => flags.request()?.run(host),
-        Command::Plot(Plot::Distribution(flags)) => flags.request()?.run(host),
-        Command::Plot(Plot::Heatmap(flags)) => flags.request()?.run(host),
-        Command::Convert(flags) => flags.request(cli.json)?.run(host),
-        Command::Rides(flags) => flags.request().run(host),
-        Command::Hedges(flags) => flags.request()?.run(host),
-        Command::Design(flags) => flags.request().run(host),
-        Command::Game(Game::Rook(flags)) => flags.request().run(host),
-        Command::Game(Game::Take(flags)) => flags.request().run(host),
+        Command::Sweep(request) => request.run(host),
+        Command::Solve(request) => request.run(host),
+        Command::Fit(request) => request.run(host),
+        Command::Trace(request) => request.run(host),
+        Command::Simulate(request) => request.run(host),
+        Command::Formula(request) => request.run(host),
+        Command::Stationary(request) => request.run(host),
+        Command::Plot(Plot::Distribution(request)) => request.run(host),
+        Command::Plot(Plot::Heatmap(request)) => request.run(host),
+        Command::Convert(request) => request.run(host),
+        Command::Rides(request) => request.run(host),
+        Command::Hedges(request) => request.run(host),
+        Command::Design(request) => request.run(host),
+        Command::Game(Game::Rook(request)) => request.run(host),
+        Command::Game(Game::Take(request)) => request.run(host),
         Command::Completions(flags) => return shell::completions(flags, Cli::command(), cli.json),
         Command::Man(_) => return shell::man(Cli::command(), cli.json),
     };

@@ -74,7 +74,7 @@ impl FromStr for Format {
         let known = NAMES.iter().find(|(_, names)| names.contains(&name.as_str()));
         known.map(|&(format, _)| format).ok_or_else(|| {
             let names = NAMES.map(|(_, names)| names[0]).join(", ");
-            Error::invalid(format!("{} is no format; use one of {names}", quoted(text)))
+            Error::usage(format!("{} is no format; use one of {names}", quoted(text)))
         })
     }
 }

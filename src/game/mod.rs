@@ -26,6 +26,7 @@ pub enum Play {
 /// What a table or a period says of each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Measure {
     /// Whether the player to move wins.

@@ -126,7 +126,7 @@ impl FromStr for Rule {
             "rct2" => Ok(Self::Rct2),
             "openrct2" => Ok(Self::OpenRct2),
             "uniform" => Ok(Self::Uniform),
-            _ => Err(Error::invalid(format!(
+            _ => Err(Error::usage(format!(
                 "{} is no rule; use rct2, openrct2 or uniform",
                 quoted(text)
             ))),

@@ -19,6 +19,12 @@ impl Quantity {
         }
     }
 
+    /// The bound in such bytes, without the work of reading a fraction.
+    pub(crate) fn bound_in(bytes: &[u8]) -> f64 {
+        let bound = bytes.last_chunk().filter(|_| bytes.starts_with(b"~"));
+        bound.map_or(0.0, |bound| f64::from_le_bytes(*bound))
+    }
+
     #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         match bytes.split_first()? {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "clap")]
+use super::flags;
 use super::model::{FOR_MAZES, Model, Subject, for_the_game};
 use super::page::{Facts, Page};
 use super::run::{Run, refuse};
@@ -15,25 +17,47 @@ use crate::host::STANDARD;
 use crate::maze::Rule;
 use crate::message::counted;
 
-/// Writes a chain or a maze in another format.
+/// Write a chain or a maze in another format.
+///
+/// A chain becomes CSV, Matrix Market, PRISM, DRN or Graphviz DOT. Probabilities and rates are
+/// written without loss, and whatever else the format cannot hold gets a warning. A maze or a
+/// corridor becomes any of those, a drawing, or one of the game's designs. `--from`, `--to` and
+/// `--avoid` apply only to the chain of a maze.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(feature = "clap", command(mut_args(flags::hiding(&["starts"]))))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk convert --corridor 20 -o corridor.mtx
+  hedgewalk convert counts.xlsx --normalize -o loans.drn
+  hedgewalk convert loans.csv --as dot | dot -Tsvg > loans.svg
+  hedgewalk convert maze.td6 -o maze.txt
+  hedgewalk convert maze.txt --mirror -o mirrored.td6")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Convert {
-    /// The chain or maze.
-    #[serde(flatten)]
-    pub model: Model,
-    /// The route, for the chain of a maze.
-    #[serde(flatten)]
-    pub walk: Walk,
-    /// The file to write. By default it is `-`, and the report then has no text.
+    /// The file to write: .csv, .mtx, .tra, .pexp, .drn, .dot, .txt, .td6 or .td7, each also with
+    /// .gz. The default is -, for standard output.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
     pub output: Option<PathBuf>,
-    /// The format to write, under the key `as`. By default it follows the file's extension; for
-    /// `-` it is CSV, or a maze's drawing.
+    /// The format to write: csv, matrix, edges, mtx, prism, drn, dot, maze, td6 or td7. By default
+    /// it follows the extension, and on standard output it is csv, or a maze's drawing.
+    #[cfg_attr(feature = "clap", arg(long = "as", value_name = "FORMAT"))]
     #[serde(rename = "as")]
     pub written_as: Option<Format>,
-    /// Flip a maze or a corridor left to right.
+    /// Flip a maze or a corridor left to right. Cells are then those of the flipped one.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub mirror: bool,
+    /// The route, for the chain of a maze.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub walk: Walk,
+    /// The chain or maze.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub model: Model,
 }
 
 #[derive(Debug, Serialize)]

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{Bounds, Times};
+#[cfg(feature = "clap")]
+use super::flags;
+use super::json::Times;
 use super::model::{Model, for_the_game};
 use super::page::{Facts, Page, estimate};
 use super::run::{Run, Wanted, refuse};
@@ -18,29 +20,53 @@ use crate::message::{Message, Warning, grouped};
 use crate::number::Quantity;
 use crate::study::Search;
 
-/// Searches for the slowest maze that guests can still finish, on a plot of tiles.
+/// Search for the slowest maze that guests can still finish, on a plot of tiles.
+///
+/// A tile holds 2 x 2 cells. All walls are two-way, and the entrance and the exit stand outside the
+/// plot.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk design --tiles 4x4 --seconds 30 -o slow.td6
+  hedgewalk design --start maze.td6 --aim 3min -o better.td6
+  hedgewalk design --tiles 10x1 --iterations 100000 --seed 1 -o slow.txt -o slow.png")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Design {
-    /// The plot's rows and columns of tiles, such as `4x4`.
+    /// The plot's rows and columns of tiles, such as 4x4.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "RxC", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(required_unless_present = "start", conflicts_with = "start"))]
     pub tiles: Option<String>,
-    /// In place of `tiles`, a maze to begin from.
+    /// Begin from this maze instead, on the rectangle round it.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "MAZE"))]
     pub start: Option<PathBuf>,
-    /// Which maze, if `start` is a saved park.
+    /// Which maze, if `--start` is a saved park.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NUMBER|NAME"))]
     pub ride: Option<String>,
-    /// A mean stay to seek instead of the longest, such as `3min`.
+    /// Seek this mean stay instead of the longest, such as 3min.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TIME", allow_hyphen_values = true))]
     pub aim: Option<String>,
     /// Search for this long. The default is 10.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "S", allow_negative_numbers = true))]
     pub seconds: Option<f64>,
-    /// Try this many changes instead. The seed then decides the maze.
+    /// Try this many changes instead. The same seed then gives the same maze, on any number of
+    /// cores.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = flags::count))]
+    #[cfg_attr(feature = "clap", arg(conflicts_with = "seconds"))]
     pub iterations: Option<u64>,
     /// The seed of the random numbers.
+    #[cfg_attr(feature = "clap", arg(long, default_value_t = 0))]
     pub seed: u64,
-    /// How guests choose their way. The default is `rct2`, but `openrct2` in a park of that game, and
-    /// where a `.td7` is read or written.
+    /// How guests choose their way: rct2, openrct2 or uniform. The default is rct2, but openrct2
+    /// for a .park or a .td7.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub rule: Option<Rule>,
-    /// Write the maze to each of these, as a design, a drawing or a heat map.
+    /// Write the maze as a design (.td6, .td7), a drawing (.txt) or a heat map (.png, .svg). It may
+    /// be repeated. By default the drawing is printed.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
     pub output: Vec<PathBuf>,
 }
 
@@ -56,7 +82,6 @@ pub(super) struct Findings {
     seed: u64,
     iterations: u64,
     drawing: String,
-    error_bounds: Bounds,
     #[serde(skip)]
     stays: [Stay; 2],
 }
@@ -106,11 +131,6 @@ impl Design {
         }
         run.write(outputs)?;
         let (expected_steps, times) = (design.expected_steps, Times::from(&stay));
-        let error_bounds = Bounds::default()
-            .of("expected_steps", [&expected_steps])
-            .of_times(Some(&times))
-            .of("other_rule_expected_steps", [&other_steps])
-            .of("other_rule_estimated_seconds", [&other_stay.seconds()]);
         let (iterations, drawing) = (design.iterations, design.maze.to_string());
         Ok(Findings {
             expected_steps,
@@ -122,7 +142,6 @@ impl Design {
             seed,
             iterations,
             drawing,
-            error_bounds,
             stays: [stay, other_stay],
         })
     }

@@ -5,7 +5,9 @@ use std::iter::once;
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{Bounds, Named};
+#[cfg(feature = "clap")]
+use super::flags;
+use super::json::Named;
 use super::model::{Model, Subject};
 use super::page::{Facts, Page};
 use super::run::Run;
@@ -16,16 +18,30 @@ use crate::number::{Fraction, Quantity, relative_bound};
 /// The most transitions that the text lists.
 const MOST_LISTED: usize = 1000;
 
-/// The likeliest chain to have made some observations, and how sure each of its chances is.
+/// The chain that observations suggest: counts, chances and standard errors.
+///
+/// Every other command works on that chain when it is given `--observed`.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(feature = "clap", command(mut_args(flags::for_observations)))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk fit customers.csv
+  hedgewalk fit tickets.csv --columns id=ticket,time=changed,state=queue --records order
+  hedgewalk solve customers.csv --observed --sensitivity
+  hedgewalk convert customers.csv --observed -o matrix.csv")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Fit {
+    /// Give the chances as exact fractions.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub exact: bool,
     /// The observations. They need not be marked as `observed`.
+    #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(flatten)]
     pub model: Model,
-    /// Give the chances as exact fractions.
-    pub exact: bool,
 }
 
 /// Each table has the moves that were seen, by source and target.
@@ -35,7 +51,6 @@ pub(super) struct Findings {
     probabilities: Named<Named>,
     standard_errors: Named<Named>,
     log_likelihood: Quantity,
-    error_bounds: Bounds,
 }
 
 impl Fit {
@@ -68,17 +83,7 @@ impl Fit {
         });
         let terms = for_each(&counts, log_likelihood);
         let log_likelihood = sum(figures(&terms).chain([&Quantity::rounded(0.0.into(), 0.0)]));
-        let error_bounds = Bounds::default()
-            .of("probabilities", figures(&probabilities))
-            .of("standard_errors", figures(&errors))
-            .of("log_likelihood", [&log_likelihood]);
-        Ok(Findings {
-            counts,
-            probabilities,
-            standard_errors: errors,
-            log_likelihood,
-            error_bounds,
-        })
+        Ok(Findings { counts, probabilities, standard_errors: errors, log_likelihood })
     }
 }
 

@@ -12,12 +12,21 @@ use crate::study::{self, Term};
 
 /// A corridor's expected steps as a closed form in n, with its proof.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk formula
+  hedgewalk formula --inlets left,both --rule openrct2")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Formula {
-    /// The corridor's inlets.
+    /// The corridor's inlets, one cell each: a list of left, right, both and none.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "PATTERN", default_value_t))]
     pub inlets: Inlets,
-    /// How guests choose their way.
+    /// How guests choose their way: rct2, openrct2 or uniform.
+    #[cfg_attr(feature = "clap", arg(long, default_value_t))]
     pub rule: Rule,
 }
 

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::json::Bounds;
+#[cfg(feature = "clap")]
+use super::flags;
 use super::model::Model;
 use super::page::{Facts, Page, at_most, estimate};
 use super::run::{Run, Wanted};
@@ -17,19 +18,30 @@ use crate::message::{counted, grouped};
 use crate::number::Quantity;
 use crate::study::{Action, Side, leads, single_changes};
 
-/// The expected steps after each single change to a maze's hedges.
+/// Which hedge to move: the expected steps after each single change to a maze.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(feature = "clap", command(mut_args(flags::hiding(&["starts"]))))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk hedges maze.txt -o hedges.png
+  hedgewalk hedges my.park --ride 3 --json")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Hedges {
-    /// The maze or corridor.
-    #[serde(flatten)]
-    pub model: Model,
+    /// Mark the changes that matter most on the plan, as .png or .svg.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
+    pub output: Option<PathBuf>,
     /// Where the walk starts and ends.
+    #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(flatten)]
     pub walk: Walk,
-    /// Mark the changes that matter most on the plan, as `.png` or `.svg`.
-    pub output: Option<PathBuf>,
+    /// The maze or corridor.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub model: Model,
 }
 
 #[derive(Debug, Serialize)]
@@ -37,7 +49,6 @@ pub(super) struct Findings {
     expected_steps: Quantity,
     rule: Rule,
     changes: Vec<Outcome>,
-    error_bounds: Bounds,
     /// Which changes make it the fastest, and which the slowest that can be finished.
     #[serde(skip)]
     leads: [Vec<usize>; 2],
@@ -76,16 +87,13 @@ impl Hedges {
                 crate::plot::hedges_of(&guest, &expected_steps, &marked, &name).output(file),
             ])?;
         }
-        let error_bounds = Bounds::default()
-            .of("expected_steps", [&expected_steps])
-            .of("changes", changes.iter().map(|(_, steps)| steps));
         let changes = changes.into_iter().map(|(change, expected_steps)| Outcome {
             cell: maze.place(change.cell).to_string(),
             side: change.side,
             change: change.action,
             expected_steps,
         });
-        Ok(Findings { expected_steps, rule, changes: changes.collect(), error_bounds, leads, stay })
+        Ok(Findings { expected_steps, rule, changes: changes.collect(), leads, stay })
     }
 }
 
@@ -104,10 +112,7 @@ impl Findings {
             "Tried",
             format!("{tried}, of which {} would leave guests stuck", grouped(endless)),
         );
-        facts.maybe(
-            "Relative error",
-            self.error_bounds.get("changes").filter(|&bound| bound > 0.0).map(at_most),
-        );
+        facts.maybe("Relative error", page.bounds.get("changes").map(at_most));
         page.summary(facts)?;
         for (heading, lead) in
             ["Fastest", "Slowest"].into_iter().zip(&self.leads).filter(|(_, lead)| !lead.is_empty())

@@ -1,34 +1,30 @@
-//! How figures, names and error bounds are serialised.
+//! How figures and names are serialised.
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::bounds;
 use crate::format::Format;
 use crate::maze::{Inlets, Rule, Stay};
 use crate::message::Warning;
-use crate::number::{Number, Quantity, rounded_up};
+use crate::number::{Number, Quantity};
 
-/// Whether figures go to the Python package, which takes each with its bound, and none as text.
-pub(super) fn is_for_python(serializer: &impl Serializer) -> bool {
-    cfg!(feature = "python") && !serializer.is_human_readable()
-}
-
-/// As a string, since many do not fit a double.
+/// As a string, since many do not fit a double. A binary format gets bytes with the bound in them.
 impl Serialize for Quantity {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match is_for_python(&serializer) {
-            true => serializer.serialize_bytes(&self.to_bytes()),
-            false => serializer.collect_str(&format_args!("{self:#}")),
+        match serializer.is_human_readable() {
+            true => serializer.collect_str(&format_args!("{self:#}")),
+            false => serializer.serialize_bytes(&self.to_bytes()),
         }
     }
 }
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match is_for_python(&serializer) && self.bulk() == 0 {
-            true => Quantity::exact(self.to_fraction()).serialize(serializer),
-            false => serializer.collect_str(self),
+        match serializer.is_human_readable() || self.bulk() > 0 {
+            true => serializer.collect_str(self),
+            false => bounds::left_out(&Quantity::exact(self.to_fraction()), serializer),
         }
     }
 }
@@ -55,6 +51,20 @@ macro_rules! read_as_they_parse {
 
 written_as_they_print!(Format, Inlets, Rule, Warning);
 read_as_they_parse!(Format, Inlets, Number, Rule);
+
+/// A setting that may be repeated is a list, or one text alone.
+pub(super) fn one_or_several<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "give a text, or a list of texts")]
+    enum Texts {
+        One(Option<String>),
+        Several(Vec<String>),
+    }
+    Ok(match Texts::deserialize(from)? {
+        Texts::One(text) => text.into_iter().collect(),
+        Texts::Several(texts) => texts,
+    })
+}
 
 /// Values by name. It is an object whose keys keep their order.
 #[derive(Debug)]
@@ -91,41 +101,6 @@ pub(super) struct Keyed<T = Quantity>(pub(super) &'static str, pub(super) T);
 impl<T: Serialize> Serialize for Keyed<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map([(self.0, &self.1)])
-    }
-}
-
-/// The loosest error bound under each key of a report.
-#[derive(Debug, Default)]
-pub(super) struct Bounds(Vec<(&'static str, f64)>);
-
-impl Bounds {
-    /// With a bound for `key`, unless it has no figure.
-    pub(super) fn of<'a>(
-        mut self,
-        key: &'static str,
-        figures: impl IntoIterator<Item = &'a Quantity>,
-    ) -> Self {
-        let loosest = figures.into_iter().map(Quantity::error_bound).reduce(f64::max);
-        self.0.extend(loosest.map(|bound| (key, bound)));
-        self
-    }
-
-    pub(super) fn of_times<'a>(self, times: impl IntoIterator<Item = &'a Times> + Clone) -> Self {
-        self.of(
-            "estimated_seconds",
-            times.clone().into_iter().map(|times| &times.estimated_seconds),
-        )
-        .of("estimated_game_years", times.into_iter().map(|times| &times.estimated_game_years))
-    }
-
-    pub(super) fn get(&self, key: &str) -> Option<f64> {
-        self.0.iter().find(|(known, _)| *known == key).map(|&(_, bound)| bound)
-    }
-}
-
-impl Serialize for Bounds {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|&(key, bound)| (key, rounded_up(bound, 3))))
     }
 }
 

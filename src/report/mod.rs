@@ -1,6 +1,6 @@
 //! Every command as a function from a request to a [`Report`].
 //!
-//! A request has a field for each of its command's flags. It starts from `default()`, or is
+//! A request's fields are its command's flags, and Python's keywords. It starts from `default()`, or is
 //! deserialised from an object with those names as keys. All that it needs from outside comes
 //! from a [`Host`], so it can run on bytes in memory.
 //!
@@ -16,7 +16,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bounds;
 mod filter;
+#[cfg(feature = "clap")]
+mod flags;
 mod json;
 mod model;
 mod moment;
@@ -50,6 +53,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use self::bounds::Bounds;
 pub use self::convert::Convert;
 pub use self::design::Design;
 pub use self::fit::Fit;
@@ -81,6 +85,8 @@ use crate::message::Warning;
 pub struct Report {
     #[serde(flatten)]
     findings: Findings,
+    #[serde(skip_serializing_if = "Bounds::is_empty")]
+    error_bounds: Bounds,
     #[serde(skip_serializing_if = "Option::is_none")]
     read_as: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -92,6 +98,17 @@ pub struct Report {
 }
 
 impl Report {
+    fn new(findings: Findings, run: Run) -> Result<Self> {
+        run.filter.check()?;
+        let Run { read_as, start_states, files, warnings, unit, bounds_of_files, .. } = run;
+        let error_bounds = match findings {
+            // A game has no figures, and its table may be huge.
+            Findings::Rook(_) | Findings::Take(_) => Bounds::default(),
+            _ => Bounds::of(&findings).and(bounds_of_files),
+        };
+        Ok(Self { findings, error_bounds, read_as, start_states, files, warnings, unit })
+    }
+
     /// The warnings and notes of the run, in order.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
@@ -109,7 +126,8 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.findings.write(&mut Page::new(f, self.read_as.as_deref(), &self.files, self.unit))
+        let Self { findings, error_bounds, read_as, files, unit, .. } = self;
+        findings.write(&mut Page::new(f, read_as.as_deref(), files, error_bounds, *unit))
     }
 }
 
@@ -139,9 +157,7 @@ macro_rules! commands {
             pub fn run(&self, host: &Host) -> Result<Report> {
                 let mut run = Run::new(host)?;
                 let findings = Findings::$request(Box::new(self.find(&mut run)?));
-                run.filter.check()?;
-                let Run { read_as, start_states, files, warnings, unit, .. } = run;
-                Ok(Report { findings, read_as, start_states, files, warnings, unit })
+                Report::new(findings, run)
             }
         })*
     };

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
+#[cfg(feature = "clap")]
+use super::flags;
 use super::run::{Run, each, refuse};
 use super::unit::Unit;
 use crate::analysis::Question;
@@ -16,54 +18,94 @@ use crate::number::Quantity;
 
 pub(super) const FOR_MAZES: &str = "a maze or a corridor, not to a chain";
 
-/// A file and how to read it, or a corridor.
+/// A chain or a maze, and how to read it.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(feature = "clap", command(next_help_heading = "Model"))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Model {
-    /// A maze or a chain, in any [`Format`].
+    /// A maze (a drawing, a track design, a saved park) or a chain (CSV, .xlsx, Matrix Market,
+    /// PRISM, Storm, DRN), or - for standard input. Or give `--corridor`.
+    #[cfg_attr(feature = "clap", arg(value_name = "MODEL", help_heading = None::<&str>))]
+    #[cfg_attr(feature = "clap", arg(required_unless_present = "corridor"))]
+    #[cfg_attr(feature = "clap", arg(conflicts_with = "corridor"))]
     pub file: Option<PathBuf>,
-    /// The file's format, where its content does not tell.
+    /// The file's format, where its content does not tell: matrix, edges, mtx, prism, storm, drn,
+    /// maze or td6.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub format: Option<Format>,
     /// The workbook's sheet, by name or by number from 1.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub sheet: Option<String>,
-    /// A maze of a saved park, by its number or its name.
+    /// The maze of a saved park, by its number or its name. `hedgewalk rides` lists them.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NUMBER|NAME"))]
     pub ride: Option<String>,
     /// The character that is hedge in a drawing.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "CHARACTER", allow_hyphen_values = true))]
     pub wall: Option<char>,
-    /// The characters that each cell of a drawing is wide.
+    /// The characters that each cell of a drawing is wide, not counting a thin wall.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub cell_width: Option<usize>,
-    /// Each listed edge runs both ways, and each row is divided by its sum.
+    /// Each listed edge runs both ways, as a door does, and each row is divided by its sum.
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with = "substochastic"))]
     pub undirected: bool,
     /// The columns sum to 1, not the rows.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub transpose: bool,
-    /// The entries are counts or weights.
+    /// The entries are counts or weights, so each row is divided by its sum.
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with = "substochastic"))]
     pub normalize: bool,
-    /// What a row lacks of 1 leads to a state named `exit`.
+    /// What a row lacks of 1 leads to a state named exit.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub substochastic: bool,
-    /// The entries are rates, in continuous time.
+    /// The entries are rates, in continuous time. Times are then in the rates' own unit.
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with = "normalize"))]
     pub rates: bool,
-    /// The file holds observations, to which a chain is fitted: a log, walks or counts.
+    /// The file holds observations: a log of id,time,state, a walk on each line, or counts of
+    /// moves.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub observed: bool,
-    /// What a table's columns hold, as in `from=old,to=new,count=n`.
-    pub columns: Option<String>,
-    /// The lines to keep, as in `arm=new`, under the key `where`.
-    #[serde(rename = "where")]
-    pub filter: Option<String>,
-    /// The format of a log's dates, such as `%m/%d/%Y`.
-    pub dates: Option<String>,
-    /// The words that say that nothing was observed, parted by commas.
-    pub missing: Option<String>,
-    /// What the lines of a log are. The file is then `observed`.
-    pub records: Option<Records>,
-    /// States to remove. Each row of probabilities is then rescaled.
+    /// Remove these states, such as withdrawn ratings, and rescale each row.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "S,...", allow_hyphen_values = true))]
     pub drop: Vec<String>,
-    /// In place of a file, the corridor with this many repeats of its inlets.
+    /// The corridor with N repeats of the inlet pattern.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
+    #[cfg_attr(feature = "clap", arg(value_parser = flags::length))]
     pub corridor: Option<usize>,
-    /// The corridor's inlets.
+    /// The corridor's inlets, one cell each: a list of left, right, both and none. The default is
+    /// left.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "PATTERN"))]
     pub inlets: Option<Inlets>,
-    /// How guests choose their way. The default is `rct2`, but `openrct2` in a park of that game.
+    /// How guests choose their way: rct2, openrct2, or uniform for a plain random walk. The default
+    /// is rct2, but openrct2 in a .park or a .td7.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub rule: Option<Rule>,
+    /// Each column's role, by its heading or its position from 1. The others are ignored. Edges
+    /// have from, to and value, count or mean; a log has id, time and state; a panel has
+    /// steps=A:B:C; paths have path and endings=A:B.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "ROLE=HEADING,..."))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "What a table holds"))]
+    #[serde(deserialize_with = "super::json::one_or_several")]
+    pub columns: Vec<String>,
+    /// Keep only the lines with these values, as for one strategy or segment.
+    #[cfg_attr(feature = "clap", arg(long = "where", value_name = "HEADING=VALUE,..."))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "What a table holds"))]
+    #[serde(rename = "where", deserialize_with = "super::json::one_or_several")]
+    pub filter: Vec<String>,
+    /// The format of a log's dates in strftime notation, such as %m/%d/%Y.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FORMAT"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "What a table holds"))]
+    pub dates: Option<String>,
+    /// The words that say that nothing was observed, such as NA, or '' for none.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "WORD,...", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "What a table holds"))]
+    pub missing: Option<String>,
+    /// What a log's lines are: steps (an even step, with missed observations) or order (each line
+    /// is a step, whatever its time). It implies `--observed`.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "KIND"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "What a table holds"))]
+    pub records: Option<Records>,
 }
 
 /// What a [`Model`] turns out to be.
@@ -90,7 +132,7 @@ impl Model {
 
     pub(super) fn load(&self, run: &mut Run) -> Result<Subject> {
         let rule = self.rule.unwrap_or_default();
-        run.filter.text.clone_from(&self.filter);
+        run.filter.text = joined(&self.filter);
         let for_chains = [
             ("sheet", self.sheet.is_some()),
             ("transpose", self.transpose),
@@ -99,7 +141,7 @@ impl Model {
             ("undirected", self.undirected),
             ("rates", self.rates),
             ("observed", self.observed),
-            ("columns", self.columns.is_some()),
+            ("columns", !self.columns.is_empty()),
             ("dates", self.dates.is_some()),
             ("missing", self.missing.is_some()),
             ("records", self.records.is_some()),
@@ -165,8 +207,8 @@ impl Model {
             .rates(self.rates)
             .observed(self.observed)
             .undirected(self.undirected);
-        let reader = self.columns.iter().fold(reader, Reader::columns);
-        let reader = self.filter.iter().fold(reader, Reader::filter);
+        let reader = joined(&self.columns).into_iter().fold(reader, Reader::columns);
+        let reader = joined(&self.filter).into_iter().fold(reader, Reader::filter);
         let reader = self.dates.iter().fold(reader, Reader::dates);
         let reader = self.missing.iter().fold(reader, Reader::missing);
         let reader = self.records.into_iter().fold(reader, Reader::records);
@@ -206,6 +248,11 @@ impl Model {
     pub(super) fn refuse_rule(&self, applies_to: &'static str) -> Result<()> {
         refuse(&[("rule", self.rule.is_some())], applies_to)
     }
+}
+
+/// A setting that may be repeated, as one list.
+fn joined(texts: &[String]) -> Option<String> {
+    (!texts.is_empty()).then(|| texts.join(","))
 }
 
 impl Subject {

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
+use super::bounds::Bounds;
 use super::unit::Unit;
 use crate::maze::{Clock, Stay};
 use crate::message::{Remedy, counted, printable};
@@ -13,6 +14,7 @@ pub(super) struct Page<'a, 'b> {
     pub(super) style: Style,
     pub(super) read_as: Option<&'a str>,
     pub(super) files: &'a [String],
+    pub(super) bounds: &'a Bounds,
 }
 
 /// Lines of a label and its value.
@@ -34,11 +36,18 @@ impl<'a, 'b> Page<'a, 'b> {
         out: &'a mut Formatter<'b>,
         read_as: Option<&'a str>,
         files: &'a [String],
+        bounds: &'a Bounds,
         unit: Unit,
     ) -> Self {
         let asked = out.precision().or(out.alternate().then_some(Style::ALL));
         let digits = asked.unwrap_or(Style::USUAL.digits).clamp(1, Style::ALL);
-        Self { out, style: Style { digits, is_asked: asked.is_some(), unit }, read_as, files }
+        Self {
+            out,
+            style: Style { digits, is_asked: asked.is_some(), unit },
+            read_as,
+            files,
+            bounds,
+        }
     }
 
     pub(super) fn write_fmt(&mut self, text: fmt::Arguments) -> fmt::Result {

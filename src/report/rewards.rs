@@ -1,7 +1,5 @@
 //! The rewards that a request names, and what each comes to.
 
-use serde::{Deserialize, Deserializer};
-
 use super::json::{Named, distinct};
 use super::page::{Facts, Style};
 use super::run::Run;
@@ -17,20 +15,6 @@ pub(super) struct Columns {
     pub(super) names: Vec<String>,
     /// The only one, or the one whose heading fits best in every file.
     pub(super) best: Option<usize>,
-}
-
-/// A request's `reward` is a list, or one text alone.
-pub(super) fn one_or_several<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "give a name, a file, or a list of those")]
-    enum Texts {
-        One(Option<String>),
-        Several(Vec<String>),
-    }
-    Ok(match Texts::deserialize(from)? {
-        Texts::One(text) => text.into_iter().collect(),
-        Texts::Several(texts) => texts,
-    })
 }
 
 /// `text` is a structure's name or position, a list of those, or a file.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{Bounds, Named};
+use super::json::Named;
 use super::page::{Facts, Page};
 use super::run::Run;
 use super::timing::Timing;
@@ -16,22 +16,31 @@ use crate::maze::{Clock, Guest, PATIENCE_IN_WORDS, Route, Rule};
 use crate::message::{Message, Warning};
 use crate::number::Quantity;
 
-/// Each maze of a saved park, with its size, its stay and its complaints.
+/// Every maze of a saved park, with its size, its stay and its complaints.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk rides my.park")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rides {
-    /// The park.
+    /// The park: .park, .sv6, .sc6, .sea, .sv4 or .sc4.
+    #[cfg_attr(feature = "clap", arg(value_name = "PARK"))]
     pub file: PathBuf,
-    /// How guests choose their way. By default it is as in the game that saved the park.
+    /// How guests choose their way: rct2, openrct2 or uniform. By default it is as in the game that
+    /// saved the park.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub rule: Option<Rule>,
 }
 
 #[derive(Debug, Serialize)]
 pub(super) struct Findings {
     rule: Rule,
+    #[serde(serialize_with = "super::bounds::by_inner_keys")]
     rides: Vec<Entry>,
-    error_bounds: Bounds,
 }
 
 #[derive(Debug, Serialize)]
@@ -95,10 +104,7 @@ impl Rides {
                 has_entrance,
             });
         }
-        let timings = rides.iter().flat_map(|entry| &entry.timing);
-        let error_bounds = Bounds::default()
-            .of("expected_steps", rides.iter().flat_map(|entry| &entry.expected_steps));
-        Ok(Findings { rule, error_bounds: Timing::bounds(timings, error_bounds), rides })
+        Ok(Findings { rule, rides })
     }
 }
 

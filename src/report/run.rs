@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::bounds::Bounds;
 use super::filter::Filter;
 use super::unit::Unit;
 use crate::analysis::Question;
@@ -24,6 +25,8 @@ pub(super) struct Run {
     pub(super) unit: Unit,
     /// The lines that are wanted of each table that has such columns.
     pub(super) filter: Filter,
+    /// Of the figures that are in a file, and not in the report.
+    pub(super) bounds_of_files: Bounds,
     /// The files that it is going to write.
     outputs: Vec<PathBuf>,
 }
@@ -48,6 +51,7 @@ impl Run {
             capacity: None,
             unit: Unit::Steps,
             filter: Filter::default(),
+            bounds_of_files: Bounds::default(),
             outputs: Vec::new(),
         })
     }

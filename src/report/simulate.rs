@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::json::{Bounds, Keyed};
+#[cfg(feature = "clap")]
+use super::flags;
+use super::json::Keyed;
 use super::model::Model;
 use super::page::{Facts, Page};
 use super::run::Run;
@@ -17,21 +19,38 @@ use crate::study::{Estimate, Sampling, Simulation, Verdict};
 
 /// A Monte Carlo estimate of the expected steps or time, held against the solver.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk simulate --corridor 10 --walks 1000000
+  hedgewalk simulate --corridor 100
+
+The exit status is 3 if the simulation and the solver disagree.")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Simulate {
-    /// The chain or maze.
-    #[serde(flatten)]
-    pub model: Model,
-    /// Where the walk starts and ends.
-    #[serde(flatten)]
-    pub walk: Walk,
-    /// The number of walks; for splitting, the walkers in each stage.
+    /// The number of walks, or for splitting the walkers in each stage. The default is up to
+    /// 1,000,000, or what takes a few seconds.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "W", value_parser = flags::count))]
     pub walks: Option<u64>,
     /// The seed of the random numbers.
+    #[cfg_attr(feature = "clap", arg(long, default_value_t = 0))]
     pub seed: u64,
     /// How to sample. By default it is whichever can finish.
-    pub method: Option<Sampling>,
+    #[cfg_attr(feature = "clap", arg(long, default_value = "auto"))]
+    #[cfg_attr(feature = "clap", arg(value_parser = flags::sampling()))]
+    // With its full path, clap leaves the option to the parser.
+    pub method: std::option::Option<Sampling>,
+    /// Where the walk starts and ends.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub walk: Walk,
+    /// The chain or maze.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub model: Model,
 }
 
 #[derive(Debug, Serialize)]
@@ -39,7 +58,6 @@ pub(super) struct Findings {
     #[serde(flatten)]
     estimate: Simulated,
     seed: u64,
-    error_bounds: Bounds,
 }
 
 impl Simulate {
@@ -53,8 +71,7 @@ impl Simulate {
         run.stage("simulating");
         let estimate = simulation.seed(self.seed).run(&question, &run.progress())?;
         run.warn(self.walk.finished(&estimate.expected_steps));
-        let error_bounds = Bounds::default().of(run.unit.mean(()).0, [&estimate.expected_steps]);
-        Ok(Findings { estimate: Simulated(estimate), seed: self.seed, error_bounds })
+        Ok(Findings { estimate: Simulated(estimate), seed: self.seed })
     }
 }
 
@@ -68,10 +85,13 @@ impl Serialize for Simulated {
             method: Sampling,
             walks: u64,
             steps: u64,
+            #[serde(serialize_with = "super::bounds::left_out")]
             mean: &'a Option<Quantity>,
+            #[serde(serialize_with = "super::bounds::left_out")]
             standard_error: &'a Option<Quantity>,
             #[serde(flatten)]
             expected: Keyed<&'a Quantity>,
+            #[serde(serialize_with = "super::bounds::left_out")]
             allowance: &'a Option<Quantity>,
             agrees: Option<bool>,
             inconclusive_because: Option<&'a String>,

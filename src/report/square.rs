@@ -29,10 +29,6 @@ impl Square {
         Self { names: states.map(|state| chain.name(state).into_owned()).collect(), rows }
     }
 
-    pub(super) fn figures(&self) -> impl Iterator<Item = &Quantity> {
-        self.rows.iter().flatten()
-    }
-
     fn lines(
         &self,
         cell: impl Fn(&Quantity) -> String + Copy,

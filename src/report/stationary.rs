@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{Bounds, Named};
+use super::json::Named;
 use super::model::Model;
 use super::page::{Facts, Page};
 use super::rewards::{Columns, add_facts};
@@ -23,33 +23,57 @@ use crate::solve::Solvable;
 const MOST_BESIDE_A_FIGURE: usize = 40;
 
 /// The long run: each closed class's period, distribution and mean return times.
+///
+/// With `--from` or `--starts`, it also gives the long run of a walk from there. `--to` and
+/// `--avoid` apply only to the chain of a maze.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk stationary weather.csv
+  hedgewalk stationary weather.csv --exact --json
+  hedgewalk stationary weather.csv --passage-times -o times.csv
+  hedgewalk stationary pumps.csv --rates --in both,one
+  hedgewalk stationary weather.csv --reward takings.csv")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Stationary {
-    /// The chain or maze.
-    #[serde(flatten)]
-    pub model: Model,
-    /// A start, for the long run of a walk from there. A maze's chain takes a whole route.
-    #[serde(flatten)]
-    pub walk: Walk,
     /// Answer in exact fractions.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub exact: bool,
-    /// Also the share of time in these states and outside them, under the key `in`.
+    /// Also the share of time in these states, and outside them.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long = "in", value_name = "S,...", allow_hyphen_values = true)
+    )]
     #[serde(rename = "in")]
     pub inside: Vec<String>,
-    /// Also the mean reward for a step or a unit of time: the model's, or files. Columns with one
-    /// heading add up.
-    #[serde(deserialize_with = "super::rewards::one_or_several")]
+    /// Also the mean reward a step or a unit of time: the model's rewards, or a file. It may be
+    /// repeated, and columns with one heading add up.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME,...|FILE"))]
+    #[serde(deserialize_with = "super::json::one_or_several")]
     pub reward: Vec<String>,
-    /// Also the mean time from every state to every other.
+    /// Also the mean time from every state to every other, for up to 1,500 states.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub passage_times: bool,
-    /// Write those to this CSV file.
+    /// Write the passage times to this CSV file.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
     pub output: Option<PathBuf>,
+    /// Where the walk starts and ends.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub walk: Walk,
+    /// The chain or maze.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub model: Model,
 }
 
 #[derive(Debug, Serialize)]
 pub(super) struct Findings {
+    #[serde(serialize_with = "super::bounds::by_inner_keys")]
     classes: Vec<Class>,
     /// Of the states of all classes, in their order.
     return_times: Named,
@@ -58,7 +82,6 @@ pub(super) struct Findings {
     of_walk: OfWalk,
     #[serde(skip_serializing_if = "Option::is_none")]
     passage_times: Option<Square>,
-    error_bounds: Bounds,
 }
 
 /// The long run of one walk, which with several classes depends on its start.
@@ -116,18 +139,6 @@ impl Stationary {
         let classes = long_run.classes().iter();
         let return_times: Named =
             classes.clone().flat_map(|class| named(class, &class.return_times).0).collect();
-        let error_bounds = Bounds::default()
-            .of("distribution", classes.clone().flat_map(|class| &class.distribution))
-            .of("return_times", return_times.figures())
-            .of("passage_times", passage_times.iter().flat_map(Square::figures))
-            .of("long_run", of_walk.long_run.iter().flat_map(Named::figures))
-            .of("share_in", &of_walk.share_in)
-            .of("share_out", &of_walk.share_out)
-            .of("long_run_reward", of_walk.long_run_reward.iter().flatten())
-            .of(
-                "long_run_rewards",
-                of_walk.long_run_rewards.iter().flat_map(|all| &all.0).flat_map(|own| &own.1),
-            );
         let class = |class: &ClosedClass| Class {
             period: class.period,
             distribution: named(class, &class.distribution),
@@ -139,7 +150,6 @@ impl Stationary {
             transient_states,
             of_walk,
             passage_times,
-            error_bounds,
         })
     }
 

@@ -6,7 +6,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::json::{Bounds, Times, is_for_python};
+use super::bounds::{self, Bounds};
+#[cfg(feature = "clap")]
+use super::flags;
+use super::json::Times;
 use super::page::{Facts, Page, Style};
 use super::run::Run;
 use super::simulate::Simulated;
@@ -16,28 +19,50 @@ use crate::message::grouped;
 use crate::number::Quantity;
 use crate::study::{self, Series, SweepPoint, Unit, Verdict};
 
-/// A corridor's expected steps and time against its length, with a Monte Carlo check and charts.
+/// A corridor's expected steps and time against its length: a table, a Monte Carlo check and
+/// charts.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk sweep
+  hedgewalk sweep --unit time --max 40
+  hedgewalk sweep --inlets both --min 3 --max 12 --exact --no-simulation
+  hedgewalk sweep --max 1000 --out charts")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Sweep {
     /// The shortest corridor. The default is 1.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
+    #[cfg_attr(feature = "clap", arg(value_parser = flags::length))]
     pub min: Option<usize>,
-    /// The longest corridor. The default is 59 more than the shortest.
+    /// The longest corridor, by default 59 more than the shortest. Of up to 60 lengths each is
+    /// solved, and of more a spread.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
+    #[cfg_attr(feature = "clap", arg(value_parser = flags::length))]
     pub max: Option<usize>,
-    /// The corridor's inlets.
+    /// The corridor's inlets, one cell each: a list of left, right, both and none.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "PATTERN", default_value_t))]
     pub inlets: Inlets,
-    /// How guests choose their way.
+    /// How guests choose their way: rct2, openrct2 or uniform.
+    #[cfg_attr(feature = "clap", arg(long, default_value_t))]
     pub rule: Rule,
     /// Answer in exact fractions.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub exact: bool,
-    /// Only solve.
+    /// Only solve, without the Monte Carlo check.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub no_simulation: bool,
     /// What the chart's axis measures.
+    #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t))]
     pub unit: Unit,
-    /// The folder for `expected-steps.csv`, `.png` and `.svg`. Without one nothing is written.
+    /// The folder for expected-steps.csv, .png and .svg. Only the command line writes them unasked.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "DIR", default_value = "output"))]
     pub out: Option<PathBuf>,
     /// The seed of the random numbers.
+    #[cfg_attr(feature = "clap", arg(long, default_value_t = 0))]
     pub seed: u64,
 }
 
@@ -48,6 +73,8 @@ pub(super) struct Findings {
     seed: u64,
     agrees: bool,
     false_alarm_rate: f64,
+    /// Each has its own bounds.
+    #[serde(serialize_with = "bounds::left_out")]
     points: Vec<Point>,
     #[serde(skip)]
     is_simulated: bool,
@@ -64,6 +91,7 @@ struct Point {
     right_inlets: Quantity,
     openrct2: Quantity,
     error_bounds: Bounds,
+    #[serde(serialize_with = "bounds::left_out")]
     simulation: Option<Simulated>,
     #[serde(skip)]
     stay: Stay,
@@ -112,22 +140,18 @@ impl From<SweepPoint> for Point {
             n, expected_steps, growth, estimate, right_inlets, openrct2, stay, ..
         } = point;
         let times = Times::from(&stay);
-        let error_bounds = Bounds::default()
-            .of("expected_steps", [&expected_steps])
-            .of("right_inlets", [&right_inlets])
-            .of("openrct2", [&openrct2])
-            .of_times(Some(&times));
-        Self {
+        let point = Self {
             n,
             expected_steps,
             times,
             growth_ratio: growth,
             right_inlets,
             openrct2,
-            error_bounds,
+            error_bounds: Bounds::default(),
             simulation: estimate.map(Simulated),
             stay,
-        }
+        };
+        Self { error_bounds: Bounds::of(&point), ..point }
     }
 }
 
@@ -212,8 +236,8 @@ impl Findings {
 
 /// JSON has it as a string.
 fn ratio<S: Serializer>(ratio: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
-    match is_for_python(&serializer) {
-        true => ratio.serialize(serializer),
-        false => ratio.map(|ratio| ratio.to_string()).serialize(serializer),
+    match serializer.is_human_readable() {
+        true => ratio.map(|ratio| ratio.to_string()).serialize(serializer),
+        false => ratio.serialize(serializer),
     }
 }

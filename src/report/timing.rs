@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::json::{Bounds, Times};
+use super::json::Times;
 use super::page::Style;
 use crate::analysis::{Answer, Problem};
 use crate::error::Result;
@@ -79,16 +79,5 @@ impl Timing {
             clock: Clock::default(),
             stay: None,
         }
-    }
-
-    pub(super) fn bounds<'a>(
-        timings: impl Iterator<Item = &'a Self> + Clone,
-        bounds: Bounds,
-    ) -> Bounds {
-        bounds
-            .of_times(timings.clone().map(|timing| &timing.times))
-            .of("complaining", timings.clone().map(|timing| &timing.complaining))
-            .of("complaining_at_most", timings.clone().map(|timing| &timing.complaining_at_most))
-            .of("guests_per_hour", timings.flat_map(|timing| &timing.guests_per_hour))
     }
 }

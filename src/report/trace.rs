@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{Bounds, Named};
+use super::json::Named;
 use super::model::Model;
 use super::moment::{Moment, no_fractions};
 use super::page::{Facts, Page, at_most};
@@ -26,34 +26,49 @@ const MOST_ROWS: f64 = 100_000.0;
 /// The most series that the text shows.
 const MOST_SHOWN: usize = 20;
 
-/// A cohort's share in each state at each time, or each start's chance of having arrived.
+/// A table over time: where a cohort is, or each start's chance of having arrived.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk trace cohort.csv --until 75 -o cohort.png
+  hedgewalk trace ratings.csv --until 10 --to D --each-start
+  hedgewalk trace pumps.csv --rates --until 8760 --every 730 -o months.csv")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Trace {
-    /// The chain or maze.
-    #[serde(flatten)]
-    pub model: Model,
-    /// Where the walk starts and stops.
-    #[serde(flatten)]
-    pub walk: Walk,
-    /// The last time, which is needed.
+    /// The last time: steps, a time in the rates' unit, or for a maze a time such as 10min.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "T", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(required = true))]
     pub until: Option<String>,
-    /// The time from one row to the next.
+    /// The time from one row to the next. The default is 1, or a power of ten if that suits better.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "D", allow_hyphen_values = true))]
     pub every: Option<String>,
-    /// Give each start's chance of having arrived, in place of where the cohort is.
+    /// Give each start's chance of having reached the target.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub each_start: bool,
     /// Answer in exact fractions.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub exact: bool,
-    /// Write the table to this `.csv` file, or its chart to this `.png` or `.svg`.
+    /// Write the table as .csv, or its chart as .png or .svg.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
     pub output: Option<PathBuf>,
+    /// Where the walk starts and ends.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub walk: Walk,
+    /// The chain or maze.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub model: Model,
 }
 
 #[derive(Debug, Serialize)]
 pub(super) struct Findings {
     times: Vec<Number>,
     series: Named<Vec<Quantity>>,
-    error_bounds: Bounds,
     /// What the chances are of.
     #[serde(skip)]
     subject: String,
@@ -93,8 +108,7 @@ impl Trace {
                 (times, series, "being in each state".to_owned())
             }
         };
-        let error_bounds = Bounds::default().of("series", series.0.iter().flat_map(|(_, own)| own));
-        let findings = Findings { times, series, error_bounds, subject };
+        let findings = Findings { times, series, subject };
         let output = self.output.iter().map(|file| match is_drawn {
             #[cfg(feature = "plot")]
             true => findings.picture(&title, run.unit).output(file),
@@ -206,8 +220,7 @@ impl Findings {
                 more.map(|more| format!("{}, which CSV and JSON have", counted(more, "column"))),
             );
         }
-        let bound = self.error_bounds.get("series").filter(|&bound| bound > 0.0);
-        facts.maybe("Relative error", bound.map(at_most));
+        facts.maybe("Relative error", page.bounds.get("series").map(at_most));
         page.summary(facts)
     }
 }

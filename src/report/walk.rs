@@ -16,16 +16,23 @@ use crate::number::Quantity;
 
 /// A walk's ends. Each item is a state, a label or a maze's `ROW,COL`, or a list of those.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(feature = "clap", command(next_help_heading = "Walk"))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Walk {
-    /// It starts in one of these, with equal chance.
+    /// Start here, or in one of these with equal chance: states, labels, or a maze's ROW,COL.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "S,...", allow_hyphen_values = true))]
     pub from: Vec<String>,
     /// The target. By default it is the exit, or else every closed class.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "S,...", allow_hyphen_values = true))]
     pub to: Vec<String>,
-    /// It has failed once it is in one of these.
+    /// Count the walk as failed once it is in one of these.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "S,...", allow_hyphen_values = true))]
     pub avoid: Vec<String>,
-    /// In place of `from`, a table of `state,weight`. A workbook's sheet is `FILE#SHEET`.
+    /// Start in a weighted mix of states, from a table of state,weight. A workbook's sheet is
+    /// FILE#SHEET.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE", conflicts_with = "from"))]
     pub starts: Option<PathBuf>,
 }
 

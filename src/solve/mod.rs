@@ -34,6 +34,7 @@ use crate::number::{Fraction, Real, Wide};
 /// How to solve in floating point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Method {
     /// Sparse elimination without subtraction, which is accurate at any magnitude. Where its

@@ -9,6 +9,7 @@ use crate::number::{Quantity, UNIT_ROUNDOFF, Wide};
 /// How to sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Sampling {
     /// Whole walks, from the start to the target.

@@ -14,6 +14,7 @@ const MOST_CELLS: usize = 1_500_000;
 
 /// What a heat map's colours show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Shading {
     /// The expected visits to each cell, where the start counts as one.
@@ -22,6 +23,7 @@ pub enum Shading {
     Visits,
     /// The expected steps left for a guest who is put down in each cell.
     #[serde(rename = "steps")]
+    #[cfg_attr(feature = "clap", value(name = "steps"))]
     StepsLeft,
 }
 

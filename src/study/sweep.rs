@@ -46,6 +46,7 @@ pub struct SweepPoint {
 /// What a sweep's chart measures.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Unit {
     /// The expected steps.

@@ -15,20 +15,37 @@ use crate::message::{Message, grouped, printable};
 use crate::report::page::Page;
 use crate::report::run::{Run, Wanted};
 
-/// Who wins the rook game, and by which moves.
+/// Move a rook left or up around obstacles; whoever cannot move loses.
+///
+/// A board is rows of . for an open cell and # for an obstacle. The rook starts at the bottom
+/// right. A and B, A first, take turns to move it any distance left or up, never onto or across an
+/// obstacle.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk game rook board.txt
+  hedgewalk game rook board.txt --from 3,5 --table grundy -o board.png
+  hedgewalk game rook one.txt two.txt --misere")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rook {
-    /// The boards. Several are played as a sum.
+    /// The board, or - for standard input. Several are played as a sum.
+    #[cfg_attr(feature = "clap", arg(value_name = "FILE", default_value = "-"))]
     pub files: Vec<PathBuf>,
-    /// The start as `ROW,COL`, once for all boards or once for each.
+    /// Start here, counting from 1. Give it once for all boards, or once for each.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "ROW,COL", allow_hyphen_values = true))]
     pub from: Vec<String>,
-    /// A player who cannot move wins.
+    /// Misère play, in which a player who cannot move wins.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub misere: bool,
-    /// Also each cell's outcome or Grundy number.
+    /// Also each cell's outcome for the player to move, or its Grundy number in normal play.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "KIND"))]
     pub table: Option<Measure>,
-    /// Draw the table, as `.png` or `.svg`.
+    /// Draw the table as .png or .svg. It shows outcomes, unless `--table` says otherwise.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
     pub output: Option<PathBuf>,
 }
 

@@ -14,20 +14,38 @@ use crate::message::listed;
 use crate::report::page::Page;
 use crate::report::run::{Run, refuse};
 
-/// Who wins a subtraction game or Nim, and by which moves.
+/// Take objects from a pile; whoever cannot move loses (the 01 game, Nim, any subtraction game).
+///
+/// A and B, A first, take turns to remove one of the allowed amounts from one pile.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk game take 10 --table outcome
+  hedgewalk game take 3 4 5 --moves any
+  hedgewalk game take 7 11 1e100 --moves 2,5,7 --misere
+  hedgewalk game take --moves 4,6,11,14 --period grundy")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Take {
-    /// The number of objects in each pile, in digits or as `1e100`.
+    /// The number of objects, in digits or as 1e100. Several piles are played as a sum.
+    #[cfg_attr(feature = "clap", arg(value_name = "PILE", allow_negative_numbers = true))]
+    #[cfg_attr(feature = "clap", arg(required_unless_present = "period"))]
     pub piles: Vec<String>,
-    /// What may be taken, as in `1..3,7`, `squares` or `any`. The default is `1,2`.
+    /// What may be taken: numbers and ranges, as in 1..3,7, or squares, or any for Nim. The default
+    /// is 1,2.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SET", allow_hyphen_values = true))]
     pub moves: Option<String>,
-    /// A player who cannot move wins.
+    /// Misère play, in which a player who cannot move wins.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub misere: bool,
-    /// Also the least period of one pile's outcomes or Grundy numbers.
+    /// Find the least period and preperiod of one pile's outcomes or Grundy numbers.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "KIND"))]
     pub period: Option<Measure>,
-    /// Also the outcome or Grundy number of each pile up to the largest.
+    /// Also the outcome or Grundy number of each pile from 0 to the largest.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "KIND"))]
     pub table: Option<Measure>,
 }
 

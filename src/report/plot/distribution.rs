@@ -11,32 +11,48 @@ use crate::host::Output;
 use crate::maze::Clock;
 use crate::number::Quantity;
 use crate::plot;
-use crate::report::json::{Bounds, Keyed, Named};
+#[cfg(feature = "clap")]
+use crate::report::flags;
+use crate::report::json::{Keyed, Named};
 use crate::report::model::Model;
 use crate::report::page::{Facts, Page};
 use crate::report::run::{Run, Wanted, refuse};
 use crate::report::walk::Walk;
 use crate::study::{Bin, Profile, Simulation};
 
-/// Draws the chance of having arrived by each step, and its density.
+/// The chance of having arrived by each step and its density, with mean, median and 99% point.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk plot distribution --corridor 200 -o distribution.png
+  hedgewalk plot distribution loans.csv --walks 100000 --csv data.csv -o loans.svg")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Distribution {
-    /// The chain or maze.
-    #[serde(flatten)]
-    pub model: Model,
-    /// Where the walk starts and ends.
-    #[serde(flatten)]
-    pub walk: Walk,
-    /// The picture to write, as `.png` or `.svg`.
+    /// The picture to write, as .png or .svg.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
+    #[cfg_attr(feature = "clap", arg(default_value = "distribution.png"))]
     pub output: Option<PathBuf>,
-    /// Write the chart's data to this CSV file.
+    /// Also write the chart's data to this CSV file.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
     pub csv: Option<PathBuf>,
     /// Lay a histogram of this many simulated walks over the density.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "W", value_parser = flags::count))]
     pub walks: Option<u64>,
-    /// The seed of their random numbers.
+    /// The seed of their random numbers. The default is 0.
+    #[cfg_attr(feature = "clap", arg(long, requires = "walks"))]
     pub seed: Option<u64>,
+    /// Where the walk starts and ends.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub walk: Walk,
+    /// The chain or maze.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub model: Model,
 }
 
 #[derive(Debug, Serialize)]
@@ -45,7 +61,6 @@ pub(in crate::report) struct Findings {
     #[serde(flatten)]
     mean: Keyed,
     quantiles: Named,
-    error_bounds: Bounds,
     #[serde(skip)]
     is_sure: bool,
     #[serde(skip)]
@@ -77,11 +92,7 @@ impl Distribution {
         let Profile { reach_probability, mean, median, ninety_nine, is_sure, .. } = profile;
         let quantiles = Named(vec![("0.5".into(), median), ("0.99".into(), ninety_nine)]);
         let mean = run.unit.mean_of_arrivals(mean);
-        let error_bounds = Bounds::default()
-            .of("reach_probability", [&reach_probability])
-            .of(mean.0, [&mean.1])
-            .of("quantiles", quantiles.figures());
-        Ok(Findings { reach_probability, mean, quantiles, error_bounds, is_sure, clock })
+        Ok(Findings { reach_probability, mean, quantiles, is_sure, clock })
     }
 }
 

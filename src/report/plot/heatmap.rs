@@ -9,35 +9,48 @@ use crate::analysis::Question;
 use crate::error::Result;
 use crate::number::Quantity;
 use crate::plot;
-use crate::report::json::Bounds;
+#[cfg(feature = "clap")]
+use crate::report::flags;
 use crate::report::model::Model;
 use crate::report::page::{Facts, Page};
 use crate::report::run::{Run, Wanted};
 use crate::report::walk::Walk;
 use crate::study::{Heat, Shading};
 
-/// Draws a maze from above, each cell coloured by its expected visits or steps left.
+/// A maze or corridor from above, each cell coloured by its expected visits or steps left.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(feature = "clap", command(mut_args(flags::hiding(&["starts"]))))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk plot heatmap maze.td6 -o heatmap.png
+  hedgewalk plot heatmap --corridor 12 --show steps -o steps.svg")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Heatmap {
-    /// The maze or corridor.
-    #[serde(flatten)]
-    pub model: Model,
-    /// Where the walk starts and ends.
-    #[serde(flatten)]
-    pub walk: Walk,
-    /// The picture to write, as `.png` or `.svg`.
+    /// The picture to write, as .png or .svg.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
+    #[cfg_attr(feature = "clap", arg(default_value = "heatmap.png"))]
     pub output: Option<PathBuf>,
     /// What the colours show.
+    #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t))]
     pub show: Shading,
+    /// Where the walk starts and ends.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub walk: Walk,
+    /// The maze or corridor.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub model: Model,
 }
 
 #[derive(Debug, Serialize)]
 pub(in crate::report) struct Findings {
     expected_steps: Quantity,
     trap: Option<String>,
-    error_bounds: Bounds,
 }
 
 impl Heatmap {
@@ -58,8 +71,7 @@ impl Heatmap {
         let expected_steps = heat.answer.expected_steps().clone();
         run.warn(self.walk.finished(&expected_steps));
         let trap = heat.answer.trap().map(|trap| guest.chain().name(trap.state).into_owned());
-        let error_bounds = Bounds::default().of("expected_steps", [&expected_steps]);
-        Ok(Findings { expected_steps, trap, error_bounds })
+        Ok(Findings { expected_steps, trap })
     }
 }
 

@@ -10,9 +10,9 @@ use crate::error::{Error, Result};
 use crate::maze::Clock;
 use crate::message::{Warning, and_more, listed, quoted};
 use crate::number::{Fraction, Number, Quantity};
-use crate::report::json::{Bounds, Named};
+use crate::report::json::Named;
 use crate::report::moment::{Moment, no_fractions, number};
-use crate::report::page::{Facts, Style, at_most, percentage};
+use crate::report::page::{Facts, Page, at_most, percentage};
 use crate::report::rewards::{Columns, add_facts};
 use crate::report::run::{Run, named, refuse};
 use crate::report::unit::Unit;
@@ -208,14 +208,8 @@ impl Earned {
         self.convention.as_ref().is_some_and(|convention| convention.horizon.is_some())
     }
 
-    pub(super) fn bounds(&self, bounds: Bounds) -> Bounds {
-        let all = self.expected_rewards.iter().flat_map(|all| &all.0).flat_map(|(_, sum)| sum);
-        bounds
-            .of("expected_reward", self.expected_reward.iter().flatten())
-            .of("expected_rewards", all)
-    }
-
-    pub(super) fn add_to(&self, facts: &mut Facts, style: Style, errors: &StandardErrors) {
+    pub(super) fn add_to(&self, facts: &mut Facts, page: &Page, errors: &StandardErrors) {
+        let style = page.style;
         let errors =
             errors.expected_rewards.iter().flat_map(Named::figures).chain(&errors.expected_reward);
         add_facts(
@@ -229,9 +223,8 @@ impl Earned {
             "Counted",
             self.convention.as_ref().map(|convention| convention.words(style.unit)),
         );
-        let bounds = self.bounds(Bounds::default());
-        let bound = bounds.get("expected_rewards").or(bounds.get("expected_reward"));
-        let bound = bound.filter(|&bound| bound > 0.0 && self.convention.is_some());
+        let bound = page.bounds.get("expected_rewards").or(page.bounds.get("expected_reward"));
+        let bound = bound.filter(|_| self.convention.is_some());
         facts.maybe("Error of the reward", bound.map(at_most));
     }
 }

@@ -12,7 +12,7 @@ use super::tails::Tails;
 use crate::analysis::{Answer, Ending};
 use crate::chain::Chain;
 use crate::number::Quantity;
-use crate::report::json::{Bounds, Keyed, Named};
+use crate::report::json::{Keyed, Named};
 use crate::report::square::Square;
 use crate::report::timing::Timing;
 use crate::report::unit::Unit;
@@ -34,12 +34,12 @@ pub(in crate::report) struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) matrix: Option<Named<Named>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fundamental: Option<Square>,
+    pub(super) fundamental: Option<Square>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "crate::report::bounds::without_zeros")]
     pub(super) standard_errors: Option<StandardErrors>,
     #[serde(flatten)]
     pub(super) sensitivity: Option<Sensitivity>,
-    pub(super) error_bounds: Bounds,
 }
 
 /// The figures of the walk to the target.
@@ -115,72 +115,5 @@ impl Passage {
                     .collect(),
             },
         }
-    }
-
-    fn bounds(&self) -> Bounds {
-        let other = self.comparison.iter().flat_map(|other| &other.other_rule_expected_steps);
-        let bounds = Bounds::default()
-            .of(self.mean.0, [&self.mean.1])
-            .of("variance", &self.variance)
-            .of("standard_deviation", &self.standard_deviation)
-            .of("reach_probability", [&self.reach_probability])
-            .of(self.mean_of_arrivals.0, &self.mean_of_arrivals.1)
-            .of("absorption", self.absorption.figures())
-            .of("other_rule_expected_steps", other);
-        Timing::bounds(self.timing.iter(), bounds)
-    }
-}
-
-impl Findings {
-    pub(super) fn new(
-        passage: Option<Passage>,
-        earned: Earned,
-        (per_state, shows_states): (Option<States>, bool),
-        tails: Tails,
-        matrix: Option<Named<Named>>,
-    ) -> Self {
-        let rows = matrix.iter().flat_map(|matrix| &matrix.0);
-        let error_bounds = earned
-            .bounds(passage.as_ref().map(Passage::bounds).unwrap_or_default())
-            .of("per_state", per_state.iter().flat_map(States::figures))
-            .of("within", &tails.within)
-            .of("beyond", &tails.beyond)
-            .of("quantiles", tails.quantiles.iter().flat_map(Named::figures))
-            .of("after", tails.after.iter().flat_map(Named::figures))
-            .of("matrix", rows.flat_map(|(_, row)| row.figures()));
-        let (standard_errors, sensitivity) = (None, None);
-        Self {
-            passage,
-            earned,
-            per_state,
-            shows_states,
-            tails,
-            matrix,
-            fundamental: None,
-            standard_errors,
-            sensitivity,
-            error_bounds,
-        }
-    }
-
-    pub(super) fn with_slopes(
-        self,
-        sensitivity: Option<Sensitivity>,
-        standard_errors: Option<StandardErrors>,
-    ) -> Self {
-        let errors =
-            standard_errors.iter().flat_map(StandardErrors::figures).filter(|own| !own.is_zero());
-        let error_bounds = self
-            .error_bounds
-            .of("standard_errors", errors)
-            .of("sensitivity", sensitivity.iter().flat_map(Sensitivity::figures));
-        Self { sensitivity, standard_errors, error_bounds, ..self }
-    }
-
-    /// Unless it `is_kept`, the matrix is in its file alone, and only its bound is here.
-    pub(super) fn with_fundamental(self, fundamental: Option<Square>, is_kept: bool) -> Self {
-        let error_bounds =
-            self.error_bounds.of("fundamental", fundamental.iter().flat_map(Square::figures));
-        Self { error_bounds, fundamental: fundamental.filter(|_| is_kept), ..self }
     }
 }

@@ -21,6 +21,10 @@ use self::maze::Comparison;
 use self::sampling::StandardErrors;
 use self::sensitivity::Sensitivity;
 use self::tables::States;
+use super::bounds::Bounds;
+#[cfg(feature = "clap")]
+use super::flags;
+use super::json::Keyed;
 use super::model::{FOR_MAZES, Model, Subject};
 use super::run::{Run, Wanted, refuse};
 use super::square::Square;
@@ -37,50 +41,94 @@ const SMALL: usize = 12;
 
 /// How long a walk takes, how likely it is to arrive, and where it ends.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(after_help = "Examples:
+  hedgewalk solve --corridor 200
+  hedgewalk solve maze.td6 --within 10min
+  hedgewalk solve --corridor 2 --matrix
+  hedgewalk solve loans.csv --to Paid --exact
+  hedgewalk solve --corridor 20 --within 1000 --quantiles 0.5,0.99
+  hedgewalk solve customers.csv --observed --sensitivity
+  hedgewalk solve disks.csv --rates --to lost --within 8760
+  hedgewalk solve cohort.csv --reward costs.csv --horizon 20 --discount 3%")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Solve {
-    /// The chain or maze.
-    #[serde(flatten)]
-    pub model: Model,
-    /// Where the walk starts and ends.
-    #[serde(flatten)]
-    pub walk: Walk,
     /// Answer in exact fractions.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub exact: bool,
     /// How to solve in floating point.
+    #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t))]
     pub method: Method,
-    /// Also the expected reward. Each item is one or more of the model's, by name or position, or a
-    /// file. Columns with one heading add up.
-    #[serde(deserialize_with = "super::rewards::one_or_several")]
-    pub reward: Vec<String>,
-    /// Count the reward over only so many steps, or so much time.
-    pub horizon: Option<String>,
-    /// Discount it by this much a step or a unit of time: `3%`, or `cost=6%,life=0`.
-    pub discount: Option<String>,
-    /// When in each step it counts.
-    pub count: Option<Counting>,
-    /// Also each state's figures.
+    /// Also each state's expected steps, visits, chance of each ending and reward.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub all_states: bool,
-    /// Show the variance in the text too.
+    /// Show the variance of the steps in the text too.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub variance: bool,
     /// Also rank the transitions by how much each changes the reward, or else a chance of arriving
     /// that is below 1, or else the time.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub sensitivity: bool,
-    /// Also the transition matrix.
+    /// Also the transition matrix, for up to 250 states.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub matrix: bool,
     /// Write the table of all states to this CSV file.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
     pub output: Option<PathBuf>,
-    /// Write (I − P)⁻¹ to this CSV file.
+    /// Write the fundamental matrix, the inverse of I - P, to this CSV file.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
     pub fundamental: Option<PathBuf>,
-    /// A guest's steady energy, from 32 to 128. By default the guest is new, and tires.
+    /// A guest's steady energy, from 32 to 128, for a maze's times. By default the guest is new,
+    /// and the energy falls from 96 to 32.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "E", allow_negative_numbers = true))]
+    #[cfg_attr(feature = "clap", arg(value_parser = flags::energy))]
     pub energy: Option<u64>,
-    /// Also the chance of arriving within these steps, or in a maze a time such as `10min`.
+    /// Also the chance of arriving within T steps (with rates, by the time T), or for a maze within
+    /// a real time (90s, 10min, 1h, 2d, 3y) or a game time (10game-days, 2game-months, 3game-
+    /// years).
+    #[cfg_attr(feature = "clap", arg(long, value_name = "T", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Distribution"))]
     pub within: Option<String>,
-    /// Also the steps by which these shares of all walks have arrived.
+    /// Also the steps by which these shares of all walks have arrived, such as 0.5,0.99.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "Q,...", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(value_delimiter = ',', help_heading = "Distribution"))]
     pub quantiles: Vec<String>,
-    /// Also the chance of being in each state after these steps, or this time.
+    /// Also the chance of being in each state after T steps, or at the time T.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "T", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Distribution"))]
     pub after: Option<String>,
+    /// Also the expected reward until the target: names or numbers of the model's rewards, or a
+    /// file with one or more columns (of a workbook: FILE#SHEET). It may be repeated, and columns
+    /// with one heading add up.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME,...|FILE"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Rewards"))]
+    #[serde(deserialize_with = "crate::report::json::one_or_several")]
+    pub reward: Vec<String>,
+    /// Count the reward over only N steps, or with rates until the time N. Every state then earns,
+    /// unless `--to` stops the walk there.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Rewards"))]
+    pub horizon: Option<String>,
+    /// Discount the reward by this much a step or a unit of time: 3%, 0.03, or cost=6%,life=0.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "D", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Rewards"))]
+    pub discount: Option<String>,
+    /// When in each step the reward counts. The default is its start.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "WHEN"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Rewards"))]
+    pub count: Option<Counting>,
+    /// Where the walk starts and ends.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub walk: Walk,
+    /// The chain or maze.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub model: Model,
 }
 
 impl Solve {
@@ -167,10 +215,18 @@ impl Solve {
         let passage =
             answer.map(|answer| Passage::new(self, walker.chain(), &answer, timing, comparison));
         let earned = wanted.map(|wanted| Earned::new(wanted, &accrued)).unwrap_or_default();
-        let states = (states, self.output.is_none());
-        Ok(Findings::new(passage, earned, states, tails, matrix)
-            .with_fundamental(fundamental, is_kept)
-            .with_slopes(sensitivity, errors))
+        run.bounds_of_files = Bounds::of(&Keyed("fundamental", &fundamental));
+        Ok(Findings {
+            passage,
+            earned,
+            per_state: states,
+            shows_states: self.output.is_none(),
+            tails,
+            matrix,
+            fundamental: fundamental.filter(|_| is_kept),
+            standard_errors: errors,
+            sensitivity,
+        })
     }
 
     fn clock(&self, subject: &Subject) -> Result<Option<Clock>> {

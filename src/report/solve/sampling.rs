@@ -83,15 +83,4 @@ impl StandardErrors {
         }
         Ok(found)
     }
-
-    pub(super) fn figures(&self) -> impl Iterator<Item = &Quantity> {
-        let single = [
-            &self.expected_steps,
-            &self.reach_probability,
-            &self.steps_given_reached,
-            &self.expected_reward,
-        ];
-        let named = [&self.absorption, &self.expected_rewards].into_iter().flatten();
-        single.into_iter().flatten().chain(named.flat_map(Named::figures))
-    }
 }

@@ -19,6 +19,7 @@ const MOST_LISTED: usize = 20;
 
 #[derive(Debug, Serialize)]
 pub(super) struct Sensitivity {
+    #[serde(serialize_with = "crate::report::bounds::without_zeros")]
     sensitivity: Effects,
     /// The figure's key.
     sensitivity_of: &'static str,
@@ -62,12 +63,6 @@ impl Sensitivity {
         }));
         let sensitivity = Effects(effects, problem.question.chain.names.clone());
         Ok(Self { sensitivity, sensitivity_of: key, figure })
-    }
-
-    /// Those that have a relative bound.
-    pub(super) fn figures(&self) -> impl Iterator<Item = &Quantity> {
-        let both = self.sensitivity.0.iter().flat_map(|own| [&own.derivative.0, &own.elasticity.0]);
-        both.filter(|figure| !figure.is_zero())
     }
 
     pub(super) fn write(&self, page: &mut Page) -> fmt::Result {

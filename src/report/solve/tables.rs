@@ -118,10 +118,6 @@ impl States {
             .then(|| Self { names: states.into_iter().map(name).collect(), columns })
     }
 
-    pub(super) fn figures(&self) -> impl Iterator<Item = &Quantity> {
-        self.columns.iter().flat_map(|column| column.cells.iter().flatten())
-    }
-
     /// Where rewards have names, the best of them need not come twice.
     pub(super) fn distinct(&self) -> impl Iterator<Item = &Column> + Clone {
         let has_named = self.columns.iter().any(|column| column.key == "expected_rewards");

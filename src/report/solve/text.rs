@@ -29,24 +29,24 @@ impl Findings {
             // The other figures follow the walk to its end, so they stand apart from the reward.
             Some(passage) => {
                 let mut facts = Facts::default();
-                self.earned.add_to(&mut facts, style, errors);
+                self.earned.add_to(&mut facts, page, errors);
                 facts.add("Start", passage.start());
                 page.summary(facts)?;
                 self.write_states(page, |kind| kind == Kind::Reward)?;
                 writeln!(page, "\nWithout the horizon, until the walk ends")?;
                 let mut facts = passage.times(style, errors);
                 self.add_within(&mut facts, style);
-                self.add_tails(&mut facts, passage, style);
+                self.add_tails(&mut facts, passage, page);
                 page.facts(&facts)?;
                 self.write_tables(page, errors, |kind| kind != Kind::Reward)
             }
             None => {
                 let mut facts =
                     self.passage.as_ref().map(|own| own.times(style, errors)).unwrap_or_default();
-                self.earned.add_to(&mut facts, style, errors);
+                self.earned.add_to(&mut facts, page, errors);
                 self.add_within(&mut facts, style);
                 if let Some(passage) = &self.passage {
-                    self.add_tails(&mut facts, passage, style);
+                    self.add_tails(&mut facts, passage, page);
                     facts.add("Start", passage.start());
                 }
                 page.summary(facts)?;
@@ -96,7 +96,8 @@ impl Findings {
         }
     }
 
-    fn add_tails(&self, facts: &mut Facts, passage: &Passage, style: Style) {
+    fn add_tails(&self, facts: &mut Facts, passage: &Passage, page: &Page) {
+        let style = page.style;
         let tails = &self.tails;
         for (share, steps) in
             tails.shares.iter().zip(tails.quantiles.iter().flat_map(Named::figures))
@@ -112,7 +113,7 @@ impl Findings {
         }
         let (steps, chance) = (&passage.mean.1, &passage.reach_probability);
         let headline = if steps.is_infinite() { chance } else { steps };
-        let in_table = self.error_bounds.get("per_state").filter(|_| !self.shows_states);
+        let in_table = page.bounds.get("per_state").filter(|_| !self.shows_states);
         let is_sampled = self.standard_errors.is_some();
         facts.maybe(
             "±",
@@ -126,7 +127,7 @@ impl Findings {
             ("Error of the table", in_table),
             (
                 style.unit.choose("Error of (I − P)⁻¹", "Error of (−Q)⁻¹"),
-                self.error_bounds.get("fundamental"),
+                page.bounds.get("fundamental"),
             ),
         ];
         for (label, bound) in bounds {
