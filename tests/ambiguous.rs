@@ -101,6 +101,11 @@ fn a_column_that_may_be_a_count_a_flag_or_a_time_is_never_left_out_unasked() {
             "--where status=1",
             json!({"b": 2}),
         ),
+        (
+            "id,state,followup_yrs\n1,b,2\n1,a,1\n",
+            "--columns id=id,time=followup_yrs,state=state",
+            json!({"b": 1}),
+        ),
         ("from,to,censored\na,b,0\na,c,1\n", "--where censored=0", json!({"b": 1})),
         (
             "id,countdown_day,state\n1,3,a\n1,2,a\n1,1,b\n",
@@ -458,7 +463,7 @@ fn rates_and_mean_times_are_not_taken_for_chances() {
             "10"
         );
     }
-    for heading in ["hours", "mean"] {
+    for heading in ["hours", "mean", "time_h", "avg_los"] {
         let flag = format!("--columns from=from,to=to,mean={heading}");
         let found = advised(&means.replace("MTTF", heading), "solve t --exact --rates", &flag);
         assert_eq!(found["expected_time"], "10");
@@ -555,4 +560,69 @@ fn what_may_be_a_sum_or_a_transposed_matrix_is_asked_about() {
         advised(crossed, "solve t --normalize --exact", "--format matrix")["expected_steps"],
         "2"
     );
+}
+
+#[test]
+fn no_wave_of_a_panel_is_left_out_and_the_order_on_offer_is_the_right_one() {
+    let body =
+        "1,well,ill,ill,dead\n2,well,well,well,ill\n3,well,ill,dead,dead\n4,well,well,ill,well\n";
+    let command = "solve t --observed --exact --from well";
+    for waves in [
+        "baseline,week1,week2,week3",
+        "visit1,visit2,visit3,final",
+        "Okt,Nov,Dez,Jan",
+        "2021,2022,2023,current",
+        "status,status_1,status_2,status_3",
+    ] {
+        let flag = format!("--columns steps={}", waves.replace(',', ":"));
+        assert_eq!(
+            advised(&format!("id,{waves}\n{body}"), command, &flag)["expected_steps"],
+            "37/8"
+        );
+    }
+    let lags =
+        advised("id,lag0,lag1,lag2\n1,b,a,a\n2,a,b,a\n", "fit t", "--columns steps=lag2:lag1:lag0");
+    assert_eq!(lags["counts"]["a"], json!({"a": 1, "b": 2}));
+}
+
+#[test]
+fn a_counted_move_without_an_end_leads_to_no_state() {
+    let table = "from,to,n\nwell,well,1\nwell,ill,1\nill,dead,1\nwell,NA,1\nill,NA,1\n";
+    assert_eq!(unasked(table, "solve t --exact --observed")["expected_steps"], "3");
+    assert_eq!(
+        advised(table, "solve t --exact --normalize", "--observed --missing NA")["expected_steps"],
+        "3"
+    );
+    let marked = "id,month,state\n1,1,well\n1,2,[NULL]\n2,1,well\n2,2,well\n2,3,dead\n";
+    assert_eq!(unasked(marked, "solve t --exact --observed")["expected_steps"], "2");
+}
+
+#[test]
+fn rows_that_are_headed_as_targets_and_sums_under_any_name_are_asked_about() {
+    let (body, command) = ("a,6,1,2\nb,3,4,0\nc,1,5,2\n", "solve t --normalize --exact --to c");
+    for header in ["to,a,b,c", "Nach\\Von,a,b,c", "next / current,a,b,c", "from,a,b,c\nto,,,"] {
+        let found = advised(&format!("{header}\n{body}"), command, "--transpose");
+        assert_eq!(found["expected_steps"], "30/7", "{header}");
+    }
+    for header in ["from/to,a,b,c", "current / next,a,b,c", "to,a,b,c\nfrom,,,"] {
+        assert_eq!(unasked(&format!("{header}\n{body}"), command)["expected_steps"], "17/3");
+    }
+    let summed = ",well,ill,dead,Razem\nwell,7,2,1,10\nill,3,4,3,10\n";
+    let found = advised(summed, "solve t --normalize --exact --to dead", "--format matrix");
+    assert_eq!(found["expected_steps"], "inf");
+    Folder::new().with("t", "MTTF,a,b\na,,9\nb,,\n").fails("solve t --rates", 1, &["mean times"]);
+}
+
+#[test]
+fn codes_beside_names_are_no_values_and_items_add_up_when_asked() {
+    let model = "from_id,from_name,to_id,to_name,p\n1,well,1,well,0.5\n1,well,2,dead,0.5\n";
+    let folder = Folder::new()
+        .with("m", model)
+        .with("coded.csv", "state_id,state_name,cost\n1,well,100\n")
+        .with("items.csv", "state,item,cost\nwell,drug,60\nwell,visit,40\n");
+    folder.fails("solve m --reward items.csv", 1, &["#state=state,value=cost"]);
+    for file in ["coded.csv", "items.csv#state=state,value=cost"] {
+        let found = folder.json(&format!("solve m --exact --reward {file}"));
+        assert_eq!(found["expected_reward"], "200");
+    }
 }

@@ -84,9 +84,9 @@ def by_state(value: Any, heading: str, names: list[str] | None = None) -> Table:
         has_names |= value.ndim == 2 and ("state" in frame or "to" in frame)
         if has_names:
             return _table(frame, not _is_unnamed_count(frame.index), is_observed=False)
-        keys = ["state"] if frame.index.nlevels == 1 else _ends(frame.index)
+        levels = ["state"] if frame.index.nlevels == 1 else _ends(frame.index)
         headings, columns = _table(frame, has_index=True, is_observed=False)
-        return keys + headings[len(keys) :], columns
+        return levels + headings[len(levels) :], columns
     if isinstance(value, Mapping):
         pairs = [
             ((key, to), own) if to is not None else (key, own)

@@ -20,6 +20,7 @@ use crate::number::Number;
 /// What a file describes.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a run has only one")]
 pub enum Model {
     /// A Markov chain, with whatever labels, initial states and rewards came with it.
     Chain(Chain),

@@ -67,6 +67,7 @@ pub struct Model {
 }
 
 /// What a [`Model`] turns out to be.
+#[allow(clippy::large_enum_variant, reason = "a run has only one")]
 pub(super) enum Subject {
     Corridor(Corridor, Rule),
     Maze(Maze, Rule),

@@ -35,8 +35,8 @@ visiting("an answer is stale until that of the last edit has come", async (visit
 visiting(
   "a maze of more than 65,536 states has its stays",
   async (visit, page) => {
-    await page.fill("#rows", "190");
-    await page.fill("#columns", "190");
+    await visit.enter("rows", "190");
+    await visit.enter("columns", "190");
     await visit.press("comb");
     assert.match(await visit.text("curve"), /Half are out within 5.7e2603 years/);
   },
@@ -88,7 +88,7 @@ visiting("the corridor has the command line's time and formula", async (visit, p
   ]) {
     await page.selectOption("#inlets", inlets);
     await page.selectOption("#corridor-rule", rule);
-    await page.fill(field, n);
+    await (field === "#length" ? visit.enter("length", n) : page.fill(field, n));
     await visit.settled();
     for (const id of ["#length", "#length-slider"]) assert.equal(await page.inputValue(id), n);
     const kind = ["--inlets", inlets, "--rule", rule];
@@ -105,7 +105,7 @@ visiting("the corridor has the command line's time and formula", async (visit, p
     ["2.5", "whole number"],
     ["", "whole number"],
   ]) {
-    await page.fill("#length", n);
+    await visit.enter("length", n);
     await visit.says("result", words);
     assert.equal(await visit.text("corridor-stay"), "No answer");
   }
@@ -113,7 +113,7 @@ visiting("the corridor has the command line's time and formula", async (visit, p
 
 visiting("a link carries a corridor of 200 left inlets", async (visit, page) => {
   await visit.push("to-corridor");
-  await page.fill("#length", "200");
+  await visit.enter("length", "200");
   await page.waitForFunction(() => location.hash === "#corridor.200.left.rct2");
   const friend = await (await site.visit(visit.device)).load("corridor.200.left.rct2");
   await friend.says("corridor-figures", "3.40433e30");

@@ -85,8 +85,8 @@ visiting("Stop stays in view wherever the user goes", async (visit, page) => {
 
 visiting("a long ranking shows its progress, and can be stopped", async (visit, page) => {
   await visit.choose("Watch");
-  await page.fill("#rows", "100");
-  await page.fill("#columns", "100");
+  await visit.enter("rows", "100");
+  await visit.enter("columns", "100");
   await visit.press("empty");
   await visit.choose("Improve");
   await visit.says("work", "Ranking");

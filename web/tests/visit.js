@@ -71,9 +71,17 @@ export class Visit {
   give = (name, contents) =>
     this.page.setInputFiles("#file", { name, mimeType: "", buffer: Buffer.from(contents) });
 
+  /** In Firefox, the driver's own way of filling in a number leaves the old digits. */
+  async enter(id, text) {
+    await this.part(id).press("Control+a");
+    await (text === ""
+      ? this.page.keyboard.press("Delete")
+      : this.page.keyboard.type(String(text)));
+  }
+
   async resize(rows, columns) {
-    await this.page.fill("#rows", String(rows));
-    await this.page.fill("#columns", String(columns));
+    await this.enter("rows", rows);
+    await this.enter("columns", columns);
     await this.page.press("#columns", "Enter");
   }
 
@@ -162,7 +170,8 @@ export class Visit {
       await (this.hasTouch ? this.touch("Move", place) : mouse.move(...place));
       await pausing(at);
     }
-    await (this.hasTouch ? this.touch("End") : mouse.up());
+    // A finger that is lifted while it moves begins a fling, and the next tap only stops that.
+    await (this.hasTouch ? pause(200).then(() => this.touch("End")) : mouse.up());
   }
 
   /** Whether all of a part is in the window, with nothing over its middle. */

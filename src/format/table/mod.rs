@@ -44,6 +44,7 @@ use headings::{Labelled, Matrix};
 use numbers::{edges, matrix};
 use outline::frame::Frame;
 use roles::Roles;
+use vocabulary::Meaning;
 
 /// A chain, with the account of how it was read.
 type Reading = (Chain, Account);
@@ -93,7 +94,8 @@ fn of_records(
         None => roles::observations::of(&frame, options)?,
     };
     if roles.get(Role::To).is_some() && roles.weight().is_some() {
-        return edges::chain(&frame.without_notes(), &roles, options);
+        let frame = observed::without_gaps(frame.without_notes(), &roles, declared)?;
+        return edges::chain(&frame, &roles, options);
     } else if options.transpose {
         return Err(Error::usage("{transpose} applies to counts, not to a log or to walks"));
     }
@@ -130,7 +132,11 @@ fn unlabelled(
 }
 
 fn as_edges(frame: &Frame, options: Options) -> Result<Reading> {
-    edges::chain(frame, &roles::edges::of(frame, options)?, options)
+    let roles = roles::edges::of(frame, options)?;
+    if roles.weight().is_some_and(|weight| weight.meaning == Meaning::Count) {
+        observed::check_no_gaps(frame, &roles)?;
+    }
+    edges::chain(frame, &roles, options)
 }
 
 fn as_matrix(frame: &Frame, options: Options) -> Result<Reading> {

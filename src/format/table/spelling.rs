@@ -36,7 +36,9 @@ pub(super) fn is_error(text: &str) -> bool {
 /// Whether a cell is what only a program writes for a missing value.
 #[inline]
 pub(super) fn is_no_value(text: &str) -> bool {
-    matches!(text, "NaN" | "nan" | "<NA>" | "NaT" | "\\N") || is_error(text)
+    matches!(text, "NaN" | "nan" | "<NA>" | "NaT" | "\\N" | "(blank)" | "(Leer)" | "(vide)")
+        || matches!(text, "[NULL]" | "<NULL>" | "<null>" | "(null)")
+        || is_error(text)
 }
 
 /// The same, or a word that most often means it.

@@ -268,6 +268,14 @@ fn numbered(text: &str) -> Option<(&str, u32)> {
     word.starts_with(char::is_alphabetic).then_some((word, number.parse().ok()?))
 }
 
+/// The steps that a heading such as `lag2` or `t-2` counts backwards.
+pub(super) fn lag(text: &str) -> Option<u32> {
+    let (word, steps) = numbered(text).filter(|_| !is_date(text))?;
+    let word = word.to_lowercase();
+    let counts_back = ["lag", "prev", "minus"].iter().any(|own| word.contains(own));
+    (counts_back || word.ends_with('-')).then_some(steps)
+}
+
 /// As in `36:00:00.25`, in seconds.
 fn duration(text: &str) -> Option<Time> {
     let (sign, text) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
@@ -286,16 +294,10 @@ pub(super) fn of_headings<'a>(headings: impl IntoIterator<Item = &'a str>) -> Op
         let are_in_turn = months.windows(2).all(|two| two[1] == two[0] % 12 + 1);
         return are_in_turn.then(|| (0..months.len()).map(|at| Time::number(at as f64)).collect());
     }
-    let counts_back = |text: &&str| {
-        numbered(text).is_some_and(|(word, _)| {
-            (word.ends_with('-') && !is_date(text))
-                || ["lag", "prev", "minus"].iter().any(|own| word.to_lowercase().contains(own))
-        })
-    };
     let grid = Grid::new(Separator::Mark(b','));
     read(&grid, &texts, None, &mut Account::default())
         .ok()
-        .filter(|_| !texts.iter().any(counts_back))
+        .filter(|_| !texts.iter().any(|text| lag(text).is_some()))
 }
 
 /// The times in the given `format`, or else in the only one that fits them all. An error comes with

@@ -46,16 +46,19 @@ impl Meaning {
 
 const FROM: &str = "from source src origin orig start initial prev previous prior last lag lagged \
                     old before yesterday begin beginning opening pre baseline earlier former was \
-                    i row tail von quelle vorher alt de depuis avant desde origen antes da van";
+                    i row tail referrer referer von quelle vorher alt vormonat vorjahr de depuis avant \
+                    précédent précédente precedente desde origen antes anterior da van vorige";
 const TO: &str = "to target tgt dst dest destination end final next lead new after successor \
                   tomorrow closing post followup later j col column head nach ziel nachher neu \
                   vers à après hacia destino naar";
 const STATE: &str = "state status stage rating grade event page activity bucket tier current curr \
                      today what zustand état estado";
-const INSTANT: &str = "time date datetime timestamp ts at on when tstart tstop datum zeit";
+const INSTANT: &str = "time date datetime timestamp ts at on when tstart tstop datum zeit fecha";
 const PERIOD: &str = "t day week month quarter year years fyear period wave visit step cycle age \
-                      hour snapshot jahr monat";
+                      hour snapshot jahr monat woche tag année mois semaine jour año mes semana día";
 const SPAN: &str = "time hours days weeks months years";
+/// Words for an end that in a corner only name a side of the matrix.
+const AXES: &str = "j col column head";
 const ID: &str = "id ptnum patient customer client subject user person loan account session case \
                   ticket issuer firm machine who kunde";
 
@@ -71,7 +74,7 @@ const DECISIVE: [(Meaning, &str); 7] = [
         Amount,
         "reward rewards cost costs price fee revenue profit amount spend balance score qaly qalys \
          utility life length len distance duration minutes seconds touches left remaining wait \
-         waiting dwell sojourn countdown ago until till",
+         waiting dwell sojourn countdown ago until till dauer durée duración",
     ),
     (Rate, "rate rates intensity intensities hazard generator ctmc lambda λ taux"),
     (
@@ -122,11 +125,12 @@ pub(super) fn meaning(heading: &str) -> Meaning {
     // Of two nouns the last counts: a `status_date` is a time. But `status_last_month` is a state.
     let is_time = ends_in(INSTANT) || (ends_in(PERIOD) && !has(STATE));
     let is_id = key.as_deref() == Some("id");
+    let is_unit = |word: &String| is_among(word, SPAN) || is_among(word, "in s min h hr hrs d yrs");
     match end {
         _ if is_index(heading) => Index,
-        _ if has("mean avg average") && (has(SPAN) || words.len() == 1) => MeanTime,
+        _ if has("mean avg average") && end.is_none() && !has(STATE) => MeanTime,
         _ if has(SPAN) && has("to before") => Amount,
-        _ if has(SPAN) && words.len() == 1 => Time,
+        _ if has(SPAN) && words.iter().all(is_unit) => Time,
         _ if is_id && has("lead post") => Id,
         _ if has("number num no") && (has("of") || words.len() == 2) => Count,
         _ if is_time && !is_id => Time,
@@ -165,9 +169,12 @@ pub(super) fn is_outcome(heading: &str) -> bool {
         && !words(heading).iter().any(|word| word == "value")
 }
 
-/// Whether a matrix's corner, such as `To \ From`, says that the columns are the sources.
-pub(super) fn says_to_then_from(corner: &str) -> bool {
-    matches!(&words(corner)[..], [first, second] if first == "to" && second == "from")
+/// Whether a matrix's corner, such as `To \ From` or just `to`, says that the rows are the targets.
+pub(super) fn says_rows_are_targets(corner: &str) -> bool {
+    let words = words(corner);
+    let is_end = |word: &&String| is_among(word, FROM) || is_among(word, TO);
+    words.iter().find(is_end).is_some_and(|word| is_among(word, TO) && !is_among(word, AXES))
+        && !words.first().is_some_and(|word| is_among(word, STATE) && words.len() > 1)
 }
 
 /// Whether a heading may be that of totals. Only their sums can show that it is.

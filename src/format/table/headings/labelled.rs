@@ -122,14 +122,8 @@ impl<'a> Labelled<'a> {
             return Err(matrix::duplicate(name).at_line(self.header.line()));
         }
         let mut warnings = Vec::new();
-        if let Some(corner) = self.header.get(self.label)
-            && vocabulary::says_to_then_from(corner)
-            && options.may_ask
-            && !options.transpose
-        {
-            let doubt = format!("this is ambiguous: the corner says {}", quoted(corner));
-            let advice = "add {transpose} if the columns are the sources, or {format=matrix} if the rows are";
-            return Err(Error::invalid(doubt).advise(advice).at_line(self.header.line()));
+        if options.may_ask && !options.transpose {
+            self.check_orientation()?;
         }
         let mut rows = self.rows(&mut warnings)?;
         let extra = self.extra_columns(&mut rows, options, &mut warnings)?;
@@ -190,6 +184,21 @@ impl<'a> Labelled<'a> {
             names: Names::Listed(names),
             warnings,
         })
+    }
+
+    /// The rows' own heading is the corner, or as pandas writes it, a line below that.
+    fn check_orientation(&self) -> Result<()> {
+        let below = self.grid.rows().find(|row| row.line() > self.header.line());
+        let below = below.filter(|row| row.len() == 1).and_then(|row| row.get(self.label));
+        let is_corner = |text: &&str| self.column(text).is_none();
+        let corner = below.filter(is_corner).or(self.header.get(self.label).filter(is_corner));
+        let Some(corner) = corner.filter(|text| vocabulary::says_rows_are_targets(text)) else {
+            return Ok(());
+        };
+        let doubt = format!("this is ambiguous: the rows are headed {}", quoted(corner));
+        let advice =
+            "add {transpose} if the columns are the sources, or {format=matrix} if the rows are";
+        Err(Error::invalid(doubt).advise(advice).at_line(self.header.line()))
     }
 
     /// A program's own numbers cannot be misspelt.
@@ -289,7 +298,10 @@ impl<'a> Labelled<'a> {
             } else {
                 lone.extend(own.is_none().then_some((place, name)));
                 let is_plain = own.is_none() || vocabulary::is_plainly_total(name);
-                doubtful.extend((is_total && is_plain).then_some((place, name)));
+                let is_last = place == self.headings[self.headings.len() - 1].0 && rows.len() > 1;
+                let holds_sums =
+                    !is_total && is_last && self.headings.len() > 2 && self.totals(rows, sums);
+                doubtful.extend(((is_total && is_plain) || holds_sums).then_some((place, name)));
             }
         }
         let first = self.headings[0].0;
@@ -318,11 +330,8 @@ impl<'a> Labelled<'a> {
             options.takes_any_sum() && options.may_ask && !beside.contains(place)
         });
         let Some((_, name)) = doubtful.first() else { return Ok([extra, beside].concat()) };
-        let doubt = format!(
-            "this is ambiguous: {} may be a state, since it does not hold the sums; add ",
-            quoted(name)
-        );
-        let advice = Message::from(doubt).then("{format=matrix} if it is one, and also ");
+        let doubt = format!("this is ambiguous: {} may be a state, or a total; add ", quoted(name));
+        let advice = Message::from(doubt).then("{format=matrix} if it is a state, and also ");
         Err(Error::invalid(advice.setting("drop", name).and(" if it is not"))
             .at_line(self.header.line()))
     }

@@ -63,7 +63,7 @@ pub(in crate::format) fn chain(matrix: Matrix, options: Options) -> Result<(Chai
     // A title or the corner may say what the numbers are.
     let first = header.or(rows.first().copied()).map_or(0, |row| row.line());
     let titles = grid.rows().take_while(|row| row.line() < first).flat_map(|row| row.texts());
-    let corner = headings.iter().find(|&&(at, _)| Some(at) == label).map(|&(_, name)| name);
+    let corner = header.zip(label).and_then(|(header, label)| header.get(label));
     let mut said = titles.chain(corner).map(vocabulary::meaning);
     let said = said.find(|&own| own.is_weight() || own == Meaning::MeanTime);
     if options.may_ask {

@@ -1,5 +1,7 @@
 //! A list of values for a chain's states or transitions.
 
+use std::collections::HashMap;
+
 use super::lines::{self, Line};
 use crate::error::{Error, Result};
 use crate::format::Account;
@@ -129,7 +131,9 @@ fn items<'a>(
         account
             .warn(Warning::new(format!("blanks under {column}, as in line {line}, are read as 0")));
     }
-    let (mut sum, mut items) = (Sum::default(), Vec::new());
+    let (mut sum, mut items) = (Sum::default(), Vec::<Item>::new());
+    // Where the user has named the columns, a state's lines are the items of its cost.
+    let mut firsts = HashMap::new();
     for line @ &Line { row, from, to } in lines {
         let number =
             |column: &Column| row.get(column.place).map(|_| row.number(column.place, &spelling));
@@ -148,7 +152,11 @@ fn items<'a>(
         }
         sum.add(&value);
         let weight = weights.and_then(number).and_then(Result::ok);
-        items.push(Item { line: row.line(), from, to, value, weight });
+        let first = *firsts.entry(from).or_insert(items.len());
+        match items.get_mut(first).filter(|_| roles.are_declared && to.is_none()) {
+            Some(item) => item.value = item.value.plus(&value),
+            None => items.push(Item { line: row.line(), from, to, value, weight }),
+        }
     }
     Ok(items)
 }

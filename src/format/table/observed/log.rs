@@ -245,10 +245,14 @@ fn check_ties(
                 "the log".to_owned(),
                 "name the column that says whose they are with {columns}, or correct one",
             ),
-            who if is_in_order => {
-                (quoted(who), "add {records=order} if each line is a step, or correct one")
-            }
-            who => (quoted(who), "nothing says which came first, so correct one"),
+            who if is_in_order => (
+                quoted(who),
+                "add {records=order} if each line is a step, or {columns} with id=A:B if it takes two columns to tell subjects apart",
+            ),
+            who => (
+                quoted(who),
+                "nothing says which came first, so correct one, or add {columns} with id=A:B if it takes two columns to tell subjects apart",
+            ),
         };
         return Err(Error::invalid(Message::from(format!(
             "{who} has two states at one time: {one} and {other}"

@@ -8,7 +8,8 @@ mod walks;
 
 use std::collections::HashSet;
 
-use super::cells::{Grid, MARKS, in_text_parted};
+use self::missing::Missing;
+use super::cells::{Grid, MARKS, Row, in_text_parted};
 use super::declared::{Declared, Role};
 use super::outline::frame::Frame;
 use super::outline::header::is_path;
@@ -19,7 +20,7 @@ use super::{spelling, times};
 use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::format::{Account, words};
-use crate::message::{Warning, counted, listed, quoted};
+use crate::message::{Message, Warning, counted, listed, quoted};
 use crate::number::{Number, Wide};
 
 /// A row of fewer moves is a handful.
@@ -110,6 +111,41 @@ pub(super) fn chain(frame: &Frame, roles: &Roles, declared: &Declared) -> Result
     leftovers::record_columns(frame.grid, &headings, &frame.body, is_taken, &mut account);
     let chain = tally.into_chain(roles, &mut account)?;
     Ok((chain, account))
+}
+
+/// Without the counted moves that lack an end, as the last line of each subject does.
+pub(super) fn without_gaps<'a>(
+    mut frame: Frame<'a>,
+    roles: &Roles<'a>,
+    declared: &Declared,
+) -> Result<Frame<'a>> {
+    let missing = Missing::among(ends(&frame, roles), frame.grid, declared)?;
+    let places = [Role::From, Role::To].map(|role| roles.get(role).unwrap_or_default().place);
+    let is_gap = |cell: Option<&str>| cell.is_some() && missing.seen(cell).is_none();
+    let has_gap = |row: &Row| places.iter().any(|&place| is_gap(row.get(place)));
+    if let Some(first) = frame.body.iter().find(|row| has_gap(row)) {
+        let gap = format!("line {} has a move with a missing end, which is left out", first.line());
+        frame.warnings.push(Warning::new(gap));
+        frame.body.retain(|row| !has_gap(row));
+    }
+    match frame.body.is_empty() {
+        true => Err(Error::invalid("no move has both its ends; name its states with {missing}")),
+        false => Ok(frame),
+    }
+}
+
+/// Among counts that are not said to be observations, a missing end would pass for a state.
+pub(super) fn check_no_gaps(frame: &Frame, roles: &Roles) -> Result<()> {
+    let Some(word) = ends(frame, roles).find(|text| spelling::is_void(text)) else { return Ok(()) };
+    let doubt = format!("this is ambiguous: {} may say that nothing was seen; add ", quoted(word));
+    let gap = Message::from(doubt).then("{observed} ").setting("missing", word);
+    let counted = roles.with(Role::Value, []).with(Role::Count, roles.weight());
+    Err(Error::invalid(gap.and(" if so, or ").setting("columns", counted).and(" if it is a state")))
+}
+
+fn ends<'a>(frame: &Frame<'a>, roles: &Roles) -> impl Iterator<Item = &'a str> + Clone {
+    let places = [Role::From, Role::To].map(|role| roles.get(role).unwrap_or_default().place);
+    frame.body.iter().flat_map(move |row| places.map(|place| row.get(place))).flatten()
 }
 
 /// Holds any chain's weights to being counts, and warns of what would mislead.

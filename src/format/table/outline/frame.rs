@@ -49,6 +49,10 @@ impl<'a> Column<'a> {
         self.name().eq_ignore_ascii_case(name)
     }
 
+    pub(in crate::format) fn is_among(&self, columns: &[Column]) -> bool {
+        columns.iter().any(|own| own.place == self.place)
+    }
+
     /// What a setting calls it: its heading, or else its position.
     pub(in crate::format) fn key(&self) -> String {
         let is_usable = |name: &&str| !self.is_twin && !name.contains([',', ':', '=', '#', '\n']);
@@ -265,6 +269,11 @@ impl<'a> Frame<'a> {
             let text = row.get(column.place);
             *seen.entry(key.and_then(|key| row.get(key.place))).or_insert(text) == text
         })
+    }
+
+    /// Whether each of the two says all that the other does, as a name and its code do.
+    pub(in crate::format) fn pair_off(&self, one: Column, other: Column) -> bool {
+        self.fixes(Some(one), other) && self.fixes(Some(other), one)
     }
 
     /// Whether no two lines agree in all of these columns.

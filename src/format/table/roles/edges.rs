@@ -18,7 +18,12 @@ use crate::message::{Message, listed};
 pub(in crate::format::table) fn headed_ends<'a>(frame: &Frame<'a>) -> Option<Roles<'a>> {
     let only = |meaning, name| match frame.headed(&[meaning])[..] {
         [only] => Some(only),
-        ref several => several.iter().copied().find(|column| column.is_headed(name)),
+        ref several => {
+            let plain = several.iter().find(|column| column.is_headed(name));
+            let pairs_off =
+                |own: &&Column| several.iter().all(|&other| frame.pair_off(**own, other));
+            plain.or(several.iter().filter(pairs_off).find(|own| own.is_text())).copied()
+        }
     };
     let partner = |end: Column| {
         let is_partner = |other: &&Column| vocabulary::are_partners(end.name(), other.name());
@@ -120,7 +125,7 @@ impl<'a> List<'_, 'a> {
         let preferred: &[&[Meaning]] = match self.options {
             Options { observed: true, .. } => &[&[Count], &[Value], &[Chance, Rate]],
             Options { rates: true, .. } => &[&[Rate], &[MeanTime], &[Value, Count, Chance]],
-            _ => &[&[Chance], &[Rate, Count, Value, MeanTime]],
+            _ => &[&[Chance], &[Rate, Count, Value], &[MeanTime]],
         };
         let mut tiers = preferred.iter().map(|meanings| self.frame.headed(meanings));
         match &tiers.find(|columns| !columns.is_empty()).unwrap_or_default()[..] {

@@ -8,6 +8,7 @@ pub(super) mod ask;
 pub(super) mod edges;
 pub(super) mod filter;
 pub(super) mod observations;
+mod panel;
 pub(super) mod values;
 
 use std::fmt;

@@ -1,8 +1,9 @@
 //! The roles in a table of observations: moves, paths, a panel or a log.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::ask::{self, Ask};
+use super::panel::{self, may_be_steps, share_names};
 use super::{Roles, edges};
 use crate::chain::builder::Options;
 use crate::error::{Error, Result};
@@ -38,7 +39,7 @@ pub(in crate::format::table) fn of<'a>(frame: &Frame<'a>, options: Options) -> R
     if let Some(path) = paths {
         return of_paths(frame, path);
     }
-    if let Some(panel) = of_panel(frame)? {
+    if let Some(panel) = panel::of(frame)? {
         return Ok(panel);
     }
     let are_names = |two: &[Column]| two.iter().all(Column::is_text) && share_names(frame, two);
@@ -48,26 +49,6 @@ pub(in crate::format::table) fn of<'a>(frame: &Frame<'a>, options: Options) -> R
         Some(ends) => edges::with_weights(frame, &ends, options),
         None => of_log(frame),
     }
-}
-
-/// Whether each column has a name that the next one has too.
-fn share_names(frame: &Frame, columns: &[Column]) -> bool {
-    columns.windows(2).all(|two| {
-        let names: HashSet<_> = frame.cells(two[0]).collect();
-        frame.cells(two[1]).any(|name| names.contains(name))
-    })
-}
-
-/// Whether these can be the successive states of walks. Ids and times cannot, since most of their
-/// values come in no other column.
-fn may_be_steps(frame: &Frame, columns: &[Column]) -> bool {
-    let names: Vec<HashSet<_>> = columns.iter().map(|&own| frame.sample(own).collect()).collect();
-    let mut columns_with = HashMap::<_, usize>::new();
-    names.iter().flatten().for_each(|name| *columns_with.entry(name).or_default() += 1);
-    names.iter().all(|own| {
-        let foreign = own.iter().filter(|name| columns_with[name] == 1).count();
-        foreign < 3 || 2 * foreign <= own.len()
-    })
 }
 
 /// Without headings, only a layout's columns in their order will do, and only if no other fits.
@@ -151,43 +132,6 @@ fn of_paths<'a>(frame: &Frame<'a>, path: Column<'a>) -> Result<Roles<'a>> {
     }
 }
 
-/// A column for each time, as in `id,2019,2020`, or for each subject, as in `time,ann,bob`.
-fn of_panel<'a>(frame: &Frame<'a>) -> Result<Option<Roles<'a>>> {
-    let (mut dated, others): (Vec<Column>, Vec<Column>) =
-        frame.columns.iter().partition(|&&column| times::is_label(column.name()));
-    if dated.len() > 1 && others.iter().all(|column| !matches!(column.meaning, State | Time)) {
-        let counts = frame.headed(&[Count]);
-        let roles = Roles::default().with(Role::Count, counts.first().copied());
-        let times = times::of_headings(dated.iter().map(Column::name));
-        let Some(times) = times.filter(|_| counts.len() < 2 && may_be_steps(frame, &dated)) else {
-            dated.sort_by_key(|column| times::month(column.name()));
-            return Err(Ask::new(frame, "the headings do not say in which order the steps come")
-                .roles(roles.with(Role::Steps, dated), "if that is it, oldest first")
-                .error());
-        };
-        let mut steps: Vec<_> = times.into_iter().zip(dated).collect();
-        steps.sort_by(|a, b| a.0.value.total_cmp(&b.0.value));
-        let roles = roles.with(Role::Steps, steps.into_iter().map(|(_, column)| column));
-        let may_count =
-            |own: &Column| own.place > 0 && own.meaning == Unknown && frame.is_whole(*own);
-        return match roles.spares(frame).into_iter().find(may_count).filter(|_| counts.is_empty()) {
-            None => Ok(Some(roles)),
-            Some(spare) => Err(Ask::new(frame, format!("{spare} may count the walks"))
-                .roles(roles.with(Role::Count, [spare]), "if it does")
-                .roles(roles, "if each line counts once")
-                .error()),
-        };
-    }
-    let columns = frame.past_index(3);
-    let (time, subjects) = (columns[0], &columns[1..]);
-    let are_subjects = subjects.len() > 1 && subjects.iter().all(|own| own.meaning == Unknown);
-    let is_panel = time.meaning == Time
-        && are_subjects
-        && frame.is_unique(&[time])
-        && share_names(frame, subjects);
-    Ok(is_panel.then(|| Roles::of([(Role::Time, time)]).with(Role::State, subjects.to_vec())))
-}
-
 fn of_log<'a>(frame: &Frame<'a>) -> Result<Roles<'a>> {
     let id = only(frame, &frame.headed(&[Id]), Role::Id)?;
     let mut states = frame.headed(&[State]);
@@ -228,10 +172,7 @@ fn only<'a>(frame: &Frame<'a>, headed: &[Column<'a>], role: Role) -> Result<Opti
         headed.retain(|&own| frame.varies(own));
     }
     headed.sort_by_key(|column| !column.is_headed(&role.to_string()));
-    let pairs_off = |other: &Column| {
-        frame.fixes(Some(headed[0]), *other) && frame.fixes(Some(*other), headed[0])
-    };
-    if headed.iter().skip(1).all(pairs_off) {
+    if headed.iter().skip(1).all(|&other| frame.pair_off(headed[0], other)) {
         return Ok(headed.first().copied());
     }
     Err(several(frame, &headed, role))
@@ -347,7 +288,9 @@ fn check_spare<'a>(frame: &Frame<'a>, roles: &Roles<'a>, spare: Column<'a>) -> R
         _ if ask::is_flag(frame, spare) && !is_of_subject() => {
             Err(ask::about_a_flag(frame, spare, roles))
         }
-        Unknown | Index | Amount if time.is_empty() && is_times() && !is_of_subject() => {
+        Unknown | Index | Amount | MeanTime | From | To
+            if time.is_empty() && is_times() && !is_of_subject() =>
+        {
             may_be(Role::Time, "if the lines are in order as they stand")
         }
         Unknown | Group | From | To if id.is_none() && spare.may_be_names() => {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::ask::Ask;
 use super::{Roles, edges};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::table::declared::Role;
 use crate::format::table::outline::frame::{Column, Frame};
 use crate::format::table::vocabulary::Meaning::*;
@@ -20,7 +20,7 @@ pub(in crate::format::table) fn of<'a>(
     let keys = keys(frame, is_state)?;
     let is_value = |column: &Column| {
         !keys.has(*column)
-            && column.meaning != Index
+            && !matches!(column.meaning, Index | Id | State)
             && !frame.grid.filtered.contains(&column.place)
             && (column.meaning.is_number() || !column.is_text())
     };
@@ -44,13 +44,13 @@ pub(in crate::format::table) fn of<'a>(
         }
         [_] => {}
         [_, _, ..] if several && are_named => {}
+        [] => {
+            let fault = "it has only one column; put each state's name before its value";
+            return Err(Error::invalid(fault).at_line(frame.first_line()));
+        }
         _ => {
             let names = listed(values.iter().map(Column::to_string));
-            let doubt = if values.is_empty() {
-                "no column holds values".into()
-            } else {
-                format!("each of {names} may hold the values")
-            };
+            let doubt = format!("each of {names} may hold the values");
             let example = keys.with(Role::Value, values.last().copied());
             return Err(Ask::new(frame, doubt).roles(example, "or the like").error());
         }
@@ -63,10 +63,11 @@ pub(in crate::format::table) fn of<'a>(
 fn keys<'a>(frame: &Frame<'a>, is_state: &dyn Fn(&str) -> bool) -> Result<Roles<'a>> {
     let columns = frame.past_index(2);
     let states = frame.headed(&[State]);
-    let state = states.iter().find(|column| column.is_headed("state")).or(states.first());
+    let names_states = |column: Column| frame.sample(column).any(is_state);
+    let state = states.iter().find(|column| column.is_headed("state"));
+    let state = state.or(states.iter().find(|&&own| names_states(own))).or(states.first());
     let as_states = Roles::of([(Role::State, *state.unwrap_or(&columns[0]))]);
     let [from, to, .., last] = columns[..] else { return Ok(as_states) };
-    let names_states = |column: Column| frame.sample(column).any(is_state);
     let is_whole = |ends: &Roles| {
         ends.columns().all(|end| end.is_text() || names_states(end))
             && state.is_none_or(|&own| ends.has(own))
@@ -108,6 +109,7 @@ fn check_repeats(frame: &Frame, roles: &Roles) -> Result<()> {
     frame.columns.iter().filter(may_part).find(tells_apart).map_or(Ok(()), |&column| {
         Err(Ask::new(frame, format!("{column} sets several lines of one state apart"))
             .lines(column)
+            .roles(roles, "to add them up")
             .error())
     })
 }
