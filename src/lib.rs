@@ -20,6 +20,7 @@
 //! |---|---|
 //! | Times, chances, endings, rewards | [`Question::solve`] |
 //! | Quantiles, and chances within T steps | [`Question::distribution`] |
+//! | Just some figures, at no more than their cost | [`Question::pose`], and the types in [`query`] |
 //! | A table over time | [`Question::trace`] |
 //! | Rewards with a horizon or a discount | [`Question::accrued`] |
 //! | (I − P)⁻¹ | [`Question::fundamental_matrix`] |
@@ -42,6 +43,8 @@ mod number;
 mod chain;
 
 mod solve;
+
+mod transient;
 
 mod analysis;
 mod simulate;
@@ -67,7 +70,7 @@ struct Readme;
 
 pub use analysis::{
     Accounting, Accrued, Answer, ClosedClass, Counting, Distribution, Ending, Figures, Fundamental,
-    LongRun, PerState, Question, Trace,
+    LongRun, PerState, Problem, Question, Trace, query,
 };
 pub use chain::builder::ChainBuilder;
 pub use chain::{Chain, Reward};

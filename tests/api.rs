@@ -15,7 +15,7 @@ fn a_question_and_its_answers_can_go_to_another_thread() {
     is_plain::<(rook::Board, rook::Table, take::Moves, take::Pile, take::Solution)>();
 
     let chain = Chain::from_edges([("in", "in", 0.5), ("in", "out", 0.5)]).unwrap();
-    let mut distribution = Question::new(&chain).exact().distribution().unwrap();
+    let distribution = Question::new(&chain).exact().distribution().unwrap();
     let within =
         std::thread::scope(|scope| scope.spawn(move || distribution.within(&2.into())).join());
     assert_eq!(within.unwrap().unwrap().to_string(), "3/4");
@@ -35,7 +35,7 @@ fn no_walk_arrives_sooner_than_the_shortest_path() {
     assert!(chance.is_zero() && chance.error_bound() == 0.0);
 
     let chain = maze::Corridor::new(3).unwrap().chain(maze::Rule::Rct2);
-    let mut distribution = Question::new(&chain).exact().distribution().unwrap();
+    let distribution = Question::new(&chain).exact().distribution().unwrap();
     let chances = [3, 4].map(|steps| distribution.within(&steps.into()).unwrap().to_string());
     assert_eq!(chances, ["0", "1/64"]);
 }

@@ -4,18 +4,19 @@
 //! v = 1/(1 + D), or at the rate ln(1 + D). Each way of counting is the first way, of another income.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::absorbing::{Absorbing, start_chances};
 use super::earnings::{Accrued, Earnings, Totals};
-use super::evolution::{Evolution, Followed, Reach, Reachable, checked_time, too_long};
-use super::{Question, sum};
+use super::{Problem, Question, sum};
 use crate::chain::graph::{UNREACHED, distances};
-use crate::chain::{Chain, Names, Reward, Sparse};
+use crate::chain::walk::start_chances;
+use crate::chain::{Absorbing, Chain, Names, Reward, Sparse};
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Number, Quantity, Wide, compounded, relative_bound};
-use crate::solve::{Side, Solvable};
+use crate::solve::{Side, Solvable, Solver, System, kept};
+use crate::transient::{Evolution, Followed, Reach, Reachable, checked_time, too_long};
 
 /// When in a step its reward counts. Here yₜ is the mean reward of the states after t steps, and t
 /// runs from 0 to one less than the horizon.
@@ -65,6 +66,8 @@ pub struct Accounting {
     horizon: Option<Number>,
     discount: Number,
     counting: Counting,
+    /// The walk stops in its target even where that is only the default one.
+    stops_at_any_target: bool,
 }
 
 impl Accounting {
@@ -88,49 +91,67 @@ impl Accounting {
         Self { counting, ..self }
     }
 
+    pub(crate) fn until_the_target(self) -> Self {
+        Self { stops_at_any_target: true, ..self }
+    }
+
     /// Whether a reward of this chain comes to a fraction.
     pub(crate) fn is_rational(&self, chain: &Chain) -> bool {
         !chain.has_rates || (self.horizon.is_none() && self.discount.is_zero())
     }
 
-    pub(super) fn accrued(&self, question: &Question, reward: &Reward) -> Result<Accrued> {
+    pub(super) fn accrued(
+        &self,
+        problem: &Problem,
+        rewards: &[Reward],
+        all_states: bool,
+    ) -> Result<Vec<Accrued>> {
         if self.discount.is_negative() || self.discount.to_f64() > 1e300 {
             let discount = self.discount.shown();
             let fault = format!("the discount {discount} is not from 0 to the limit of 1e300");
             return Err(Error::invalid(fault));
         }
+        let question = &problem.question;
+        let walk = match self.stops_at_any_target.then(|| problem.absorbing()) {
+            Some(Ok(walk)) => &question.clone().to(walk.targets()).walk()?,
+            _ => &problem.walk,
+        };
+        let part =
+            Reachable::new(walk, if all_states { Reach::All } else { Reach::Ever }, &question.host);
         match question.is_exact && self.is_rational(question.chain) {
-            true => self.find::<Fraction>(question, reward),
-            false => self.find::<Wide>(question, reward),
+            true => self.find::<Fraction>(question, &part, rewards, all_states),
+            false => self.find::<Wide>(question, &part, rewards, all_states),
         }
     }
 
-    fn find<T: Solvable>(&self, question: &Question, reward: &Reward) -> Result<Accrued> {
-        let (whole, all_states) = (question.chain, question.wants.all_states);
+    fn find<T: Solvable>(
+        &self,
+        question: &Question,
+        part: &Reachable,
+        rewards: &[Reward],
+        all_states: bool,
+    ) -> Result<Vec<Accrued>> {
+        let whole = question.chain;
         let horizon = self.horizon.as_ref().map(|time| checked_time(whole, time)).transpose()?;
-        let part = Reachable::new(question, if all_states { Reach::All } else { Reach::Ever })?;
         let leaky = self.leaky::<T>(&part.chain);
+        let ledger = Ledger::new(question, &leaky, rewards.len())?;
         // A total is a ratio of polynomials in the leaks, of a degree no higher than the states.
         let leaks = if self.discount.is_zero() { 0.0 } else { part.states.len() as f64 };
         let leak_bound = relative_bound(leaks * (whole.weights.widest_row() as f64 + 10.0));
-        let totals = |earnings: Earnings<T>| -> Result<Totals> {
-            let incomes = self.incomes(whole, &part, &earnings);
-            let mut each = match &horizon {
-                Some(horizon) => until(horizon, question, &leaky, incomes)?,
-                None => for_ever(question, &leaky, incomes)?,
-            };
-            each.pop();
-            let bound = compounded(compounded(earnings.bound, 3.0 * whole.row_bound()), leak_bound);
-            let each: Vec<_> = each.into_iter().map(|total| total.loosened(bound)).collect();
-            let start_bound = relative_bound(Number::share_roundings(leaky.initial.len()));
-            let shares = start_chances::<T>(&leaky.initial);
-            let parts: Vec<_> =
-                shares.map(|(at, p)| each[at].times(&p.quantity(start_bound))).collect();
-            Ok((sum(&parts), if all_states { each } else { Vec::new() }))
-        };
         let rests = |state: usize| part.stops[state] || whole.weights.span(state).is_empty();
-        let (gains, losses) = Earnings::of(whole, reward, rests)?;
-        Ok(Accrued::net(totals(gains)?, losses.map(totals).transpose()?))
+        let accrued = rewards.iter().map(|reward| {
+            Accrued::of(whole, reward, rests, |earnings: &Earnings<T>| {
+                let incomes = self.incomes(whole, part, earnings);
+                let each = match &horizon {
+                    Some(horizon) => ledger.until(horizon, incomes)?,
+                    None => ledger.for_ever(&incomes)?,
+                };
+                let bound =
+                    compounded(compounded(earnings.bound, 3.0 * whole.row_bound()), leak_bound);
+                Ok(ledger.totals(each, bound, all_states))
+            })
+        });
+        accrued.collect()
     }
 
     /// The chain with one more state, which the discount leaks into.
@@ -191,54 +212,79 @@ impl Accounting {
     }
 }
 
-/// Each state's total until the horizon.
-fn until<T: Solvable>(
-    horizon: &Fraction,
-    question: &Question,
-    leaky: &Chain,
-    incomes: Vec<T>,
-) -> Result<Vec<Quantity>> {
-    let followed = Followed::Income(incomes.iter().cloned().map(T::into_number).collect());
-    let evolution = Evolution::new(leaky, followed, &question.host);
-    if let Some(mut rows) = evolution.follow(&[(horizon.clone(), 1)], question.is_exact)? {
-        return Ok(rows.remove(0));
-    }
-    // So long a horizon may be as good as none. If no state's mean time to the last earnings is more
-    // than τ, then each further 2τ halves the chance of earning on.
-    let is_earning = |total: &Quantity| if total.is_zero() { T::zero() } else { T::one() };
-    let totals = for_ever(question, leaky, incomes)?;
-    let times = for_ever(question, leaky, totals.iter().map(is_earning).collect())?;
-    let largest = |figures: &[Quantity]| {
-        figures.iter().try_fold(Wide::ZERO, |most, figure| Some(most.max(figure.to_wide()? * 1.01)))
-    };
-    let (most, longest) = largest(&totals).zip(largest(&times)).ok_or_else(too_long)?;
-    let halvings = (Wide::from(horizon) / (longest * 2.0 + Wide::from(1e-300))).to_f64() - 2.0;
-    let rest = most * Wide::two_to(-(halvings.clamp(0.0, 1e9) as i64));
-    let close = |total: Quantity| match total.to_wide() {
-        Some(value) if value.is_zero() || rest <= value * 1e-16 => Ok(total.loosened(2e-16)),
-        _ => Err(too_long()),
-    };
-    totals.into_iter().map(close).collect()
+/// Adds up incomes on the leaky chain. All rewards share its factors, which a horizon may not need.
+struct Ledger<'a, T> {
+    question: &'a Question<'a>,
+    leaky: &'a Chain,
+    system: System<'a>,
+    solves: usize,
+    solver: OnceLock<Box<dyn Solver<T>>>,
 }
 
-/// Each state's total over all time, which is infinite if it leads to a closed class that earns.
-fn for_ever<T: Solvable>(
-    question: &Question,
-    leaky: &Chain,
-    incomes: Vec<T>,
-) -> Result<Vec<Quantity>> {
-    let states = 0..leaky.state_count();
-    let walk = Absorbing::new(&Question::new(leaky).to([states.end - 1]))?;
-    let system = walk.system(&question.host, |_| true);
-    let a_visit = |&state: &u32| incomes[state as usize].times(&leaky.holding_time(state as usize));
-    let solver = T::solver(&system, question.method, 3)?;
-    let solution = solver.solve(Side::Direct, system.states.iter().map(a_visit).collect())?;
-    let endless = states.clone().filter(|&at| system.place(at).is_none() && !incomes[at].is_zero());
-    let to_endless = distances(&leaky.weights.reversed(), endless);
-    let total = |state: usize| match system.place(state) {
-        _ if to_endless[state] != UNREACHED => Quantity::INFINITE,
-        Some(place) => solution.quantity(place).loosened(leaky.row_bound()),
-        None => T::certain(false),
-    };
-    Ok(states.map(total).collect())
+impl<'a, T: Solvable> Ledger<'a, T> {
+    fn new(question: &'a Question<'a>, leaky: &'a Chain, rewards: usize) -> Result<Self> {
+        let walk = Absorbing::new(Question::new(leaky).to([leaky.state_count() - 1]).walk()?)?;
+        let system = System::of_classes(&walk, |_| true, &question.host);
+        Ok(Self { question, leaky, system, solves: 3 * rewards, solver: OnceLock::new() })
+    }
+
+    /// Each state's total until the horizon.
+    fn until(&self, horizon: &Fraction, incomes: Vec<T>) -> Result<Vec<Quantity>> {
+        let followed = Followed::Income(incomes.iter().cloned().map(T::into_number).collect());
+        let evolution = Evolution::new(self.leaky, followed, &self.question.host);
+        if let Some(mut rows) = evolution.follow(&[(horizon.clone(), 1)], self.question.is_exact)? {
+            return Ok(rows.remove(0));
+        }
+        // So long a horizon may be as good as none. If no state's mean time to the last earnings is
+        // more than τ, then each further 2τ halves the chance of earning on.
+        let totals = self.for_ever(&incomes)?;
+        let are_earning =
+            totals.iter().map(|total| if total.is_zero() { T::zero() } else { T::one() });
+        let longest = largest(&self.for_ever(&are_earning.collect::<Vec<_>>())?)?;
+        let halvings = (Wide::from(horizon) / (longest * 2.0 + Wide::from(1e-300))).to_f64() - 2.0;
+        let rest = largest(&totals)? * Wide::two_to(-(halvings.clamp(0.0, 1e9) as i64));
+        let closed = totals.into_iter().map(|total| match total.to_wide() {
+            Some(value) if value.is_zero() || rest <= value * 1e-16 => Ok(total.loosened(2e-16)),
+            _ => Err(too_long()),
+        });
+        closed.collect()
+    }
+
+    /// Each state's total over all time, which is infinite if it leads to a closed class that earns.
+    fn for_ever(&self, incomes: &[T]) -> Result<Vec<Quantity>> {
+        let Self { leaky, system, .. } = self;
+        let solver = kept(&self.solver, || T::solver(system, self.question.method, self.solves))?;
+        let states = system.states.iter().map(|&state| state as usize);
+        let a_visit = states.map(|state| incomes[state].times(&leaky.holding_time(state)));
+        let solution = solver.solve(Side::Backward, a_visit.collect())?;
+        let states = 0..leaky.state_count();
+        let endless =
+            states.clone().filter(|&at| system.place(at).is_none() && !incomes[at].is_zero());
+        let to_endless = distances(&leaky.weights.reversed(), endless);
+        let totals = states.map(|state| match system.place(state) {
+            _ if to_endless[state] != UNREACHED => Quantity::INFINITE,
+            Some(place) => solution.quantity(place).loosened(leaky.row_bound()),
+            None => T::certain(false),
+        });
+        Ok(totals.collect())
+    }
+
+    /// From the start, given those from `each` state. The incomes were within `bound`.
+    fn totals(&self, mut each: Vec<Quantity>, bound: f64, all_states: bool) -> Totals {
+        each.pop();
+        let each: Vec<_> = each.into_iter().map(|total| total.loosened(bound)).collect();
+        let starts = &self.leaky.initial;
+        let start_bound = relative_bound(Number::share_roundings(starts.len()));
+        let parts =
+            start_chances::<T>(starts).map(|(at, p)| each[at].times(&p.quantity(start_bound)));
+        (sum(&parts.collect::<Vec<_>>()), if all_states { each } else { Vec::new() })
+    }
+}
+
+/// No less than any of these figures, which must be finite.
+fn largest(figures: &[Quantity]) -> Result<Wide> {
+    let most = figures
+        .iter()
+        .try_fold(Wide::ZERO, |most, figure| Some(most.max(figure.to_wide()? * 1.01)));
+    most.ok_or_else(too_long)
 }

@@ -16,10 +16,8 @@ pub struct Answer {
     pub(crate) rewards: Vec<Accrued>,
     pub(super) endings: Vec<Ending>,
     pub(crate) per_state: Option<PerState>,
-    /// Whether the variance or the reward is far less certain than what it is the difference of.
+    /// Whether the variance is far less certain than what it is the difference of.
     pub(super) has_cancelled: bool,
-    /// The longest expected time from any reachable state, if it was asked for.
-    pub(crate) slowest: Option<Quantity>,
 }
 
 /// A place where walks stay for ever: a target, an avoided or absorbing state, or a closed class.

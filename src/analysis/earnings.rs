@@ -102,7 +102,18 @@ impl Accrued {
         &self.per_state
     }
 
-    pub(super) fn net((total, per_state): Totals, losses: Option<Totals>) -> Self {
+    /// The gains less the losses, where `totals` adds up each.
+    pub(super) fn of<T: Real>(
+        chain: &Chain,
+        reward: &Reward,
+        rests: impl Fn(usize) -> bool,
+        totals: impl Fn(&Earnings<T>) -> Result<Totals>,
+    ) -> Result<Self> {
+        let (gains, losses) = Earnings::of(chain, reward, rests)?;
+        Ok(Self::net(totals(&gains)?, losses.as_ref().map(totals).transpose()?))
+    }
+
+    fn net((total, per_state): Totals, losses: Option<Totals>) -> Self {
         let mut has_cancelled = false;
         let mut net = |gains: Quantity, losses: Option<&Quantity>| match losses {
             Some(losses) if losses.is_infinite() => None,

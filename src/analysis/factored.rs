@@ -1,10 +1,10 @@
 //! A walk that is ready to be solved for.
 
-use super::absorbing::Absorbing;
 use super::earnings::Earnings;
+use crate::chain::Absorbing;
 use crate::error::Result;
 use crate::number::{Quantity, Real, compounded};
-use crate::solve::{Side, Solution, Solver, System};
+use crate::solve::{FirstPassage, Side, Solution, Solver, System};
 
 /// A walk with the system of its transient states, a solver for that, and the start c within it.
 pub(super) struct Factored<'a, T> {
@@ -14,7 +14,12 @@ pub(super) struct Factored<'a, T> {
     pub(super) start: Vec<T>,
 }
 
-impl<T: Real> Factored<'_, T> {
+impl<'a, T: Real> Factored<'a, T> {
+    pub(super) fn new(passage: &'a FirstPassage<'a>, solver: &'a dyn Solver<T>) -> Self {
+        let FirstPassage { walk, system, .. } = passage;
+        Self { walk, system, solver, start: system.gather(walk.start_chances()) }
+    }
+
     /// The mean length of a visit to each state: 1, unless the chain has rates.
     pub(super) fn lengths(&self) -> Vec<T> {
         self.system
@@ -61,14 +66,11 @@ impl<T: Real> Factored<'_, T> {
 
     /// N b, for a `b` that is within `bound`.
     pub(super) fn solve(&self, b: Vec<T>, bound: f64) -> Result<Solution<T>> {
-        Ok(self.solver.solve(Side::Direct, b)?.loosened(bound))
+        Ok(self.solver.solve(Side::Backward, b)?.loosened(bound))
     }
 
     /// c N.
     pub(super) fn visits(&self) -> Result<Solution<T>> {
-        Ok(self
-            .solver
-            .solve(Side::Transposed, self.start.clone())?
-            .loosened(self.walk.start_bound()))
+        Ok(self.solver.solve(Side::Forward, self.start.clone())?.loosened(self.walk.start_bound()))
     }
 }

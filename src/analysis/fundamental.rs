@@ -5,8 +5,8 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::Figures;
-use super::absorbing::Absorbing;
 use super::factored::Factored;
+use crate::chain::Absorbing;
 use crate::error::{Error, Result};
 use crate::message::grouped;
 use crate::number::Real;
@@ -84,7 +84,7 @@ impl<T: Real> Factored<'_, T> {
         states.sort_unstable();
         let row = |&start: &usize| {
             let start = system.gather([(start, T::one())].into_iter());
-            let visits = self.timed(solver.solve(Side::Transposed, start)?);
+            let visits = self.timed(solver.solve(Side::Forward, start)?);
             Ok(states
                 .iter()
                 .filter_map(|&state| Some(visits.quantity(system.place(state)?)))

@@ -4,12 +4,11 @@
 //! chance of arriving c N a for the last steps a, and the steps of those who arrive c N² a.
 //! With rates, N is the jump chain's, and each visit counts for its mean length.
 
-use super::earnings::{Accrued, Earnings};
+use super::earnings::{Accrued, Earnings, Totals};
 use super::factored::Factored;
-use super::question::Wants;
 use super::{Answer, Ending, Figures, PerState, variance};
-use crate::chain::Reward;
-use crate::error::{Error, Result};
+use crate::chain::{Class, Reward};
+use crate::error::Result;
 use crate::number::{Quantity, compounded, relative_bound};
 use crate::solve::{Solution, Solvable, System};
 
@@ -27,42 +26,46 @@ pub(super) fn is_cheap_exactly(system: &System) -> bool {
 }
 
 impl<T: Solvable> Factored<'_, T> {
-    pub(super) fn answer(&self, rewards: &[Reward], wants: Wants) -> Result<Answer> {
+    /// All but the rewards.
+    pub(super) fn answer(&self, all_states: bool) -> Result<Answer> {
         let walk = self.walk;
-        let (expected_steps, variance, reach_probability, steps_given_reached);
-        let mut has_cancelled = false;
+        let mut answer = Answer {
+            starts: walk.starts.clone(),
+            transient_states: walk.chain.state_count() - walk.targets().count(),
+            expected_steps: Quantity::INFINITE,
+            variance: None,
+            reach_probability: T::certain(walk.can_hit()),
+            steps_given_reached: None,
+            rewards: Vec::new(),
+            has_cancelled: false,
+            endings: Vec::new(),
+            per_state: None,
+        };
         if !walk.can_miss() {
             let [mean, second] = self.moments(self.lengths(), self.length_bound())?;
-            let difference = variance::of_steps(self, &mean, &second)?;
-            has_cancelled = difference.has_cancelled(&second);
-            variance = Some(difference);
-            (reach_probability, steps_given_reached) = (T::certain(true), Some(mean.clone()));
-            expected_steps = mean;
+            let variance = variance::of_steps(self, &mean, &second)?;
+            answer.has_cancelled = variance.has_cancelled(&second);
+            answer.variance = Some(variance);
+            answer.steps_given_reached = Some(mean.clone());
+            answer.expected_steps = mean;
         } else if walk.can_hit() {
             let [later, steps] = self.moments(self.last_steps(), self.system.entry_bound())?;
-            reach_probability = later.plus(&self.chance_at_start(|state| walk.is_target(state)));
-            steps_given_reached = Some(steps.over(&reach_probability));
-            (expected_steps, variance) = (Quantity::INFINITE, None);
-        } else {
-            (expected_steps, variance) = (Quantity::INFINITE, None);
-            (reach_probability, steps_given_reached) = (T::certain(false), None);
+            answer.reach_probability = later.plus(&self.arrival_at_once());
+            answer.steps_given_reached = Some(steps.over(&answer.reach_probability));
         }
-        let rewards = self.rewards(rewards, wants.all_states)?;
-        has_cancelled |= rewards.iter().any(|reward| reward.has_cancelled);
-        let states = 0..walk.chain.state_count();
-        Ok(Answer {
-            starts: walk.starts.clone(),
-            transient_states: states.filter(|&state| !walk.is_target(state)).count(),
-            expected_steps,
-            variance,
-            reach_probability,
-            steps_given_reached,
-            rewards,
-            has_cancelled,
-            endings: self.endings()?,
-            per_state: wants.all_states.then(|| self.per_state()).transpose()?,
-            slowest: wants.slowest.then(|| self.slowest()).transpose()?,
-        })
+        answer.endings = self.endings()?;
+        answer.per_state = all_states.then(|| self.per_state()).transpose()?;
+        Ok(answer)
+    }
+
+    /// Of a walk that surely arrives.
+    pub(super) fn mean(&self) -> Result<Quantity> {
+        Ok(self.times()?.weighted(&self.start, self.walk.start_bound()))
+    }
+
+    pub(super) fn reach_probability(&self) -> Result<Quantity> {
+        let from_each = self.solve(self.last_steps(), self.system.entry_bound())?;
+        Ok(from_each.weighted(&self.start, self.walk.start_bound()).plus(&self.arrival_at_once()))
     }
 
     /// Each state's chance of stepping into the target.
@@ -70,130 +73,153 @@ impl<T: Solvable> Factored<'_, T> {
         self.system.chances_into(|state| self.walk.is_target(state))
     }
 
-    fn chance_at_start(&self, test: impl Fn(usize) -> bool) -> Quantity {
-        let chances = self.walk.start_chances::<T>().filter(|&(state, _)| test(state));
+    fn arrival_at_once(&self) -> Quantity {
+        let chances =
+            self.walk.start_chances::<T>().filter(|&(state, _)| self.walk.is_target(state));
         T::sum(&chances.map(|(_, chance)| chance).collect::<Vec<_>>())
             .quantity(self.walk.start_bound())
     }
 
-    fn slowest(&self) -> Result<Quantity> {
+    pub(super) fn slowest(&self) -> Result<Quantity> {
         let Solution { values, bound } = self.times()?;
         let longest = values.into_iter().fold(T::zero(), |a, b| if b > a { b } else { a });
         Ok(longest.quantity(bound))
     }
 
-    /// An ending's chance is the visits to each state times its chance of stepping there.
     fn endings(&self) -> Result<Vec<Ending>> {
-        let Self { walk, system, .. } = self;
-        let is_reachable = |state: usize| walk.class(state).is_reachable;
-        let mut chances: Vec<_> =
-            walk.endings.iter().map(|&(state, _)| T::certain(is_reachable(state))).collect();
-        if walk.endings.iter().filter(|&&(state, _)| is_reachable(state)).count() > 1 {
-            let visits = self.visits()?;
-            let mut sums = vec![(T::zero(), 1.0); chances.len()];
-            let mut add = |state: usize, chance: T| {
-                if let Some(ending) = walk.class(state).ending {
-                    let (sum, terms) = &mut sums[ending as usize];
-                    sum.increase(&chance);
-                    *terms += 1.0;
-                }
-            };
-            walk.start_chances().for_each(|(state, chance)| add(state, chance));
-            for (place, visits) in visits.values.iter().enumerate() {
-                system.steps_out::<T>(place).for_each(|(to, p)| add(to, p.times(visits)));
-            }
-            let bound = compounded(visits.bound, system.entry_bound());
-            let chance =
-                |(sum, terms): (T, f64)| sum.quantity(compounded(bound, relative_bound(terms)));
-            chances = sums.into_iter().map(chance).collect();
-        }
-        let ending = |(&(state, size), probability)| Ending {
-            state,
-            size,
-            is_target: walk.is_target(state),
-            probability,
+        let walk = self.walk;
+        let are_reachable = walk.endings.iter().map(|&(state, _)| walk.class(state).is_reachable);
+        let chances = match are_reachable.clone().filter(|&is_reachable| is_reachable).count() {
+            0 | 1 => are_reachable.map(T::certain).collect(),
+            _ => self.ending_chances()?,
         };
-        Ok(walk.endings.iter().zip(chances).map(ending).collect())
+        let endings = walk.endings.iter().zip(chances).map(|(&(state, size), probability)| {
+            Ending { state, size, is_target: walk.is_target(state), probability }
+        });
+        Ok(endings.collect())
+    }
+
+    /// An ending's chance is that of starting there, and the visits to each state times its chance of
+    /// stepping there.
+    fn ending_chances(&self) -> Result<Vec<Quantity>> {
+        let Self { walk, system, .. } = self;
+        let visits = self.visits()?;
+        let flows = visits.values.iter().enumerate().flat_map(|(place, visits)| {
+            system.steps_out::<T>(place).map(move |(to, p)| (to, p.times(visits)))
+        });
+        let mut sums = vec![T::zero(); walk.endings.len()];
+        let mut terms = vec![1.0; walk.endings.len()];
+        for (state, chance) in walk.start_chances().chain(flows) {
+            if let Some(ending) = walk.class(state).ending {
+                sums[ending as usize].increase(&chance);
+                terms[ending as usize] += 1.0;
+            }
+        }
+        let bound = compounded(visits.bound, system.entry_bound());
+        let chances = sums.into_iter().zip(terms);
+        Ok(chances
+            .map(|(sum, terms)| sum.quantity(compounded(bound, relative_bound(terms))))
+            .collect())
     }
 
     pub(super) fn rewards(&self, rewards: &[Reward], all_states: bool) -> Result<Vec<Accrued>> {
-        rewards.iter().map(|reward| self.reward(reward, all_states)).collect()
+        let rests = |state| self.walk.class(state).ending.is_some();
+        let accrued = rewards.iter().map(|reward| {
+            Accrued::of(self.walk.chain, reward, rests, |earnings| {
+                self.totals(earnings, all_states)
+            })
+        });
+        accrued.collect()
     }
 
     /// Where the target may be missed, gains are infinite, and so are any losses.
-    fn reward(&self, reward: &Reward, all_states: bool) -> Result<Accrued> {
+    fn totals(&self, earnings: &Earnings<T>, all_states: bool) -> Result<Totals> {
         let Self { walk, system, .. } = self;
-        let states = 0..if all_states { walk.chain.state_count() } else { 0 };
-        let part = |earnings: Earnings<T>| {
-            if walk.can_miss() && !all_states {
-                return Ok((Quantity::INFINITE, Vec::new()));
-            }
-            let b = self.incomes(&earnings);
-            let solution = self.solve(b.values, b.bound)?;
-            let from = |state| match system.place(state) {
-                _ if walk.class(state).can_miss => Quantity::INFINITE,
-                place => place.map_or(T::certain(false), |place| solution.quantity(place)),
-            };
-            let total = match walk.can_miss() {
-                true => Quantity::INFINITE,
-                false => solution.weighted(&self.start, walk.start_bound()),
-            };
-            Ok((total, states.clone().map(from).collect()))
+        if walk.can_miss() && !all_states {
+            return Ok((Quantity::INFINITE, Vec::new()));
+        }
+        let incomes = self.incomes(earnings);
+        let solution = self.solve(incomes.values, incomes.bound)?;
+        let total = match walk.can_miss() {
+            true => Quantity::INFINITE,
+            false => solution.weighted(&self.start, walk.start_bound()),
         };
-        let (gains, losses) =
-            Earnings::of(walk.chain, reward, |state| walk.class(state).ending.is_some())?;
-        Ok(Accrued::net(part(gains)?, losses.map(part).transpose()?))
+        let states = 0..if all_states { walk.chain.state_count() } else { 0 };
+        let from_each = states.map(|state| match system.place(state) {
+            _ if walk.class(state).can_miss => Quantity::INFINITE,
+            Some(place) => solution.quantity(place),
+            None => T::certain(false),
+        });
+        Ok((total, from_each.collect()))
     }
 
     fn per_state(&self) -> Result<PerState> {
-        let Self { walk, system, .. } = self;
-        let states: Vec<usize> =
+        let walk = self.walk;
+        let states: Vec<_> =
             (0..walk.chain.state_count()).filter(|&state| !walk.is_target(state)).collect();
-        // A figure that the graph settles is exact; the others are looked up in a solution.
-        let column = |settled: &dyn Fn(usize) -> Option<Quantity>,
-                      solve: &dyn Fn() -> Result<Solution<T>>| {
-            let is_needed = states.iter().any(|&state| settled(state).is_none());
-            let solution = is_needed.then(solve).transpose()?;
-            let solved = |state| Some(solution.as_ref()?.quantity(system.place(state)?));
-            let figure =
-                |&state| settled(state).or_else(|| solved(state)).expect("the rest is transient");
-            Ok::<Figures, Error>(states.iter().map(figure).collect())
-        };
-        let entry_bound = system.entry_bound();
-        let ending_column = |ending: u32| {
-            let is_there = |state| walk.class(state).ending == Some(ending);
-            column(
-                &|state| match walk.endings.len() {
-                    1 => Some(T::certain(true)),
-                    _ => walk.class(state).ending.map(|_| T::certain(is_there(state))),
-                },
-                &|| self.solve(system.chances_into(is_there), entry_bound),
-            )
-        };
         let count = walk.endings.len();
-        let endings = (count <= MOST_ENDINGS && count * states.len() <= MOST_CHANCES)
-            .then(|| (0..count as u32).map(ending_column).collect::<Result<_>>());
+        let endings = (count <= MOST_ENDINGS && count * states.len() <= MOST_CHANCES).then(|| {
+            (0..count as u32).map(|ending| self.chances_of_ending(ending, &states)).collect()
+        });
         Ok(PerState {
             endings: endings.transpose()?,
-            expected_steps: column(
-                &|state| walk.class(state).can_miss.then_some(Quantity::INFINITE),
-                &|| self.times(),
-            )?,
-            reach_probability: column(
-                &|state| {
-                    let class = walk.class(state);
-                    (class.can_hit != class.can_miss).then(|| T::certain(class.can_hit))
-                },
-                &|| self.solve(self.last_steps(), entry_bound),
-            )?,
-            visits: column(
-                &|state| match walk.class(state) {
-                    class if !class.is_reachable => Some(T::certain(false)),
-                    class => class.ending.map(|_| Quantity::INFINITE),
-                },
-                &|| self.visits().map(|visits| self.timed(visits)),
-            )?,
+            expected_steps: self.means(&states)?,
+            reach_probability: self.reach_probabilities(&states)?,
+            visits: self.times_spent(&states)?,
             states,
         })
+    }
+
+    pub(super) fn means(&self, states: &[usize]) -> Result<Figures> {
+        let on_the_graph = |class: Class| match class.can_miss {
+            true => Some(Quantity::INFINITE),
+            false => class.ending.map(|_| T::certain(false)),
+        };
+        self.column(states, on_the_graph, || self.times())
+    }
+
+    pub(super) fn reach_probabilities(&self, states: &[usize]) -> Result<Figures> {
+        self.column(
+            states,
+            |class| (class.can_hit != class.can_miss).then(|| T::certain(class.can_hit)),
+            || self.solve(self.last_steps(), self.system.entry_bound()),
+        )
+    }
+
+    fn times_spent(&self, states: &[usize]) -> Result<Figures> {
+        let on_the_graph = |class: Class| match class.is_reachable {
+            true => class.ending.map(|_| Quantity::INFINITE),
+            false => Some(T::certain(false)),
+        };
+        self.column(states, on_the_graph, || Ok(self.timed(self.visits()?)))
+    }
+
+    fn chances_of_ending(&self, ending: u32, states: &[usize]) -> Result<Figures> {
+        let on_the_graph = |class: Class| match self.walk.endings.len() {
+            1 => Some(T::certain(true)),
+            _ => class.ending.map(|own| T::certain(own == ending)),
+        };
+        self.column(states, on_the_graph, || {
+            let last_steps =
+                self.system.chances_into(|to| self.walk.class(to).ending == Some(ending));
+            self.solve(last_steps, self.system.entry_bound())
+        })
+    }
+
+    /// A figure that the graph settles is exact. If any is left, the system is solved for it.
+    fn column(
+        &self,
+        states: &[usize],
+        on_the_graph: impl Fn(Class) -> Option<Quantity>,
+        solve: impl FnOnce() -> Result<Solution<T>>,
+    ) -> Result<Figures> {
+        let is_needed = states.iter().any(|&state| on_the_graph(self.walk.class(state)).is_none());
+        let solution = is_needed.then(solve).transpose()?;
+        let figures = states.iter().map(|&state| {
+            on_the_graph(self.walk.class(state))
+                .or_else(|| Some(solution.as_ref()?.quantity(self.system.place(state)?)))
+                .expect("the rest is transient")
+        });
+        Ok(figures.collect())
     }
 }

@@ -1,19 +1,20 @@
-//! Questions about a chain, written once for floating and exact numbers.
+//! A question, the problem that it poses, and the [queries](query) that are evaluated on that.
+//!
+//! Each figure is written once, for floating and exact numbers, as a method of `Factored`. Figures
+//! about a time come from `transient`.
 
-mod absorbing;
 mod accounting;
 mod answer;
 mod distribution;
-mod early;
 mod earnings;
-mod evolution;
 mod factored;
 mod figures;
 mod fundamental;
 mod hitting;
 mod lump;
-pub(crate) mod passages;
+mod passages;
 mod problem;
+pub mod query;
 mod question;
 mod rounding;
 mod sensitivity;
@@ -31,9 +32,7 @@ pub use earnings::Accrued;
 pub use figures::Figures;
 pub use fundamental::Fundamental;
 pub(crate) use lump::sum;
-pub(crate) use problem::Problem;
+pub use problem::Problem;
 pub use question::Question;
-pub(crate) use sensitivity::Effect;
-pub(crate) use slopes::Measure;
 pub use stationary::{ClosedClass, LongRun};
 pub use trace::Trace;

@@ -22,13 +22,13 @@ type Time<T> = Option<T>;
 
 /// A state's mean time to anywhere else is (its time + Σ weight · mean) over Σ weight.
 #[derive(Clone)]
-struct Row<T> {
+struct Equation<T> {
     /// The one to the state itself is never read.
     weights: Vec<T>,
     time: Time<T>,
 }
 
-pub(crate) fn check_size(chain: &Chain, is_exact: bool) -> Result<()> {
+pub(super) fn check_size(chain: &Chain, is_exact: bool) -> Result<()> {
     let most = if is_exact { MOST_EXACT_STATES } else { MOST_STATES };
     if chain.state_count() <= most {
         return Ok(());
@@ -39,13 +39,16 @@ pub(crate) fn check_size(chain: &Chain, is_exact: bool) -> Result<()> {
 }
 
 /// A row for each start. A time is infinite if the walk may never get there.
-pub(crate) fn passage_times<T: Real>(chain: &Chain, host: &Host) -> Result<Vec<Figures>> {
+pub(super) fn passage_times<T: Real>(chain: &Chain, host: &Host) -> Result<Vec<Figures>> {
     let count = chain.state_count();
     crate::chain::builder::check_bulk(chain.weights.entries().map(|(.., weight)| weight))?;
     let row = |state| {
         let mut weights = vec![T::zero(); count];
         chain.departures(state).for_each(|(to, weight)| weights[to] = T::from_number(weight));
-        Row { weights, time: Some(if chain.has_rates { T::one() } else { chain.total(state) }) }
+        Equation {
+            weights,
+            time: Some(if chain.has_rates { T::one() } else { chain.total(state) }),
+        }
     };
     let times = among((0..count).map(row).collect(), host)?;
     // For one target, the others go one by one. With k left, each of k rows gets the roundings of a
@@ -64,7 +67,7 @@ pub(crate) fn passage_times<T: Real>(chain: &Chain, host: &Host) -> Result<Vec<F
     Ok(times.into_iter().zip(0..).map(figures).collect())
 }
 
-fn among<T: Real>(rows: Vec<Row<T>>, host: &Host) -> Result<Vec<Vec<Time<T>>>> {
+fn among<T: Real>(rows: Vec<Equation<T>>, host: &Host) -> Result<Vec<Vec<Time<T>>>> {
     let (count, half) = (rows.len(), rows.len() / 2);
     if count == 1 {
         return Ok(vec![vec![Some(T::zero())]]);
@@ -81,9 +84,13 @@ fn among<T: Real>(rows: Vec<Row<T>>, host: &Host) -> Result<Vec<Vec<Time<T>>>> {
 }
 
 /// The times from all states to the first `kept`.
-fn to_first<T: Real>(mut rows: Vec<Row<T>>, kept: usize, host: &Host) -> Result<Vec<Vec<Time<T>>>> {
+fn to_first<T: Real>(
+    mut rows: Vec<Equation<T>>,
+    kept: usize,
+    host: &Host,
+) -> Result<Vec<Vec<Time<T>>>> {
     for state in (kept..rows.len()).rev() {
-        host.go_on()?;
+        host.check_cancelled()?;
         let (earlier, [own, ..]) = rows.split_at_mut(state) else { unreachable!("it is in range") };
         own.weights.truncate(state);
         let pivot = T::sum_in_parts(own.weights.iter().cloned());
@@ -103,8 +110,8 @@ fn to_first<T: Real>(mut rows: Vec<Row<T>>, kept: usize, host: &Host) -> Result<
     let removed = rows.split_off(kept);
     rows.iter_mut().for_each(|row| row.weights.truncate(kept));
     let mut times = among(rows, host)?;
-    for Row { weights, time } in removed {
-        host.go_on()?;
+    for Equation { weights, time } in removed {
+        host.check_cancelled()?;
         let mut own = vec![time; kept];
         for (chance, later) in weights.iter().zip(&times).filter(|(chance, _)| !chance.is_zero()) {
             own.iter_mut().zip(later).for_each(|(sum, later)| add(sum, chance, later));

@@ -1,134 +1,99 @@
-//! A question posed once. Its system and its factors serve all that is asked about it.
+//! A question posed once. Its system and its factors serve all its queries.
 
-use std::sync::{Arc, OnceLock};
+use std::fmt;
+use std::sync::OnceLock;
 
-use super::absorbing::Absorbing;
-use super::early::Early;
+use super::Question;
 use super::factored::Factored;
-use super::{
-    Accrued, Answer, Distribution, Effect, Fundamental, Measure, Question, distribution,
-    fundamental, hitting,
-};
-use crate::error::Result;
-use crate::number::{Fraction, Quantity, Wide};
-use crate::solve::{Method, Solvable, Solver, System, kept};
+use super::query::{Demand, Needs, Query};
+use crate::chain::{Absorbing, Walk};
+use crate::error::{Error, Result};
+use crate::number::{Fraction, Wide};
+use crate::solve::{FirstPassage, Method, kept};
+use crate::transient::{Cdf, FirstSteps};
 
-pub(crate) struct Problem<'a> {
+/// A [`Question`] that is ready for its [queries](crate::query).
+///
+/// Nothing is solved until a query needs it. The queries then share the factors, and each fails alone.
+pub struct Problem<'a> {
     pub(crate) question: Question<'a>,
-    pub(crate) walk: Absorbing<'a>,
-    /// Of the transient states that the walk can reach, or of all if their figures are wanted.
-    pub(super) system: System<'a>,
-    floating: OnceLock<Box<dyn Solver<Wide>>>,
-    exact: OnceLock<Box<dyn Solver<Fraction>>>,
-    /// The first steps, once they have been followed.
-    pub(super) early: OnceLock<Early>,
+    pub(super) walk: Walk<'a>,
+    demand: Demand,
+    /// The system of the states that the walk can reach, and that of all states.
+    reachable: OnceLock<FirstPassage<'a>>,
+    whole: OnceLock<FirstPassage<'a>>,
 }
 
 impl<'a> Problem<'a> {
-    pub(crate) fn new(question: &Question<'a>) -> Result<Arc<Self>> {
-        let walk = Absorbing::new(question)?;
-        if question.wants.fundamental {
-            fundamental::check_size(&walk, question.is_exact)?;
+    /// The `queries` that are to come decide which states its system has, and how that is solved.
+    pub(crate) fn new(question: &Question<'a>, queries: &[&dyn Needs]) -> Result<Self> {
+        if question.is_exact && question.method == Method::Inverse {
+            return Err(Error::invalid(
+                "{method=inverse} works in doubles; leave it out with {exact}",
+            ));
         }
-        let wants_all = question.wants.all_states || question.wants.fundamental;
-        let system = walk.system(&question.host, |class| wants_all || class.is_reachable);
-        let (floating, exact, early) = Default::default();
-        Ok(Arc::new(Self { question: question.clone(), walk, system, floating, exact, early }))
+        Ok(Self {
+            question: question.clone(),
+            walk: question.walk()?,
+            demand: queries.iter().map(|query| query.demand()).sum(),
+            reachable: OnceLock::new(),
+            whole: OnceLock::new(),
+        })
     }
 
-    pub(crate) fn answer(&self) -> Result<Answer> {
-        let Question { wants, method, is_exact, .. } = self.question;
-        if is_exact {
-            return self.factored(&self.exact)?.answer(&self.question.rewards, wants);
-        }
-        let mut answer = self.in_floating_point()?;
-        // Where a difference cancelled, exact arithmetic brings the digits back, if it is cheap.
-        if answer.has_cancelled
-            && method == Method::Elimination
-            && hitting::is_cheap_exactly(&self.system)
-            && let Ok(factored) = self.factored(&self.exact)
-            && let Ok(exact) = factored.answer(&[], Default::default())
-            && let Ok(rewards) = factored.rewards(&self.question.rewards, wants.all_states)
-        {
-            answer.variance = exact.variance().map(Quantity::to_rounded);
-            answer.rewards = rewards.iter().map(Accrued::to_rounded).collect();
-        }
-        Ok(answer)
+    /// Evaluates a query, which need not be among those that the problem was posed for.
+    ///
+    /// # Errors
+    /// If the query needs a target and there is none, its work is past a limit, no method can vouch
+    /// for its figure, or the host cancels the work.
+    pub fn ask<Q: Query>(&self, query: &Q) -> Result<Q::Output> {
+        self.question.host.check_cancelled()?;
+        query.evaluate(self)
     }
 
-    pub(super) fn in_floating_point(&self) -> Result<Answer> {
-        self.factored(&self.floating)?.answer(&self.question.rewards, self.question.wants)
+    /// Where the walk can get to, and where it can end.
+    pub(crate) fn absorbing(&self) -> Result<&Absorbing<'a>> {
+        Ok(&self.passage(false)?.walk)
     }
 
-    /// The question must want it.
-    pub(crate) fn fundamental(&self) -> Result<Fundamental> {
-        match self.question.is_exact {
-            true => self.factored(&self.exact)?.fundamental(),
-            false => self.factored(&self.floating)?.fundamental(),
-        }
+    pub(crate) fn cdf(&self) -> Result<Cdf<'_>> {
+        Ok(Cdf::new(self.passage(false)?, self.question.is_exact))
     }
 
-    /// What raising each transition does to a figure.
-    pub(crate) fn effects(&self, measure: Measure) -> Result<Vec<Effect>> {
-        let exactly = || self.factored(&self.exact)?.effects(measure);
-        if self.question.is_exact {
-            return exactly();
-        }
-        let effects = self.floating_effects(measure);
-        let is_fine = |own: &Effect| own.derivative.0.error_bound() < 1e-10;
-        if !effects.as_ref().is_ok_and(|effects| effects.iter().all(is_fine))
-            && hitting::is_cheap_exactly(&self.system)
-            && let Ok(exact) = exactly()
-        {
-            return Ok(exact.iter().map(Effect::to_rounded).collect());
-        }
-        effects
+    pub(crate) fn first_steps(&self, times: usize, negligible: Wide) -> Result<FirstSteps<'_>> {
+        FirstSteps::new(self.passage(false)?, times, negligible)
     }
 
-    pub(super) fn floating_effects(&self, measure: Measure) -> Result<Vec<Effect>> {
-        self.factored(&self.floating)?.effects(measure)
+    pub(super) fn floating(&self, all_states: bool) -> Result<Factored<'_, Wide>> {
+        let passage = self.passage(all_states)?;
+        Ok(Factored::new(passage, passage.floating_solver(self.question.method)?))
     }
 
-    /// From the sampling of a chain whose weights are counts.
-    pub(crate) fn standard_errors(&self, measures: &[Measure]) -> Result<Vec<Quantity>> {
-        self.factored(&self.floating)?.standard_errors(measures)
+    pub(super) fn exact(&self, all_states: bool) -> Result<Factored<'_, Fraction>> {
+        let passage = self.passage(all_states)?;
+        Ok(Factored::new(passage, passage.exact_solver()?))
     }
 
-    pub(crate) fn distribution(self: &Arc<Self>) -> Result<Distribution<'a>> {
-        match self.question.method {
-            Method::Elimination => Ok(Distribution::new(Arc::clone(self))),
-            Method::Inverse => self.question.clone().method(Method::Elimination).distribution(),
-        }
+    /// Exact arithmetic, to bring back the digits of a difference that has cancelled, if that takes
+    /// no more than a few seconds.
+    pub(super) fn exact_if_cheap(&self, all_states: bool) -> Option<Factored<'_, Fraction>> {
+        let is_cheap = super::hitting::is_cheap_exactly(&self.passage(all_states).ok()?.system);
+        (is_cheap && self.question.method == Method::Elimination)
+            .then(|| self.exact(all_states).ok())?
     }
 
-    pub(super) fn floating_solver(&self) -> Result<&dyn Solver<Wide>> {
-        self.solver(&self.floating)
+    fn passage(&self, all_states: bool) -> Result<&FirstPassage<'a>> {
+        let all_states = all_states || self.demand.all_states;
+        kept(if all_states { &self.whole } else { &self.reachable }, || {
+            let walk = Absorbing::new(self.walk.clone())?;
+            let solves = self.demand.solves(&walk);
+            Ok(FirstPassage::new(walk, all_states, solves, &self.question.host))
+        })
     }
+}
 
-    fn solver<'s, T: Solvable>(
-        &self,
-        cell: &'s OnceLock<Box<dyn Solver<T>>>,
-    ) -> Result<&'s dyn Solver<T>> {
-        kept(cell, || T::solver(&self.system, self.question.method, self.solves())).map(Box::as_ref)
-    }
-
-    fn factored<'s, T: Solvable>(
-        &'s self,
-        cell: &'s OnceLock<Box<dyn Solver<T>>>,
-    ) -> Result<Factored<'s, T>> {
-        let (Self { walk, system, .. }, solver) = (self, self.solver(cell)?);
-        Ok(Factored { walk, system, solver, start: system.gather(walk.start_chances()) })
-    }
-
-    /// About how many solves are to come. One whose right-hand side has zeros counts as three.
-    fn solves(&self) -> usize {
-        let (Question { wants, rewards, .. }, endings) = (&self.question, self.walk.endings.len());
-        let endings = if endings > 1 { endings.min(hitting::MOST_ENDINGS) } else { 0 };
-        let further = endings.min(1)
-            + 2 * rewards.len()
-            + usize::from(wants.all_states) * (2 + endings)
-            + usize::from(wants.fundamental) * self.system.size()
-            + usize::from(wants.distribution) * (distribution::USUAL_SOLVES / 3);
-        2 + 3 * further
+impl fmt::Debug for Problem<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Problem").field("question", &self.question).finish_non_exhaustive()
     }
 }

@@ -1,15 +1,15 @@
 //! What to ask of a chain.
 
-use std::sync::Arc;
-
-use super::absorbing::merged_starts;
-use super::evolution::checked_time;
-use super::{Accounting, Accrued, Answer, Distribution, Figures, Fundamental, LongRun, Trace};
-use super::{Problem, distribution, trace};
-use crate::chain::{Chain, Reward};
-use crate::error::{Error, Result};
+use super::query::{
+    Accrual, After, EachState, FundamentalMatrix, LongRunShares, Needs, Query, Summary,
+};
+use super::{
+    Accounting, Accrued, Answer, Distribution, Figures, Fundamental, Problem, Trace, trace,
+};
+use crate::chain::{Chain, Reward, Walk, walk};
+use crate::error::Result;
 use crate::host::Host;
-use crate::number::{Fraction, Number, Wide};
+use crate::number::{Fraction, Number, Quantity, Real, Wide};
 use crate::solve::Method;
 
 /// A walk on a chain: where it starts, where it should get to, and what to find out about it.
@@ -37,18 +37,8 @@ pub struct Question<'a> {
     pub(crate) rewards: Vec<Reward>,
     pub(super) method: Method,
     pub(crate) is_exact: bool,
-    pub(crate) wants: Wants,
-    pub(crate) host: Host,
-}
-
-/// What is to be found besides the usual, which decides the system and its solver.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Wants {
     pub(crate) all_states: bool,
-    /// The longest expected time from any reachable state.
-    pub(crate) slowest: bool,
-    pub(crate) fundamental: bool,
-    pub(crate) distribution: bool,
+    pub(crate) host: Host,
 }
 
 impl<'a> Question<'a> {
@@ -62,7 +52,7 @@ impl<'a> Question<'a> {
             rewards: Vec::new(),
             method: Method::default(),
             is_exact: false,
-            wants: Wants::default(),
+            all_states: false,
             host: Host::disk(),
         }
     }
@@ -96,7 +86,7 @@ impl<'a> Question<'a> {
 
     /// Also finds the figures of every state.
     pub fn all_states(self) -> Self {
-        Self { wants: Wants { all_states: true, ..self.wants }, ..self }
+        Self { all_states: true, ..self }
     }
 
     /// Answers in exact fractions, wherever the answer is one.
@@ -109,6 +99,28 @@ impl<'a> Question<'a> {
         Self { method, ..self }
     }
 
+    /// Works on this host, which can cancel the work and limit its memory.
+    pub fn on(self, host: &Host) -> Self {
+        Self { host: host.clone(), ..self }
+    }
+
+    /// Poses the question for these [queries](crate::query), which then share their work.
+    ///
+    /// # Errors
+    /// If a state does not exist, or the answers hang on what a rounded row lacks.
+    pub fn pose(&self, queries: &[&dyn Needs]) -> Result<Problem<'a>> {
+        self.check_rounding(None)?;
+        Problem::new(self, queries)
+    }
+
+    /// Evaluates one query.
+    ///
+    /// # Errors
+    /// As [`Question::pose`] and [`Problem::ask`].
+    pub fn ask<Q: Query>(&self, query: &Q) -> Result<Q::Output> {
+        self.pose(&[query])?.ask(query)
+    }
+
     /// How long the walk takes, how likely it is to arrive, and where it ends.
     ///
     /// # Errors
@@ -116,8 +128,7 @@ impl<'a> Question<'a> {
     /// rounded row lacks, the work is past a limit, or [`Method::Inverse`] cannot vouch for its
     /// result.
     pub fn solve(&self) -> Result<Answer> {
-        self.check_rounding(None)?;
-        Problem::new(self)?.answer()
+        self.ask(&self.summary())
     }
 
     /// (I − P)⁻¹ over all transient states: the expected visits to each from each.
@@ -126,7 +137,7 @@ impl<'a> Question<'a> {
     /// As [`Question::solve`], and if there are more than 5,000 transient states, or 400 for
     /// an exact answer.
     pub fn fundamental_matrix(&self) -> Result<Fundamental> {
-        self.wanting(Wants { fundamental: true, ..Wants::default() })?.fundamental()
+        self.ask(&FundamentalMatrix)
     }
 
     /// The distribution of the steps, to ask for chances and quantiles.
@@ -134,7 +145,7 @@ impl<'a> Question<'a> {
     /// # Errors
     /// As [`Question::solve`].
     pub fn distribution(&self) -> Result<Distribution<'a>> {
-        self.wanting(Wants { distribution: true, ..Wants::default() })?.distribution()
+        Distribution::new(self)
     }
 
     /// The chance of being in each of the chain's states after this many steps, or with rates at
@@ -143,7 +154,7 @@ impl<'a> Question<'a> {
     /// # Errors
     /// If `steps` is negative, or no method can vouch for the chances within its limit of work.
     pub fn after(&self, steps: &Number) -> Result<Figures> {
-        Ok(distribution::after(self, &[(checked_time(self.chain, steps)?, 1)])?.remove(0))
+        Problem::new(self, &[])?.ask(&After(steps.clone()))
     }
 
     /// Where the walk is at the times 0, `every`, twice that and so on, and at `until`. It takes one
@@ -152,7 +163,7 @@ impl<'a> Question<'a> {
     /// # Errors
     /// As [`Question::after`], and if `every` is not positive or the table is past a limit.
     pub fn trace(&self, until: &Number, every: &Number) -> Result<Trace> {
-        trace::cohort(self, until, every)
+        Trace::new(self, until, every, trace::cohort)
     }
 
     /// At the same times, each state's chance of having got from there to the target.
@@ -160,7 +171,7 @@ impl<'a> Question<'a> {
     /// # Errors
     /// As [`Question::trace`], and if there is no target.
     pub fn trace_arrivals(&self, until: &Number, every: &Number) -> Result<Trace> {
-        trace::arrivals(self, until, every)
+        Trace::new(self, until, every, trace::arrivals)
     }
 
     /// What a reward comes to with a horizon or a discount. Every state earns, absorbing ones too,
@@ -170,16 +181,31 @@ impl<'a> Question<'a> {
     /// If the horizon or the discount is negative, the reward names a transition that the chain
     /// lacks, or the work is past a limit.
     pub fn accrued(&self, reward: &Reward, accounting: &Accounting) -> Result<Accrued> {
-        accounting.accrued(self, reward)
+        let query = Accrual(std::slice::from_ref(reward), accounting);
+        let problem = Problem::new(self, &[])?;
+        let accrued =
+            if self.all_states { problem.ask(&EachState(query)) } else { problem.ask(&query) };
+        Ok(accrued?.remove(0))
     }
 
     /// The long-run share of time in each of the chain's states. Only the start matters to it.
     ///
     /// # Errors
-    /// As [`LongRun::new`].
+    /// As [`LongRun::new`](crate::LongRun::new).
     pub fn long_run(&self) -> Result<Figures> {
-        let find = if self.is_exact { LongRun::find::<Fraction> } else { LongRun::find::<Wide> };
-        find(self.chain, &self.host)?.shares(self)
+        Problem::new(self, &[])?.ask(&LongRunShares)
+    }
+
+    pub(crate) fn summary(&self) -> Summary<'_> {
+        Summary { rewards: &self.rewards, all_states: self.all_states }
+    }
+
+    /// The usual figures, with the problem for some `later` queries. The caller has dealt with rounding.
+    pub(crate) fn solved(&self, later: &[&dyn Needs]) -> Result<(Problem<'a>, Answer)> {
+        let summary = self.summary();
+        let problem = Problem::new(self, &[&[&summary as &dyn Needs], later].concat())?;
+        let answer = problem.ask(&summary)?;
+        Ok((problem, answer))
     }
 
     /// Whether chances at given times are to be fractions. With rates they cannot be.
@@ -187,13 +213,9 @@ impl<'a> Question<'a> {
         self.is_exact && !self.chain.has_rates
     }
 
-    fn wanting(&self, wants: Wants) -> Result<Arc<Problem<'a>>> {
-        self.check_rounding(None)?;
-        Problem::new(&Self { wants, ..self.clone() })
-    }
-
-    pub(crate) fn on(self, host: &Host) -> Self {
-        Self { host: host.clone(), ..self }
+    /// 1 or 0, in the question's kind of number.
+    pub(crate) fn certain(&self, is_one: bool) -> Quantity {
+        if self.is_exact { Fraction::certain(is_one) } else { Wide::certain(is_one) }
     }
 
     /// The same walk and arithmetic, on another chain with the same states.
@@ -222,13 +244,10 @@ impl<'a> Question<'a> {
     }
 
     pub(crate) fn starts(&self) -> Result<Vec<(usize, Number)>> {
-        match (&self.from, &self.chain.initial[..]) {
-            (Some(starts), _) => merged_starts(self.chain, starts),
-            (None, []) if self.chain.dropped.is_start_lost => Err(Error::invalid(
-                "{drop} has removed the model's own start; name one with {from}",
-            )),
-            (None, []) => Ok(vec![(0, Number::ONE)]),
-            (None, initial) => merged_starts(self.chain, initial),
-        }
+        walk::starts(self.chain, self.from.as_deref())
+    }
+
+    pub(crate) fn walk(&self) -> Result<Walk<'a>> {
+        Walk::new(self.chain, self.from.as_deref(), self.to.as_deref(), &self.avoid)
     }
 }

@@ -3,12 +3,11 @@
 //! Such a row is rescaled, but what it lacks could as well end the walk. In a slow chain the two
 //! readings are far apart, and only the user knows which is meant.
 
-use super::absorbing::Absorbing;
 use super::{Problem, Question};
-use crate::chain::{Chain, Names, Sparse};
+use crate::chain::{Absorbing, Chain, Names, Sparse};
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::{Message, and_more, quoted};
-use crate::number::{Number, Quantity};
+use crate::number::{Fraction, Number, Quantity};
 
 /// The factor by which the two readings may differ.
 const MOST_APART: f64 = 2.0;
@@ -16,7 +15,7 @@ const MOST_APART: f64 = 2.0;
 impl Question<'_> {
     /// Refuses the question if the two readings give mean times or chances of arriving that are far
     /// apart. With a time, it compares the chances of arriving `within` that instead.
-    pub(crate) fn check_rounding(&self, within: Option<&Number>) -> Result<()> {
+    pub(crate) fn check_rounding(&self, within: Option<&Fraction>) -> Result<()> {
         let chain = self.chain;
         let Some((state, missing)) = chain.shortfalls.iter().max_by(|a, b| by_size(&a.1, &b.1))
         else {
@@ -51,7 +50,7 @@ impl Question<'_> {
     /// Once there is an exit, the other endings are in the target only if they are named.
     fn with_endings(&self, advice: Message) -> Result<Message> {
         const MOST_NAMED: usize = 10;
-        let endings = Absorbing::new(self)?.endings;
+        let endings = Absorbing::new(self.walk()?)?.endings;
         if self.to.is_some() || endings.len() > MOST_NAMED {
             return Ok(advice);
         }
@@ -85,12 +84,15 @@ fn leaking(chain: &Chain) -> Chain {
 }
 
 /// What is compared, each after its name.
-fn figures(question: &Question, within: Option<&Number>) -> Result<Vec<(&'static str, Quantity)>> {
-    let problem = Problem::new(question)?;
+fn figures(
+    question: &Question,
+    within: Option<&Fraction>,
+) -> Result<Vec<(&'static str, Quantity)>> {
     if let Some(time) = within {
-        return Ok(vec![("the chance within that time", problem.distribution()?.within(time)?)]);
+        let chance = Problem::new(question, &[])?.cdf()?.within(time)?;
+        return Ok(vec![("the chance within that time", chance)]);
     }
-    let answer = problem.answer()?;
+    let (_, answer) = question.solved(&[])?;
     let mean = answer.steps_given_reached().unwrap_or(answer.expected_steps());
     Ok(vec![
         ("the mean", mean.clone()),

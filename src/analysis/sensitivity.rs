@@ -9,17 +9,43 @@ use crate::solve::Solvable;
 /// The transitions that may be factored again for the digits of moves that hardly matter.
 const PATIENCE: usize = 100_000;
 
-/// What raising one transition does to a figure. Each number comes with its absolute bound.
+/// What raising one transition does to a figure. A chance rises at the cost of staying.
 #[derive(Clone, Debug)]
-pub(crate) struct Effect {
-    pub(crate) from: usize,
-    pub(crate) to: usize,
+pub struct Effect {
+    /// The transition's source.
+    pub from: usize,
+    /// Its target.
+    pub to: usize,
+    /// Each comes with its absolute bound.
     pub(crate) derivative: (Quantity, Wide),
-    /// The relative change of the figure, for a relative change of the entry.
     pub(crate) elasticity: (Quantity, Wide),
 }
 
 impl Effect {
+    /// The change of the figure for a change of the entry. One that cannot be told from 0 is 0.
+    pub fn derivative(&self) -> &Quantity {
+        &self.derivative.0
+    }
+
+    /// The relative change of the figure, for a relative change of the entry.
+    pub fn elasticity(&self) -> &Quantity {
+        &self.elasticity.0
+    }
+
+    /// The most that the derivative is off by.
+    pub fn derivative_error(&self) -> Quantity {
+        Quantity::rounded(self.derivative.1, 0.0)
+    }
+
+    /// The most that the elasticity is off by.
+    pub fn elasticity_error(&self) -> Quantity {
+        Quantity::rounded(self.elasticity.1, 0.0)
+    }
+
+    pub(super) fn is_tight(&self) -> bool {
+        self.derivative().error_bound() < 1e-10
+    }
+
     pub(super) fn to_rounded(&self) -> Self {
         let rounded = |(exact, _): &(Quantity, Wide)| {
             let value = exact.to_wide().expect("a slope is finite");
@@ -89,10 +115,11 @@ impl Factored<'_, Wide> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::{Problem, Question};
+    use crate::analysis::Question;
     use crate::chain::{Chain, Reward, Sparse};
     use crate::maze::{Corridor, Rule};
     use crate::number::{Fraction, Number};
+    use crate::query::Sensitivity;
     use crate::testing::Dice;
 
     fn sorted(mut effects: Vec<Effect>) -> Vec<Effect> {
@@ -103,8 +130,9 @@ mod tests {
     /// A question with each kind of figure.
     fn cases<'a>(chain: &'a Chain, reward: &'a Reward) -> [(Question<'a>, Measure<'a>); 3] {
         let is_trap = |&state: &usize| {
-            let walk = Problem::new(&Question::new(chain).avoid([state]));
-            walk.is_ok_and(|own| own.walk.can_hit() && own.walk.can_miss())
+            let walk =
+                Question::new(chain).avoid([state]).walk().and_then(crate::chain::Absorbing::new);
+            walk.is_ok_and(|own| own.can_hit() && own.can_miss())
         };
         let (plain, trap) = (Question::new(chain), (0..chain.state_count()).find(is_trap));
         [
@@ -144,7 +172,7 @@ mod tests {
                     ][at]
                         .clone()
                 };
-                let effects = Problem::new(&question.exact()).unwrap().effects(measure).unwrap();
+                let effects = question.exact().ask(&Sensitivity(measure)).unwrap();
                 assert!(effects.len() > 3);
                 for Effect { from, to, derivative, .. } in effects {
                     // The diagonal pays for it, so only a row that has one will do.
@@ -189,11 +217,10 @@ mod tests {
             };
             let reward = reward(&chain);
             for (at, (question, measure)) in cases(&chain, &reward).into_iter().enumerate() {
-                let Ok(exact) = Problem::new(&question.clone().exact()).unwrap().effects(measure)
-                else {
-                    continue;
-                };
-                let floating = Problem::new(&question).unwrap().floating_effects(measure).unwrap();
+                let exact = question.clone().exact().ask(&Sensitivity(measure)).unwrap();
+                let problem = question.pose(&[]).unwrap();
+                let floating = problem.floating(false).unwrap().effects(measure).unwrap();
+                assert!(floating.len() == exact.len() && !exact.is_empty());
                 for (own, truth) in sorted(floating).into_iter().zip(sorted(exact)) {
                     assert!(at == 1 || own.elasticity.1.to_f64() < 1e-9, "{round}, {at}: {own:?}");
                     for ((own, error), (truth, _)) in
@@ -219,8 +246,7 @@ mod tests {
             dice.grid(60, 0),
             dice.rates(3000, 4, 0),
         ] {
-            let effects =
-                Problem::new(&Question::new(&chain)).unwrap().effects(Measure::Time).unwrap();
+            let effects = Question::new(&chain).ask(&Sensitivity(Measure::Time)).unwrap();
             let sum: f64 = effects.iter().map(|own| own.elasticity.0.to_f64()).sum();
             let doubt: f64 = effects.iter().map(|own| own.elasticity.1.to_f64()).sum();
             assert!((sum + 1.0).abs() <= doubt && doubt < 0.01, "{sum} ± {doubt}");

@@ -9,8 +9,8 @@ use std::collections::HashMap;
 
 use super::earnings::Earnings;
 use super::factored::Factored;
-use crate::chain::Reward;
-use crate::error::Result;
+use crate::chain::{Absorbing, Reward};
+use crate::error::{Error, Result};
 use crate::number::{Ball, Number, Wide, compounded, relative_bound};
 use crate::solve::{Method, Side, Solution, Solvable, System};
 
@@ -21,15 +21,33 @@ const MOST_WORK: usize = 2_000_000;
 const LEAST_ANCHORS: usize = 4;
 
 /// A figure of a walk, which must be finite.
-#[derive(Clone, Copy)]
-pub(crate) enum Measure<'a> {
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Measure<'a> {
+    /// The expected steps or time.
     Time,
+    /// This reward until the target.
     Reward(&'a Reward),
+    /// The chance of reaching the target.
     Arrival,
     /// The chance of the ending with this index.
     Ending(u32),
     /// The steps of those walks that arrive.
     StepsOfArrivals,
+}
+
+impl Measure<'_> {
+    pub(super) fn check(self, walk: &Absorbing) -> Result<()> {
+        let fault = match self {
+            Self::Time | Self::Reward(_) if walk.can_miss() => "the walk can miss the target",
+            Self::StepsOfArrivals if !walk.can_hit() => "the walk cannot reach the target",
+            Self::Ending(index) if index as usize >= walk.endings.len() => {
+                "there is no such ending"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::invalid(format!("{fault}, so that figure has no slopes")))
+    }
 }
 
 /// A transition that a walk can take, to another state.
@@ -159,7 +177,7 @@ impl<'a, T: Solvable> Differentiator<'a, T> {
         let (last, chance) = (self.last_steps(&is_won), self.of_chance(&is_won)?);
         let steps = self.gaps(self.factored.solve(last.values, last.bound)?, &|_| false)?;
         let steps = self.times_stays(steps);
-        let twice = self.factored.solver.solve(Side::Transposed, self.stays.values.clone())?;
+        let twice = self.factored.solver.solve(Side::Forward, self.stays.values.clone())?;
         let twice = twice.loosened(self.stays.bound);
         let over = chance.total.reciprocal().expect("some walks arrive");
         let total = steps.total.times(&over);
@@ -188,8 +206,8 @@ impl<'a, T: Solvable> Differentiator<'a, T> {
             let others = system.without(anchor);
             let solver = T::solver(&others, Method::Elimination, 6)?;
             let incomes = system.states.iter().map(|&state| state as usize).zip(b.values.clone());
-            let u = solver.solve(Side::Direct, others.gather(incomes))?.loosened(b.bound);
-            let q = solver.solve(Side::Direct, others.chances_into(|state| state != anchor))?;
+            let u = solver.solve(Side::Backward, others.gather(incomes))?.loosened(b.bound);
+            let q = solver.solve(Side::Backward, others.chances_into(|state| state != anchor))?;
             let (q, own) = (q.loosened(others.entry_bound()), value(anchor));
             let above = |state| match at(&others, &u, state).zip(at(&others, &q, state)) {
                 Some((u, q)) => u.minus(&q.times(&own)),

@@ -2,12 +2,12 @@
 
 use super::earnings::{Accrued, Earnings};
 use super::{Figures, Question, sum};
-use crate::chain::graph::{Components, phases};
+use crate::chain::graph::phases;
 use crate::chain::{Chain, Reward};
 use crate::error::Result;
 use crate::host::Host;
-use crate::number::{Fraction, Number, Quantity, Real, Wide, compounded, relative_bound};
-use crate::solve::{Method, Side, Solution, Solvable, System};
+use crate::number::{Fraction, Quantity, Real, Wide};
+use crate::solve::{Solvable, closed_classes, stationary};
 
 /// A set of states that a walk never leaves, and within which it can get anywhere.
 #[derive(Clone, Debug)]
@@ -46,7 +46,7 @@ impl LongRun {
     /// # Errors
     /// If the chain's factors would not fit in memory.
     pub fn new(chain: &Chain) -> Result<Self> {
-        Self::find::<Wide>(chain, &Host::disk())
+        Self::of(&Question::new(chain))
     }
 
     /// In exact fractions.
@@ -54,7 +54,7 @@ impl LongRun {
     /// # Errors
     /// If the work is past the exact solver's limits.
     pub fn exact(chain: &Chain) -> Result<Self> {
-        Self::find::<Fraction>(chain, &Host::disk())
+        Self::of(&Question::new(chain).exact())
     }
 
     /// Every closed class. States outside them are transient, and have no share of the long run.
@@ -62,68 +62,66 @@ impl LongRun {
         &self.classes
     }
 
-    pub(crate) fn find<T: Solvable>(chain: &Chain, host: &Host) -> Result<Self> {
-        let components = Components::new(chain.state_count(), |state| chain.weights.columns(state));
-        let links = components.links(|state| chain.weights.columns(state));
-        let closed = (0..components.count()).filter(|&component| links.span(component).is_empty());
-        let mut classes = closed
-            .map(|c| class::<T>(chain, components.states(c).collect(), host))
-            .collect::<Result<Vec<_>>>()?;
-        classes.sort_unstable_by_key(|class| class.states[0]);
-        Ok(Self { classes })
+    /// Of the question's chain, in its kind of number and on its host.
+    pub(crate) fn of(question: &Question) -> Result<Self> {
+        let class = if question.is_exact { class::<Fraction> } else { class::<Wide> };
+        let classes = closed_classes(question.chain).into_iter();
+        let classes = classes.map(|states| class(question.chain, states, &question.host));
+        Ok(Self { classes: classes.collect::<Result<_>>()? })
     }
 
     /// Each state's share for a walk from the question's start: its class's chance times its own.
     pub(crate) fn shares(&self, question: &Question) -> Result<Figures> {
-        let certain = if question.is_exact { Fraction::certain } else { Wide::certain };
-        let mut shares = vec![certain(false); question.chain.state_count()];
-        let mut spread = |class: &ClosedClass, share: &dyn Fn(&Quantity) -> Quantity| {
-            class
-                .states
-                .iter()
-                .zip(&class.distribution)
-                .for_each(|(&at, own)| shares[at] = share(own));
-        };
-        if let [only] = &self.classes[..] {
-            spread(only, &Quantity::clone);
-            return Ok(Figures(shares));
-        }
-        let closed = self.classes.iter().flat_map(|class| class.states.iter().copied());
-        let mut ending = question.bare().to(closed).avoid([]);
-        ending.is_exact = question.is_exact;
-        let answer = ending.solve()?;
-        let endings = answer.endings();
-        let chance =
-            |state: &usize| &endings[endings.partition_point(|end| end.state < *state)].probability;
-        for class in &self.classes {
-            let chance = sum(class.states.iter().map(chance));
-            if !chance.is_zero() {
-                let is_sure = chance.error_bound() == 0.0 && chance.to_string() == "1";
-                spread(class, &|own| if is_sure { own.clone() } else { own.times(&chance) });
+        let mut shares = vec![question.certain(false); question.chain.state_count()];
+        for (class, chance) in self.classes.iter().zip(self.chances(question)?) {
+            let is_sure = chance.error_bound() == 0.0 && chance.to_string() == "1";
+            for (&state, own) in
+                class.states.iter().zip(&class.distribution).filter(|_| !chance.is_zero())
+            {
+                shares[state] = if is_sure { own.clone() } else { own.times(&chance) };
             }
         }
         Ok(Figures(shares))
     }
 
+    /// The chance of ending in each class.
+    fn chances(&self, question: &Question) -> Result<Vec<Quantity>> {
+        if self.classes.len() == 1 {
+            return Ok(vec![question.certain(true)]);
+        }
+        let closed = self.classes.iter().flat_map(|class| class.states.iter().copied());
+        let mut until_closed = question.bare().to(closed).avoid([]);
+        until_closed.is_exact = question.is_exact;
+        let answer = until_closed.solve()?;
+        let endings = answer.endings();
+        let chance =
+            |state: &usize| &endings[endings.partition_point(|end| end.state < *state)].probability;
+        Ok(self.classes.iter().map(|class| sum(class.states.iter().map(chance))).collect())
+    }
+
     /// The mean reward for a step or a unit of time, where states have these `shares`.
-    pub(crate) fn reward<T: Solvable>(
-        chain: &Chain,
+    pub(crate) fn reward(
+        question: &Question,
         shares: &Figures,
         reward: &Reward,
     ) -> Result<Quantity> {
-        let mean = |earnings: Earnings<T>| {
-            let part = |(state, share): (usize, &Quantity)| {
-                share.times(&earnings.income(state).quantity(earnings.bound))
-            };
-            (sum(&shares.iter().enumerate().map(part).collect::<Vec<_>>()), Vec::new())
-        };
-        let (gains, losses) =
-            Earnings::of(chain, reward, |state| chain.weights.span(state).is_empty())?;
-        Ok(Accrued::net(mean(gains), losses.map(mean)).total.expect("a mean is finite"))
+        let mean = if question.is_exact { mean_reward::<Fraction> } else { mean_reward::<Wide> };
+        mean(question.chain, shares, reward)
     }
 }
 
-/// A state's share is in proportion to its time between two visits to the class's first state.
+fn mean_reward<T: Real>(chain: &Chain, shares: &Figures, reward: &Reward) -> Result<Quantity> {
+    let rests = |state| chain.weights.span(state).is_empty();
+    let accrued = Accrued::of(chain, reward, rests, |earnings: &Earnings<T>| {
+        let incomes =
+            (0..shares.len()).map(|state| earnings.income(state).quantity(earnings.bound));
+        let parts: Vec<_> =
+            shares.iter().zip(incomes).map(|(share, income)| share.times(&income)).collect();
+        Ok((sum(&parts), Vec::new()))
+    });
+    Ok(accrued?.total.expect("a mean is finite"))
+}
+
 fn class<T: Solvable>(whole: &Chain, states: Vec<usize>, host: &Host) -> Result<ClosedClass> {
     if states.len() == 1 {
         let back = if whole.has_rates { Quantity::INFINITE } else { T::certain(true) };
@@ -131,27 +129,12 @@ fn class<T: Solvable>(whole: &Chain, states: Vec<usize>, host: &Host) -> Result<
         return Ok(ClosedClass { states, period: 1, distribution, return_times });
     }
     let chain = whole.restricted(&states, |_| false);
-    let system = System::among(&chain, |state| state != 0, host);
-    let solver = T::solver(&system, Method::Elimination, 3)?;
-    let Solution { values, bound } =
-        solver.solve(Side::Transposed, system.gather(chain.probabilities(0)))?;
-
-    let first_row = relative_bound(Number::share_roundings(chain.weights.columns(0).len()));
-    let rate_bound = if chain.has_rates { chain.row_bound() } else { 0.0 };
-    let bound = compounded(compounded(bound, first_row), rate_bound);
-    let visits = |state| system.place(state).map_or_else(T::one, |place| values[place].clone());
-    let visits: Vec<T> =
-        (0..states.len()).map(|at| visits(at).times(&chain.holding_time(at))).collect();
-    let cycle = T::sum(&visits).quantity(compounded(bound, relative_bound(states.len() as f64)));
-    let visits = visits.into_iter().map(|visits| visits.quantity(bound));
-    let distribution: Figures = visits.map(|visits| visits.over(&cycle)).collect();
-    let return_time = |(state, share): (usize, &Quantity)| match chain.has_rates {
-        true => {
-            T::certain(true).over(&share.times(&chain.leaving::<T>(state).quantity(rate_bound)))
-        }
-        false => T::certain(true).over(share),
-    };
-    let return_times = distribution.iter().enumerate().map(return_time).collect();
+    let distribution = Figures(stationary::<T>(&chain, host)?);
+    let entries = distribution.iter().enumerate().map(|(state, share)| match chain.has_rates {
+        true => share.times(&chain.leaving::<T>(state).quantity(chain.row_bound())),
+        false => share.clone(),
+    });
+    let return_times = entries.map(|entries| T::certain(true).over(&entries)).collect();
     let period = if chain.has_rates { 1 } else { phases(&chain.weights).0 };
     Ok(ClosedClass { states, period, distribution, return_times })
 }

@@ -71,7 +71,7 @@ proptest! {
         }
         let chain = dice.shuffled(size + 1, edges);
         let question = Question::new(&chain);
-        let floating = Problem::new(&question).unwrap().in_floating_point().unwrap();
+        let floating = question.pose(&[]).unwrap().floating(false).unwrap().answer(false).unwrap();
         let exact = question.exact().solve().unwrap();
         assert_within_bound(floating.variance().unwrap(), exact.variance().unwrap(), 1e-5);
     }

@@ -1,11 +1,12 @@
 //! A table over time.
 
-use super::absorbing::Absorbing;
-use super::evolution::{Evolution, Followed, Reach, Reachable, checked_time, one_by_one, too_long};
-use super::{Figures, Question, distribution};
+use super::{Figures, Problem, Question};
 use crate::error::{Error, Result};
 use crate::message::grouped;
-use crate::number::{Fraction, Number};
+use crate::number::{Fraction, Number, Real, Wide};
+use crate::transient::{
+    Evolution, Followed, Reach, Reachable, Spans, checked_time, one_by_one, too_long,
+};
 
 const MOST_FIGURES: usize = 20_000_000;
 
@@ -29,21 +30,43 @@ pub struct Trace {
     pub rows: Vec<Figures>,
 }
 
-pub(super) fn cohort(question: &Question, until: &Number, every: &Number) -> Result<Trace> {
-    let spans = spans(question, until, every)?;
-    Ok(Trace { times: times(&spans), rows: distribution::after(question, &spans)? })
+impl Trace {
+    pub(super) fn new(
+        question: &Question,
+        until: &Number,
+        every: &Number,
+        follow: fn(&Problem, &Spans) -> Result<Vec<Figures>>,
+    ) -> Result<Self> {
+        let spans = spans(question, until, every)?;
+        let rows = follow(&Problem::new(question, &[])?, &spans)?;
+        Ok(Self { times: times(&spans), rows })
+    }
 }
 
-pub(super) fn arrivals(question: &Question, until: &Number, every: &Number) -> Result<Trace> {
-    let (spans, walk) = (spans(question, until, every)?, Absorbing::new(question)?);
-    let Reachable { chain, states, host, .. } = &Reachable::new(question, Reach::All)?;
-    let targets = states.iter().copied().filter(|&state| walk.is_target(state)).collect();
-    let rows = Evolution::new(chain, Followed::Arrival(targets), host)
-        .follow(&spans, question.is_exact)?;
-    Ok(Trace {
-        times: times(&spans),
-        rows: rows.ok_or_else(too_long)?.into_iter().map(Figures).collect(),
-    })
+/// The chance of being in each of the chain's states, at the end of each span.
+pub(super) fn cohort(problem: &Problem, spans: &Spans) -> Result<Vec<Figures>> {
+    let question = &problem.question;
+    let end = one_by_one(spans).fold(Fraction::ZERO, |end, span| end + span);
+    let reachable = Reachable::new(&problem.walk, Reach::By(&end), &question.host);
+    let rows = reachable.cohort().follow(spans, question.is_exact)?.ok_or_else(too_long)?;
+    let zero =
+        if question.has_exact_times() { Fraction::certain(false) } else { Wide::certain(false) };
+    let in_all_states = rows.into_iter().map(|row| {
+        let mut figures = vec![zero.clone(); question.chain.state_count()];
+        reachable.states.iter().zip(row).for_each(|(&state, chance)| figures[state] = chance);
+        Figures(figures)
+    });
+    Ok(in_all_states.collect())
+}
+
+/// Each state's chance of having got from there to the target, at the end of each span.
+pub(super) fn arrivals(problem: &Problem, spans: &Spans) -> Result<Vec<Figures>> {
+    let question = &problem.question;
+    let targets = Followed::Arrival(problem.absorbing()?.targets().collect());
+    let whole = Reachable::new(&problem.walk, Reach::All, &question.host);
+    let rows =
+        Evolution::new(&whole.chain, targets, &question.host).follow(spans, question.is_exact)?;
+    Ok(rows.ok_or_else(too_long)?.into_iter().map(Figures).collect())
 }
 
 /// None at all, so that the start has its row; the whole ones; and what is left.

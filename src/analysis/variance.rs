@@ -77,7 +77,7 @@ fn sum_of_squares<T: Solvable>(
     }
     let (_, among_starts, start_rounding) =
         spread(walk.start_chances().collect(), time(walk.starts[0].0));
-    let along = solver.solve(Side::Direct, squares)?.weighted(start, walk.start_bound());
+    let along = solver.solve(Side::Backward, squares)?.weighted(start, walk.start_bound());
     let total =
         along.plus(&Quantity::rounded(among_starts, 0.0)).loosened(2.0 * walk.start_bound());
     let deviation = total.loosened(2.0 * system.entry_bound()).sqrt();

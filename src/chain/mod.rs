@@ -1,5 +1,6 @@
 //! The sparse Markov chain that every model becomes.
 
+mod absorbing;
 pub(crate) mod builder;
 mod dropping;
 pub(crate) mod graph;
@@ -7,16 +8,19 @@ mod names;
 mod packed;
 mod reward;
 mod sparse;
+pub(crate) mod walk;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+pub(crate) use absorbing::{Absorbing, Class};
 pub(crate) use dropping::Dropped;
 pub(crate) use names::{Names, composed};
 pub(crate) use packed::Packed;
 pub use reward::Reward;
 pub(crate) use reward::UnreadReward;
 pub(crate) use sparse::Sparse;
+pub(crate) use walk::Walk;
 
 use crate::error::{Error, Result};
 use crate::message::quoted;

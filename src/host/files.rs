@@ -167,7 +167,7 @@ impl Host {
     /// Writes files that belong together. None replaces an earlier file unless all can be written.
     pub(crate) fn write(&self, outputs: Vec<Output>) -> Result<()> {
         self.check_outputs(&outputs.iter().map(|output| &*output.path).collect::<Vec<_>>())?;
-        self.go_on()?;
+        self.check_cancelled()?;
         let (on_disk, in_memory): (_, Vec<_>) =
             outputs.into_iter().partition(|output| self.has_disk() && !self.keeps(&output.path));
         let mut files = Vec::new();

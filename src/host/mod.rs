@@ -111,7 +111,7 @@ impl Host {
     }
 
     /// Fails once the work has been cancelled.
-    pub(crate) fn go_on(&self) -> Result<()> {
+    pub(crate) fn check_cancelled(&self) -> Result<()> {
         match self.0.is_cancelled.as_ref().is_some_and(|test| (test.0)()) {
             true => Err(Error::cancelled()),
             false => Ok(()),

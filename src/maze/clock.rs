@@ -7,6 +7,7 @@ use crate::analysis::{Answer, Problem, Question};
 use crate::error::{Error, Result};
 use crate::message::quoted;
 use crate::number::{Fraction, Number, Quantity, Wide};
+use crate::transient::FirstSteps;
 
 const SECOND: u64 = 40;
 const GAME_YEAR: u64 = 131_072;
@@ -98,32 +99,51 @@ impl Clock {
 
     /// The expected steps and the mean stay, from one solve.
     pub(crate) fn steps_and_stay(&self, question: &Question) -> Result<(Quantity, Stay)> {
-        let problem = Problem::new(question)?;
-        let answer = problem.answer()?;
-        let stay =
-            answer.trap().is_none().then(|| self.of_arrivals(&problem, &answer)).transpose()?;
-        Ok((answer.expected_steps, stay.flatten().unwrap_or(Stay::ENDLESS)))
+        let (problem, answer) = question.solved(&[])?;
+        let stay = match answer.trap() {
+            Some(_) => None,
+            None => self.of_arrivals(&answer, &self.first_steps(&problem, &answer)?),
+        };
+        Ok((answer.expected_steps, stay.unwrap_or(Stay::ENDLESS)))
+    }
+
+    /// The steps until a new guest has tired, or until any other wants to get out.
+    pub(crate) fn first_steps<'a>(
+        &self,
+        problem: &'a Problem,
+        answer: &Answer,
+    ) -> Result<FirstSteps<'a>> {
+        let times = if self.energy.is_some() { self.patience()[1] + 1 } else { Self::lags().len() };
+        problem
+            .first_steps(times, answer.reach_probability().to_wide().unwrap_or(Wide::ONE) * 1e-24)
+    }
+
+    /// For a new guest who leaves after each number of steps, the ticks that are never saved.
+    fn lags() -> &'static [Wide] {
+        static LAGS: OnceLock<Vec<Wide>> = OnceLock::new();
+        LAGS.get_or_init(|| {
+            let clock = Self::default();
+            let (ticks_before, steps_before, pace) = clock.stage(|_, _| false);
+            let saved = &steps_before / &pace - ticks_before;
+            let steps = (0u64..).map(Fraction::from).take_while(|steps| *steps < steps_before);
+            steps.map(|steps| Wide::from(&(clock.ticks(&steps) - steps / &pace + &saved))).collect()
+        })
     }
 
     /// The mean stay of those who arrive, if any can.
     ///
     /// A walk of t steps takes t / pace − saved + lag(t), at the last stage's pace. The lag is what
     /// a guest who leaves early never gets to save, so it is 0 once all have tired.
-    pub(crate) fn of_arrivals(&self, problem: &Problem, answer: &Answer) -> Result<Option<Stay>> {
-        let Some(mean) = answer.steps_given_reached() else { return Ok(None) };
+    pub(crate) fn of_arrivals(&self, answer: &Answer, first_steps: &FirstSteps) -> Option<Stay> {
+        let mean = answer.steps_given_reached()?;
         if self.energy.is_some() || mean.is_zero() {
-            return Ok(Some(self.stay(mean)));
+            return Some(self.stay(mean));
         }
         let (ticks_before, steps_before, pace) = self.stage(|_, _| false);
         let saved = &steps_before / &pace - ticks_before;
-        // Only a new guest gets here, so the lags are always the same.
-        static LAGS: OnceLock<Vec<Wide>> = OnceLock::new();
-        let lag = |steps: Fraction| Wide::from(&(self.ticks(&steps) - steps / &pace + &saved));
-        let steps = (0u64..).map(Fraction::from).take_while(|steps| *steps < steps_before);
-        let (lags, reach) =
-            (LAGS.get_or_init(|| steps.map(lag).collect()), answer.reach_probability());
+        let reach = answer.reach_probability();
         let ever = reach.to_wide().unwrap_or(Wide::ONE);
-        let (lag, doubt) = problem.early_sum(lags, ever * 1e-24)?;
+        let (lag, doubt) = first_steps.mean_of(Self::lags());
 
         let (saved, lag) = (Wide::from(&saved), lag / ever);
         let at_last_pace = mean.to_wide().unwrap_or(Wide::ZERO) / Wide::from(&pace);
@@ -131,7 +151,7 @@ impl Clock {
             + lag * reach.error_bound()
             + doubt / ever
             + (at_last_pace + lag + saved) * (4.0 * f64::EPSILON);
-        Ok(Some(Stay { ticks: Quantity::within(at_last_pace + lag - saved, error * 1.01) }))
+        Some(Stay { ticks: Quantity::within(at_last_pace + lag - saved, error * 1.01) })
     }
 
     fn ticks(&self, steps: &Fraction) -> Fraction {
@@ -315,18 +335,16 @@ mod tests {
             let chain = crate::maze::Corridor::new(n).unwrap().chain(crate::maze::Rule::Rct2);
             let question = Question::new(&chain)
                 .avoid(avoided.iter().flat_map(|name| chain.select(name).unwrap()));
-            let (mut distribution, mut before, mut ticks) =
-                (question.distribution().unwrap(), 0.0, 0.0);
-            for steps in 1..40_000u64 {
-                let by_now = distribution.within(&steps.into()).unwrap().to_f64();
+            let (mut before, mut ticks) = (0.0, 0.0);
+            let trace = question.trace(&40_000.into(), &Number::ONE).unwrap();
+            for (steps, row) in trace.rows.iter().enumerate() {
+                let by_now = row[chain.exits[0]].to_f64();
                 ticks += (by_now - before) * Clock::default().ticks(&steps.into()).to_f64().value();
                 before = by_now;
             }
-            let problem = Problem::new(&question).unwrap();
-            let stay = Clock::default()
-                .of_arrivals(&problem, &problem.answer().unwrap())
-                .unwrap()
-                .unwrap();
+            let (problem, answer) = question.solved(&[]).unwrap();
+            let first_steps = Clock::default().first_steps(&problem, &answer).unwrap();
+            let stay = Clock::default().of_arrivals(&answer, &first_steps).unwrap();
             assert!(
                 (stay.ticks.to_f64() / (ticks / before) - 1.0).abs() < 1e-7,
                 "{n}: {stay:?}, {ticks}"

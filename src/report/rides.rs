@@ -9,7 +9,7 @@ use super::json::Named;
 use super::page::{Facts, Page};
 use super::run::Run;
 use super::timing::Timing;
-use crate::analysis::{Problem, Question};
+use crate::analysis::Question;
 use crate::error::{Error, Result};
 use crate::format::{Ride, park_or_none};
 use crate::maze::{Clock, Guest, PATIENCE_IN_WORDS, Route, Rule};
@@ -72,7 +72,7 @@ impl Rides {
         for ride in &park.rides {
             let (has_entrance, mut warnings) = (ride.entrance().is_some(), Vec::new());
             let solved = has_entrance.then(|| solve(ride, rule, run, &mut warnings)).transpose();
-            run.host.go_on()?;
+            run.host.check_cancelled()?;
             run.warn(warnings.into_iter().map(|warning: Warning| warning.about(&ride.called())));
             // One odd ride must not cost the others their answers.
             let no_answer = |error: &Error| {
@@ -120,8 +120,7 @@ fn solve(
         return Ok((Quantity::INFINITE, Timing::endless(ride.capacity)));
     }
     let guest = Guest::new(&maze, rule, &Route::new())?;
-    let problem = Problem::new(&Question::new(guest.chain()).on(&run.host))?;
-    let answer = problem.answer()?;
+    let (problem, answer) = Question::new(guest.chain()).on(&run.host).solved(&[])?;
     let timing = Timing::new(Clock::default(), ride.capacity, &problem, &answer)?;
     Ok((answer.expected_steps, timing))
 }

@@ -41,7 +41,7 @@ pub(super) enum Wanted<'a> {
 
 impl Run {
     pub(super) fn new(host: &Host) -> Result<Self> {
-        host.go_on()?;
+        host.check_cancelled()?;
         Ok(Self {
             host: host.clone().guarding_inputs(),
             read_as: None,

@@ -23,10 +23,13 @@ pub(super) struct Square {
 impl Square {
     pub(super) fn new(
         chain: &Chain,
-        states: impl Iterator<Item = usize>,
+        states: impl IntoIterator<Item = usize>,
         rows: Vec<Figures>,
     ) -> Self {
-        Self { names: states.map(|state| chain.name(state).into_owned()).collect(), rows }
+        Self {
+            names: states.into_iter().map(|state| chain.name(state).into_owned()).collect(),
+            rows,
+        }
     }
 
     fn lines(

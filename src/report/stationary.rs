@@ -12,12 +12,11 @@ use super::rewards::{Columns, add_facts};
 use super::run::{Run, Wanted, each, refuse};
 use super::square::Square;
 use super::walk::{Walk, Walker};
-use crate::analysis::passages::{self, passage_times};
-use crate::analysis::{ClosedClass, Figures, LongRun, sum};
+use crate::analysis::query::PassageTimes;
+use crate::analysis::{ClosedClass, Figures, LongRun, Problem, Question, sum};
 use crate::error::Result;
 use crate::message::{Message, Warning, counted, quoted};
-use crate::number::{Fraction, Quantity, Wide};
-use crate::solve::Solvable;
+use crate::number::Quantity;
 
 /// The most states that the text lists beside a share or a reward.
 const MOST_BESIDE_A_FIGURE: usize = 40;
@@ -121,13 +120,11 @@ impl Stationary {
             let ends = [("to", !self.walk.to.is_empty()), ("avoid", !self.walk.avoid.is_empty())];
             refuse(&ends, "the cells of a maze here; {in} gives the share of some states")?;
         }
-        if self.passage_times {
-            passages::check_size(walker.chain(), self.exact)?;
-        }
-        let solve = if self.exact { Self::solve::<Fraction> } else { Self::solve::<Wide> };
-        let ((long_run, of_walk), chain) = (solve(self, run, &walker)?, walker.chain());
-        let passages = if self.exact { passage_times::<Fraction> } else { passage_times::<Wide> };
-        let rows = self.passage_times.then(|| passages(chain, &run.host)).transpose()?;
+        let chain = walker.chain();
+        let mut whole = Question::new(chain).from([0]).on(&run.host);
+        whole.is_exact = self.exact;
+        let rows = Problem::new(&whole, &[])?.ask(&self.passage_times.then_some(PassageTimes))?;
+        let (long_run, of_walk) = self.solve(run, &walker, &whole)?;
         let passage_times = rows.map(|rows| Square::new(chain, 0..rows.len(), rows));
         run.write(
             self.output.iter().zip(&passage_times).map(|(file, own)| own.output(file)).collect(),
@@ -153,7 +150,8 @@ impl Stationary {
         })
     }
 
-    fn solve<T: Solvable>(&self, run: &mut Run, walker: &Walker) -> Result<(LongRun, OfWalk)> {
+    /// The question about the `whole` chain has no walk in it.
+    fn solve(&self, run: &mut Run, walker: &Walker, whole: &Question) -> Result<(LongRun, OfWalk)> {
         let (chain, has_start) = (walker.chain(), !self.walk.has_default_start());
         let mut is_inside = vec![false; chain.state_count()];
         each(&self.inside, |text| chain.select(text))?
@@ -166,7 +164,7 @@ impl Stationary {
         let question = is_asked.then(|| self.walk.question(run, walker)).transpose()?;
 
         run.stage("solving");
-        let long_run = LongRun::find::<T>(chain, &run.host)?;
+        let long_run = LongRun::of(whole)?;
         let Some(mut question) = question else { return Ok((long_run, OfWalk::default())) };
         if !has_start && long_run.classes().len() > 1 {
             let start = quoted(&chain.name(question.starts()?[0].0));
@@ -178,14 +176,13 @@ impl Stationary {
         question.is_exact = self.exact;
         let (shares, mut found) = (long_run.shares(&question)?, OfWalk::default());
         if let Some((columns, rewards)) = rewards {
-            let means =
-                rewards.iter().map(|own| LongRun::reward::<T>(chain, &shares, own).map(Some));
+            let means = rewards.iter().map(|own| LongRun::reward(whole, &shares, own).map(Some));
             (found.long_run_reward, found.long_run_rewards) =
                 columns.split(means.collect::<Result<_>>()?);
         }
         let shares = walker.summed(shares);
         if !self.inside.is_empty() {
-            let (none, set) = (T::certain(false), self.inside.join(","));
+            let (none, set) = (whole.certain(false), self.inside.join(","));
             let share = |inside: bool| {
                 let own = shares.iter().filter(|(state, _)| is_inside[*state] == inside);
                 Some(sum(own.map(|(_, share)| share).chain([&none])))

@@ -36,11 +36,13 @@ impl Timing {
         problem: &Problem,
         answer: &Answer,
     ) -> Result<Self> {
-        let (stay, [least, most]) = (clock.of_arrivals(problem, answer)?, clock.patience());
+        let first_steps = clock.first_steps(problem, answer)?;
+        let stay = clock.of_arrivals(answer, &first_steps);
+        let [least, most] = clock.patience();
         let mut timing = Self {
             energy: clock.energy(),
-            complaining: problem.survival(most)?,
-            complaining_at_most: problem.survival(least)?,
+            complaining: first_steps.survival(most)?,
+            complaining_at_most: first_steps.survival(least)?,
             clock,
             stay,
             ..Self::endless(capacity)

@@ -70,8 +70,8 @@ impl<T: Scalar> Blocks<T> {
         let Some(crossings) = &self.crossings else { return };
         for i in states {
             crossings.row(i).for_each(|(j, q)| match side {
-                Side::Direct => pass(x, j as u32, q, i as u32),
-                Side::Transposed => pass(x, i as u32, q, j as u32),
+                Side::Backward => pass(x, j as u32, q, i as u32),
+                Side::Forward => pass(x, i as u32, q, j as u32),
             });
         }
     }
@@ -84,11 +84,11 @@ impl<T: Scalar> Factors<T> for Blocks<T> {
             Block::Several(gth) => gth.substitute(side, x),
         };
         match side {
-            Side::Direct => self.blocks.iter().for_each(|(states, block)| {
+            Side::Backward => self.blocks.iter().for_each(|(states, block)| {
                 self.cross(side, states.clone(), x);
                 solve(block, &mut x[states.clone()]);
             }),
-            Side::Transposed => self.blocks.iter().rev().for_each(|(states, block)| {
+            Side::Forward => self.blocks.iter().rev().for_each(|(states, block)| {
                 solve(block, &mut x[states.clone()]);
                 self.cross(side, states.clone(), x);
             }),

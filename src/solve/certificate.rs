@@ -84,14 +84,14 @@ impl<T: Signed, A: Approximate> Certified<'_, T, A> {
         }
         let sources = (0..b.len()).filter(|&i| !b[i].is_zero());
         let distances = match side {
-            Side::Direct => distances(&self.matrix.moves.reversed(), sources),
-            Side::Transposed => distances(&self.matrix.moves, sources),
+            Side::Backward => distances(&self.matrix.moves.reversed(), sources),
+            Side::Forward => distances(&self.matrix.moves, sources),
         };
         distances.iter().map(|&distance| distance != UNREACHED).collect()
     }
 
     fn vouched(&self, solution: Option<Solution<Wide>>) -> Result<Solution<Wide>> {
-        self.system.host.go_on()?;
+        self.system.host.check_cancelled()?;
         solution
             .filter(|own| own.bound <= self.tolerance)
             .ok_or_else(|| Error::unverified(self.refusal))
@@ -145,7 +145,7 @@ impl<T: Signed, A: Approximate> Solver<Wide> for Certified<'_, T, A> {
 
     /// Where one slow mode holds the answer, x = N `b` is nearly a multiple of b, and N x of x.
     fn moments(&self, start: &[Wide], b: Vec<Wide>) -> Result<[Quantity; 2]> {
-        let once = self.vouched(self.certify(Side::Direct, &b, (None, WANTED)))?;
+        let once = self.vouched(self.certify(Side::Backward, &b, (None, WANTED)))?;
         let [x, all] = [&once.values, &b].map(|vector| vector.iter().copied().sum::<Wide>());
         let is_near = !all.is_zero()
             && once.values.iter().zip(&b).all(|(&own, &b)| own * all * 30.0 >= b * x);
@@ -153,7 +153,7 @@ impl<T: Signed, A: Approximate> Solver<Wide> for Certified<'_, T, A> {
         let guess: Option<Vec<Wide>> =
             is_near.then(|| once.values.iter().map(|&own| own * multiple).collect());
         let twice = self.vouched(self.certify(
-            Side::Direct,
+            Side::Backward,
             &once.values,
             (guess.as_deref(), 5.0 * WANTED),
         ))?;

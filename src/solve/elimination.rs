@@ -58,7 +58,7 @@ pub(super) struct Elimination<'a, T> {
 
 impl<T: Signed> Solver<Wide> for Elimination<'_, T> {
     fn solve(&self, side: Side, b: Vec<Wide>) -> Result<Solution<Wide>> {
-        self.system.host.go_on()?;
+        self.system.host.check_cancelled()?;
         let mut values = b.clone();
         let mut bound = self.factored.substitute(side, &mut values);
         // The residual often proves more, but not if b is lost in the rounding of x.
@@ -83,8 +83,8 @@ impl<T: Signed> Solver<Wide> for Elimination<'_, T> {
             return moments_in_turn(self, start, b);
         }
         let (totals, visits) = rayon::join(
-            || self.solve(Side::Direct, b),
-            || self.solve(Side::Transposed, start.to_vec()),
+            || self.solve(Side::Backward, b),
+            || self.solve(Side::Forward, start.to_vec()),
         );
         let (totals, visits) = (totals?, visits?);
         Ok([totals.weighted(start, 0.0), totals.weighted(&visits.values, visits.bound)])

@@ -14,7 +14,7 @@ use crate::error::{ErrorKind, Result};
 use crate::number::{Quantity, Wide};
 
 /// A factorisation of more operations than this, some ten seconds' worth, is a last resort.
-const RUINOUS_FLOPS: f64 = 1e12;
+const MAX_DIRECT_FLOPS: f64 = 1e12;
 /// The loosest bound that iteration may have.
 const LOOSEST: f64 = 1e-7;
 
@@ -59,7 +59,7 @@ impl<T: Signed> Floating<T> {
             Self { system: system.clone(), matrix, allowance, levels, affordable, ruinous };
         match allowance.map(|allowance| allowance.rival) {
             Some(0.0) => {}
-            Some(rival @ ..RUINOUS_FLOPS) => {
+            Some(rival @ ..MAX_DIRECT_FLOPS) => {
                 if let Some(factored) = solver.factored(rival)? {
                     (solver.allowance, solver.affordable) = (None, Some(factored).into());
                 }
@@ -74,11 +74,11 @@ impl<T: Signed> Floating<T> {
 
     fn factored(&self, most_flops: f64) -> Result<Option<Factorisation>> {
         let factored = Factorisation::new(&self.system, &self.matrix, most_flops).ok();
-        self.system.host.go_on().map(|()| factored)
+        self.system.host.check_cancelled().map(|()| factored)
     }
 
     fn affordable(&self) -> Result<Option<&Factorisation>> {
-        kept(&self.affordable, || self.factored(RUINOUS_FLOPS)).map(Option::as_ref)
+        kept(&self.affordable, || self.factored(MAX_DIRECT_FLOPS)).map(Option::as_ref)
     }
 
     fn in_turn<R>(
@@ -150,7 +150,7 @@ impl<T: Signed> Estimator for Floating<T> {
                 )
             }
         };
-        self.system.host.go_on()?;
+        self.system.host.check_cancelled()?;
         Ok((values.into_iter().map(|x| (x * factor).to_f64()).collect(), bound))
     }
 }

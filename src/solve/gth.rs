@@ -53,7 +53,7 @@ impl<T: Scalar> Gth<T> {
         let mut matrix = Cow::Borrowed(matrix);
         let mut work = 0.0;
         while !states.is_empty() {
-            host.go_on()?;
+            host.check_cancelled()?;
             let inward = inward_degrees(&matrix.moves);
             let degrees = |k: usize| (inward[k] as usize, matrix.moves.columns(k).len());
             let is_pointless =
@@ -96,10 +96,10 @@ impl<T: Scalar> Gth<T> {
     fn gather(&self, side: Side, x: &mut [T]) {
         for round in &self.rounds {
             match side {
-                Side::Direct => {
+                Side::Backward => {
                     round.shares.iter().for_each(|(i, k, share)| pass(x, *k, share, *i))
                 }
-                Side::Transposed => {
+                Side::Forward => {
                     for (row, (k, inverse)) in round.pivots.iter().enumerate() {
                         if !x[*k as usize].is_zero() {
                             x[*k as usize] = x[*k as usize].times(inverse);
@@ -115,13 +115,13 @@ impl<T: Scalar> Gth<T> {
     fn recover(&self, side: Side, x: &mut [T]) {
         for round in self.rounds.iter().rev() {
             match side {
-                Side::Direct => {
+                Side::Backward => {
                     for (row, (k, inverse)) in round.pivots.iter().enumerate() {
                         round.rows.row(row).for_each(|(j, q)| pass(x, j as u32, q, *k));
                         x[*k as usize] = x[*k as usize].times(inverse);
                     }
                 }
-                Side::Transposed => {
+                Side::Forward => {
                     round.shares.iter().for_each(|(i, k, share)| pass(x, *i, share, *k))
                 }
             }
@@ -133,8 +133,8 @@ impl<T: Scalar> Gth<T> {
     pub(super) fn between(&self, mut left: Vec<T>, mut right: Vec<T>) -> T {
         debug_assert!(self.rest.is_none());
         rayon::join(
-            || self.gather(Side::Transposed, &mut left),
-            || self.gather(Side::Direct, &mut right),
+            || self.gather(Side::Forward, &mut left),
+            || self.gather(Side::Backward, &mut right),
         );
         let mut sum = T::zero();
         for (k, _) in self.rounds.iter().flat_map(|round| &round.pivots) {

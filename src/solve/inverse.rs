@@ -52,8 +52,8 @@ impl Approximate for Inverse {
     fn approximate(&self, side: Side, b: &[f64], _: Option<Vec<f64>>, _: f64) -> Approximation {
         let b = DVectorView::from(b);
         let high = match side {
-            Side::Direct => (&self.inverse * b).data.into(),
-            Side::Transposed => self.inverse.tr_mul(&b).data.into(),
+            Side::Backward => (&self.inverse * b).data.into(),
+            Side::Forward => self.inverse.tr_mul(&b).data.into(),
         };
         Approximation { high, low: Vec::new() }
     }

@@ -12,10 +12,12 @@ mod iterative;
 mod markowitz;
 mod matrix;
 mod order;
+mod passage;
 mod reduction;
 mod residual;
 mod signed;
 mod solver;
+mod stationary;
 mod structure;
 mod system;
 #[cfg(test)]
@@ -24,11 +26,13 @@ mod tests;
 pub(crate) use exact::admit as admit_exactly;
 pub(crate) use floating::estimator;
 pub(crate) use fronts::{Entry, add_product};
+pub(crate) use passage::FirstPassage;
 pub(crate) use reduction::{Next, Reduction, Row};
 pub(crate) use solver::{Estimator, Side, Solution, Solver, kept};
+pub(crate) use stationary::{closed_classes, stationary};
 pub(crate) use system::System;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::number::{Fraction, Real, Wide};
 
 /// How to solve in floating point.
@@ -61,12 +65,7 @@ impl Solvable for Wide {
 }
 
 impl Solvable for Fraction {
-    fn solver(system: &System, method: Method, _: usize) -> Result<Box<dyn Solver<Self>>> {
-        match method {
-            Method::Elimination => exact::solver(system),
-            Method::Inverse => {
-                Err(Error::invalid("{method=inverse} works in doubles; leave it out with {exact}"))
-            }
-        }
+    fn solver(system: &System, _: Method, _: usize) -> Result<Box<dyn Solver<Self>>> {
+        exact::solver(system)
     }
 }

@@ -102,7 +102,7 @@ impl Reduction {
             states.iter().map(|state| watched.binary_search(state).is_ok()).collect();
         let mut left: Vec<u32> = (0..states.len() as u32).collect();
         loop {
-            host.go_on()?;
+            host.check_cancelled()?;
             let inward = inward_degrees(&matrix.moves);
             let chosen = choose_among(&matrix.moves, &inward, |k| !is_watched[left[k] as usize]);
             if chosen.is_empty() {

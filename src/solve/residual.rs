@@ -53,7 +53,7 @@ impl Residuals {
                     if over.is_zero() { f64::INFINITY } else { (residual / over).to_f64() }
                 };
                 let (rho, eta) =
-                    (ratio(b), if side == Side::Direct { ratio(size) } else { f64::INFINITY });
+                    (ratio(b), if side == Side::Backward { ratio(size) } else { f64::INFINITY });
                 let bin =
                     &mut bins[1023usize.saturating_sub((rho.to_bits() >> 52) as usize).min(63)];
                 *bin = [bin[0].max(rho), bin[1] + eta];
@@ -95,7 +95,7 @@ fn rows<T: Signed>(
     let states = (0..high.len()).into_par_iter().with_min_len(256);
     match side {
         // (A x)ᵢ = exitᵢ xᵢ + Σ pᵢⱼ (xᵢ − xⱼ). The differences keep the rounding small.
-        Side::Direct => states
+        Side::Backward => states
             .map(|i| {
                 let mut sum = matrix.exits[i].times(&high[i]);
                 let mut size = sum.abs();
@@ -114,7 +114,7 @@ fn rows<T: Signed>(
                 row(i, sum, size, matrix.moves.span(i).len(), lows)
             })
             .collect(),
-        Side::Transposed => {
+        Side::Forward => {
             let mut inflows = vec![(T::zero(), 0); high.len()];
             matrix.moves.entries().for_each(|(i, j, p)| {
                 inflows[j] = (inflows[j].0 + p.times(&high[i]), inflows[j].1 + 1);

@@ -9,9 +9,9 @@ use crate::number::{Quantity, Real, Wide, compounded, relative_bound};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Side {
     /// x = N b: what each start collects, if a visit to state i earns bᵢ.
-    Direct,
+    Backward,
     /// x = Nᵀ b: the visits to each state, if walks start in state i with chance bᵢ.
-    Transposed,
+    Forward,
 }
 
 /// A vector whose every entry, however small, is within a relative `bound` of the truth.
@@ -56,9 +56,12 @@ pub(super) fn moments_in_turn<T: Real>(
     start: &[T],
     b: Vec<T>,
 ) -> Result<[Quantity; 2]> {
-    let once = solver.solve(Side::Direct, b)?;
+    let once = solver.solve(Side::Backward, b)?;
     let first = once.weighted(start, 0.0);
-    Ok([first, solver.solve(Side::Direct, once.values)?.loosened(once.bound).weighted(start, 0.0)])
+    Ok([
+        first,
+        solver.solve(Side::Backward, once.values)?.loosened(once.bound).weighted(start, 0.0),
+    ])
 }
 
 /// Applies N to vectors of either sign, for a caller that checks what comes out.

@@ -5,7 +5,7 @@ use std::ops::{Deref, RangeInclusive};
 use super::matrix::Matrix;
 use super::structure::Structure;
 use crate::chain::graph::Components;
-use crate::chain::{Chain, Sparse};
+use crate::chain::{Absorbing, Chain, Class, Sparse};
 use crate::host::Host;
 use crate::number::{Number, Real, Scalar, Wide};
 
@@ -65,6 +65,21 @@ impl<'a> System<'a> {
             block_ends.push(states.len());
         }
         Self::new(chain, states, block_ends, host)
+    }
+
+    /// The system of a walk's transient states whose class passes the test.
+    pub(crate) fn of_classes(
+        walk: &Absorbing<'a>,
+        is_kept: impl Fn(Class) -> bool,
+        host: &Host,
+    ) -> Self {
+        let mut states = Vec::new();
+        let mut block_ends = Vec::new();
+        for (_, members) in walk.transient_classes().filter(|&(class, _)| is_kept(class)) {
+            states.extend(members);
+            block_ends.push(states.len());
+        }
+        Self::new(walk.chain, states, block_ends, host)
     }
 
     /// The system in which walks stop at one more state.

@@ -23,7 +23,7 @@ use crate::maze::{Corridor, Rule};
 use crate::number::{Number, Quantity, Scalar, relative_bound};
 use crate::testing::{Dice, assert_within_bound, seeded};
 
-const SIDES: [Side; 2] = [Side::Direct, Side::Transposed];
+const SIDES: [Side; 2] = [Side::Backward, Side::Forward];
 
 /// The system of every state but the exit.
 fn system(chain: &Chain) -> System<'_> {
@@ -48,7 +48,7 @@ fn textbook(system: &System, side: Side, mut x: Vec<Fraction>) -> Vec<Fraction> 
     let mut a = vec![vec![Fraction::ZERO; size]; size];
     (0..size).for_each(|i| a[i][i] = matrix.diagonal(i));
     for (i, j, p) in matrix.moves.entries() {
-        *(if side == Side::Direct { &mut a[i][j] } else { &mut a[j][i] }) = -p;
+        *(if side == Side::Backward { &mut a[i][j] } else { &mut a[j][i] }) = -p;
     }
     for k in 0..size {
         for i in (0..size).filter(|&i| i != k) {
@@ -131,8 +131,8 @@ proptest! {
             prop_assert_eq!(&thin.solve(side, b.clone()).unwrap().values, &want);
             prop_assert_eq!(&lifting.solve(side, b.clone()).unwrap().values, &want);
         }
-        let once = textbook(&system, Side::Direct, ones.clone());
-        let twice = textbook(&system, Side::Direct, once.clone());
+        let once = textbook(&system, Side::Backward, ones.clone());
+        let twice = textbook(&system, Side::Backward, once.clone());
         let want = [once, twice].map(|x| x[size / 2].clone().quantity(0.0));
         prop_assert_eq!(&thin.moments(&single, ones.clone()).unwrap(), &want);
         prop_assert_eq!(&lifting.moments(&single, ones).unwrap(), &want);
@@ -265,7 +265,7 @@ fn dissection_matches_plain_elimination_on_any_number_of_threads() {
 }
 
 fn times(solver: &dyn Solver<Wide>, system: &System) -> Vec<Wide> {
-    solver.solve(Side::Direct, vec![Wide::ONE; system.size()]).unwrap().values
+    solver.solve(Side::Backward, vec![Wide::ONE; system.size()]).unwrap().values
 }
 
 #[test]
@@ -322,7 +322,7 @@ fn iteration_soon_gives_up_on_a_well_that_is_too_deep_for_it() {
     let host = &Host::in_memory().cancel_when(move || count.fetch_add(1, Relaxed) == usize::MAX);
     let method = &Iterative { matrix, levels, allowance, host };
     let solver = Certified { system, matrix, method, tolerance: 1e-7, refusal: "" };
-    assert!(solver.solve(Side::Direct, vec![Wide::ONE; system.size()]).is_err());
+    assert!(solver.solve(Side::Backward, vec![Wide::ONE; system.size()]).is_err());
     assert!(asked.load(Relaxed) < allowance.patience, "{asked:?} iterations");
 }
 
@@ -405,7 +405,7 @@ fn a_right_hand_side_with_a_tiny_entry_is_certified_too() {
     let mut b = vec![Wide::ONE; system.size()];
     (b[1], b[2]) = (1e-20.into(), Wide::two_to(-5000));
     let [got, want] = [&solver as &dyn Solver<Wide>, &Plain::new(system)]
-        .map(|solver| solver.solve(Side::Direct, b.clone()).unwrap());
+        .map(|solver| solver.solve(Side::Backward, b.clone()).unwrap());
     (0..b.len()).for_each(|i| assert_within_bound(&got.quantity(i), &want.quantity(i), 1e-8));
 }
 

@@ -1,8 +1,9 @@
 //! How far a simulated mean may lie from a right answer.
 
 use crate::analysis::Question;
+use crate::analysis::query::Slowest;
 use crate::error::Result;
-use crate::number::{Quantity, Wide};
+use crate::number::Wide;
 use crate::simulate::{Course, Splitting};
 
 /// What the solver says of the time T that walks take.
@@ -75,11 +76,10 @@ pub(super) fn levels_suit(question: &Question, course: &Course, run: &Splitting)
 
     let targets =
         until_home.endings().iter().filter(|ending| ending.is_target).map(|ending| ending.state);
-    let mut until_either =
+    let until_either =
         question.clone().from(course.states.iter().copied()).to(targets.chain([home]));
-    until_either.wants.slowest = true;
     let unit = if question.chain.has_rates { run.excursion_length } else { Wide::ONE };
-    let deepest = until_either.solve()?.slowest.as_ref().and_then(Quantity::to_wide);
+    let deepest = until_either.ask(&Slowest)?.to_wide();
     let deepest = deepest.map_or(f64::INFINITY, |time| (time / unit).to_f64());
     Ok(course.edges().all(is_sampled) && deepest <= walkers / 10.0)
 }

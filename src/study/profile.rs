@@ -2,7 +2,8 @@
 
 use super::Simulation;
 use super::simulation::counting_jumps;
-use crate::analysis::{Problem, Question};
+use crate::analysis::Question;
+use crate::analysis::query::Quantiles;
 use crate::error::{Error, Result};
 use crate::host::Progress;
 use crate::number::{Fraction, Number, Quantity, UNIT_ROUNDOFF, Wide};
@@ -59,11 +60,9 @@ impl Profile {
         simulation: Option<&Simulation>,
         progress: Progress,
     ) -> Result<Self> {
-        let mut question = counting_jumps(question.clone());
+        let question = counting_jumps(question.clone());
         let has_rates = question.chain.has_rates;
-        question.wants.distribution = true;
-        let problem = Problem::new(&question)?;
-        let answer = problem.answer()?;
+        let (problem, answer) = question.solved(&[&Quantiles(Vec::new())])?;
         let (Some(mean), reach) = (answer.steps_given_reached(), answer.reach_probability()) else {
             return Err(Error::invalid(
                 "the target cannot be reached, so there is no distribution to draw",
@@ -72,10 +71,11 @@ impl Profile {
         let lengths = simulation
             .map(|simulation| simulation.lengths(&problem, &answer, progress))
             .transpose()?;
-        let mut distribution = problem.distribution()?;
+        let mut distribution = problem.cdf()?;
         let ever = reach.to_wide().unwrap_or(Wide::ONE);
         // Real times have no least step, so the walks that take none do not set their scale.
-        let at_once = if has_rates { distribution.within(&Number::ZERO)?.to_wide() } else { None };
+        let at_once =
+            if has_rates { distribution.within(&Fraction::ZERO)?.to_wide() } else { None };
         let at_once = at_once.unwrap_or(Wide::ZERO).min(ever);
         let mut time_for = |share: f64| -> Result<Wide> {
             let share = (at_once + (ever - at_once) * share).to_fraction();

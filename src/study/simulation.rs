@@ -2,6 +2,7 @@
 
 use super::agreement::{Moments, levels_suit, standard_errors_allowed};
 use super::estimate::{Estimate, Sampling, Verdict, measured};
+use crate::analysis::query::Slowest;
 use crate::analysis::{Answer, Problem, Question};
 use crate::chain::Reward;
 use crate::error::{Error, Result};
@@ -89,17 +90,15 @@ impl Simulation {
     /// If the question has no answer, the target may be missed, or a direct run would need more
     /// than 10¹² steps.
     pub fn run(&self, question: &Question, progress: Progress) -> Result<Estimate> {
-        let mut question = counting_jumps(question.bare());
-        question.wants.slowest = true;
-        let problem = Problem::new(&question)?;
-        self.check(&problem, &problem.answer()?, progress)
+        let (problem, answer) = counting_jumps(question.bare()).solved(&[])?;
+        self.check(&problem, &answer, progress)
     }
 
     fn check(&self, problem: &Problem, answer: &Answer, progress: Progress) -> Result<Estimate> {
         let (question, watch) = (&problem.question, &watch(problem, progress));
         // The plan refuses traps, which a course cannot hold.
         let (sampling, walks) = self.plan(question, answer)?;
-        let course = course(problem);
+        let course = course(problem)?;
         let expected = answer.expected_steps().to_wide().unwrap_or(Wide::ZERO);
         let solver_doubt = expected * (2.0 * answer.expected_steps().error_bound() + 1e-14);
         let verdict = |mean: Wide, allowance: Wide| match (mean - expected).abs()
@@ -112,12 +111,13 @@ impl Simulation {
             || course.states.is_empty()
         {
             let sample = direct(&course, walks, MOST_STEPS as u64, self.seed, watch);
-            question.host.go_on()?;
+            question.host.check_cancelled()?;
             let sample = sample.ok_or_else(overlong)?;
             // Times are judged in a unit so short that they are as good as steps.
             let is_timed = question.chain.has_rates && !expected.is_zero();
             let unit = if is_timed { expected * 1e-6 } else { Wide::ONE };
-            let allowance = moments(answer, unit).allowance(walks as f64, self.false_alarm_rate);
+            let moments = moments(answer, &problem.ask(&Slowest)?, unit);
+            let allowance = moments.allowance(walks as f64, self.false_alarm_rate);
             let verdict = match (sample.mean, allowance.is_finite()) {
                 (Some(mean), true) => verdict(mean, unit * allowance),
                 _ => Verdict::Inconclusive(
@@ -135,7 +135,7 @@ impl Simulation {
                 self.seed,
                 watch,
             );
-            question.host.go_on()?;
+            question.host.check_cancelled()?;
             let allowed = standard_errors_allowed(run.repeats, self.false_alarm_rate);
             let verdict = match (run.doubt, run.sample.mean.zip(run.sample.standard_error)) {
                 (None, Some((mean, error))) => match verdict(mean, error * allowed) {
@@ -177,13 +177,13 @@ impl Simulation {
         let (_, walks) = self.clone().sampling(Sampling::Direct).plan(question, answer)?;
         question.host.ensure_room(32.0 * walks as f64, "the lengths of so many walks")?;
         let lengths = lengths(
-            &course(problem),
+            &course(problem)?,
             walks,
             MOST_STEPS as u64,
             self.seed,
             &watch(problem, progress),
         );
-        question.host.go_on().and(lengths.ok_or_else(overlong))
+        question.host.check_cancelled().and(lengths.ok_or_else(overlong))
     }
 
     /// The method, and the number of direct walks. This is all that the solver has a say in.
@@ -260,17 +260,18 @@ fn watch(problem: &Problem, progress: Progress) -> impl Fn(f64) -> bool + Sync {
     let host = &problem.question.host;
     move |share| {
         progress(share);
-        host.go_on().is_ok()
+        host.check_cancelled().is_ok()
     }
 }
 
-fn course(Problem { question, walk, .. }: &Problem) -> Course {
+fn course(problem: &Problem) -> Result<Course> {
+    let walk = problem.absorbing()?;
     let is_on_the_way = |&state: &usize| walk.class(state).is_reachable && !walk.is_target(state);
-    let states = (0..question.chain.state_count()).filter(is_on_the_way).collect();
-    Course::new(question.chain, states, walk.start_chances())
+    let states = (0..walk.chain.state_count()).filter(is_on_the_way).collect();
+    Ok(Course::new(walk.chain, states, walk.start_chances()))
 }
 
-fn moments(answer: &Answer, unit: Wide) -> Moments {
+fn moments(answer: &Answer, slowest: &Quantity, unit: Wide) -> Moments {
     let at_most = |figure: Option<&Quantity>, unit: Wide| {
         let most = |figure: &Quantity| {
             Some((figure.to_wide()? / unit).to_f64() / (1.0 - figure.error_bound()).max(0.0))
@@ -279,7 +280,7 @@ fn moments(answer: &Answer, unit: Wide) -> Moments {
     };
     let mean =
         answer.expected_steps().to_wide().map_or(f64::INFINITY, |mean| (mean / unit).to_f64());
-    let slowest = at_most(answer.slowest.as_ref(), unit).max(1.0);
+    let slowest = at_most(Some(slowest), unit).max(1.0);
     // Should the variance be unknown, E[T²] ≤ 2 τ E[T] still holds.
     Moments {
         mean,

@@ -21,7 +21,7 @@ const MAZE: &str = "this looks like a maze of 0s and 1s; say so with {format=maz
                     {format=matrix} if it is a matrix of links";
 
 /// What else a table may be. Unless it is likely, it only explains why the table is no chain.
-pub(super) struct Likeness {
+pub(super) struct TableKind {
     pub(super) error: Error,
     /// The table is not to be read as weights, unless they are probabilities.
     pub(super) is_likely: bool,
@@ -29,10 +29,10 @@ pub(super) struct Likeness {
     pub(super) is_sure: bool,
 }
 
-pub(super) fn of(grid: &Grid) -> Option<Likeness> {
+pub(super) fn of(grid: &Grid) -> Option<TableKind> {
     let rows: Vec<_> = grid.rows().take(SAMPLE).collect();
     let like = |words, is_likely, is_sure| {
-        Some(Likeness { error: Error::invalid(words), is_likely, is_sure })
+        Some(TableKind { error: Error::invalid(words), is_likely, is_sure })
     };
     let header = header::of_observations(&rows);
     let meanings: Vec<_> =

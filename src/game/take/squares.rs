@@ -48,7 +48,7 @@ pub(super) fn grundy_numbers(largest: usize, host: &Host) -> Result<Vec<u16>> {
     let mut table = Vec::with_capacity(largest + BLOCK);
     let mut block = vec![[[0; NUMBERS + PADDING]; LANES]; BLOCK / LANES];
     for base in (0..=largest).step_by(BLOCK) {
-        host.go_on()?;
+        host.check_cancelled()?;
         // A far square takes every pile of this block to one that is already known.
         let (near, rest) = squares.split_at(up_to(base.min(BLOCK)));
         let (far, late) = rest.split_at(up_to(base) - near.len());

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::plan::Draft;
-use crate::analysis::{Answer, Problem, Question};
+use crate::analysis::{Answer, Question};
 use crate::chain::graph::{UNREACHED, distances};
 use crate::error::Result;
 use crate::maze::{Clock, Guest};
@@ -51,9 +51,8 @@ impl Survey {
     pub(super) fn find(&self, run: &mut Run) -> Result<Figures> {
         let (guest, style) = (self.draft.guest()?, Style::USUAL);
         let mut question = Question::new(guest.chain()).on(&run.host);
-        question.wants.all_states = self.has_heat;
-        let problem = Problem::new(&question)?;
-        let answer = problem.answer()?;
+        question.all_states = self.has_heat;
+        let (problem, answer) = question.solved(&[])?;
         let timing = Timing::new(Clock::default(), None, &problem, &answer)?;
         let (is_sure, mean) = (answer.trap().is_none(), answer.steps_given_reached());
         let (stay, steps) = (timing.stay.as_ref().filter(|_| is_sure), mean.filter(|_| is_sure));

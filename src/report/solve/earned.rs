@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::Solve;
 use super::sampling::StandardErrors;
-use crate::analysis::{Accounting, Accrued, Counting, Problem, Question};
-use crate::chain::Reward;
+use crate::analysis::query::{Accrual, EachState};
+use crate::analysis::{Accounting, Accrued, Counting, Problem};
+use crate::chain::{Absorbing, Reward};
 use crate::error::{Error, Result};
 use crate::maze::Clock;
 use crate::message::{Warning, and_more, listed, quoted};
@@ -21,9 +22,8 @@ use crate::report::walk::Walker;
 const ENDLESS: &str = "a state that the walk never leaves earns for ever; end that with {horizon}, with a \
                        {discount} above 0, or by naming it in {to}";
 
-/// The request's rewards. Without a convention they count until the target, and the question that
-/// is solved has them.
-pub(super) struct Wanted {
+/// The request's rewards. Without a convention they count until the target.
+pub(super) struct Rewards {
     pub(super) columns: Columns,
     pub(super) rewards: Vec<Reward>,
     pub(super) convention: Option<Convention>,
@@ -38,6 +38,12 @@ pub(super) struct Convention {
     count: Option<Counting>,
     #[serde(skip)]
     horizon_words: Option<String>,
+    /// A way of counting alone still counts until the target, even a default one.
+    #[serde(skip)]
+    is_until_target: bool,
+    /// Otherwise only a target that is named stops the walk.
+    #[serde(skip)]
+    has_named_target: bool,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -61,7 +67,7 @@ impl Solve {
         run: &mut Run,
         walker: &Walker,
         clock: Option<Clock>,
-    ) -> Result<Option<Wanted>> {
+    ) -> Result<Option<Rewards>> {
         if self.reward.is_empty() {
             let settings = [
                 ("horizon", self.horizon.is_some()),
@@ -73,14 +79,17 @@ impl Solve {
         let is_counted = self.count.is_some() && run.unit == Unit::Time;
         refuse(&[("count", is_counted)], "steps; with rates a reward is an integral over time")?;
         let (columns, rewards) = Columns::read(run, &self.reward, walker.chain(), walker.guest())?;
-        let convention =
-            self.has_convention().then(|| self.convention(run, &columns, clock)).transpose()?;
-        Ok(Some(Wanted { columns, rewards, convention }))
+        let convention = self
+            .has_convention()
+            .then(|| self.convention(run, walker, &columns, clock))
+            .transpose()?;
+        Ok(Some(Rewards { columns, rewards, convention }))
     }
 
     fn convention(
         &self,
         run: &mut Run,
+        walker: &Walker,
         columns: &Columns,
         clock: Option<Clock>,
     ) -> Result<Convention> {
@@ -91,6 +100,8 @@ impl Solve {
             discount: discounts(self.discount.as_deref().unwrap_or("0"), &columns.names)?,
             count: run.unit.choose(Some(self.count.unwrap_or_default()), None),
             horizon_words,
+            is_until_target: self.horizon.is_none() && self.discount.is_none(),
+            has_named_target: !self.walk.to.is_empty() || !walker.chain().exits.is_empty(),
         })
     }
 }
@@ -158,47 +169,64 @@ fn ambiguity(text: &str, value: &Number) -> Option<String> {
     Some(format!(" {text} may be {fault}"))
 }
 
-impl Wanted {
+impl Rewards {
+    pub(super) fn has_convention(&self) -> bool {
+        self.convention.is_some()
+    }
+
+    pub(super) fn until_target(&self) -> &[Reward] {
+        if self.has_convention() { &[] } else { &self.rewards }
+    }
+
     /// What each column comes to by the convention, or else nothing.
-    pub(super) fn accrued(&self, run: &mut Run, question: &Question) -> Result<Vec<Accrued>> {
-        let Some(Convention { horizon, discount, count, .. }) = &self.convention else {
-            return Ok(Vec::new());
-        };
+    pub(super) fn by_convention(
+        &self,
+        run: &mut Run,
+        problem: &Problem,
+        all_states: bool,
+    ) -> Result<Vec<Accrued>> {
+        let Some(convention) = &self.convention else { return Ok(Vec::new()) };
         run.stage("adding up the rewards");
-        let accounting = horizon.iter().cloned().fold(Accounting::new(), Accounting::horizon);
-        let each = discount.0.iter().map(|(_, discount)| {
-            accounting.clone().discount(discount.clone()).counting(count.unwrap_or_default())
-        });
-        let is_floating =
-            question.is_exact && !each.clone().all(|own| own.is_rational(question.chain));
+        let mut accrued = Vec::new();
+        let mut is_rational = true;
+        // Neighbouring columns with one discount are one query.
+        for alike in convention.discount.0.chunk_by(|one, next| one.1 == next.1) {
+            let accounting = convention.accounting(&alike[0].1);
+            is_rational &= accounting.is_rational(problem.question.chain);
+            let query = Accrual(&self.rewards[accrued.len()..][..alike.len()], &accounting);
+            accrued.extend(if all_states {
+                problem.ask(&EachState(query))
+            } else {
+                problem.ask(&query)
+            }?);
+        }
+        let is_floating = problem.question.is_exact && !is_rational;
         run.warn(is_floating.then(|| no_fractions("rewards with a horizon or a discount")));
-        let accrued =
-            self.rewards.iter().zip(each).map(|(reward, own)| question.accrued(reward, &own));
-        let accrued = accrued.collect::<Result<Vec<_>>>()?;
         let is_endless = accrued.iter().any(|own| own.total().is_none_or(Quantity::is_infinite));
         run.warn(is_endless.then(|| Warning::note(ENDLESS)));
         Ok(accrued)
     }
 
-    /// A state's reward is earned by a step from it, and no step is taken from the target. By a
-    /// convention, only a target that is named stops the walk.
-    pub(super) fn unearned(&self, problem: &Problem, is_named: bool) -> Option<Warning> {
+    /// A state's reward is earned by a step from it, and no step is taken from the target.
+    pub(super) fn unearned(&self, walk: &Absorbing) -> Option<Warning> {
         let is_lost =
-            |(state, value): &&(usize, Number)| problem.walk.is_target(*state) && !value.is_zero();
+            |(state, value): &&(usize, Number)| walk.is_target(*state) && !value.is_zero();
         let paid = self.rewards.iter().flat_map(|reward| &reward.per_state).filter(is_lost);
         let paid: std::collections::BTreeSet<_> = paid.map(|&(state, _)| state).collect();
-        let first = paid.first().filter(|_| self.convention.is_none() || is_named)?;
+        let stops =
+            self.convention.as_ref().is_none_or(|own| own.is_until_target || own.has_named_target);
+        let first = paid.first().filter(|_| stops)?;
         Some(Warning::note(format!(
             "the reward of the target {}{} is not earned, since the walk stops there; to pay it on \
              arrival, put it on the transitions into the target",
-            quoted(&problem.question.chain.name(*first)),
+            quoted(&walk.chain.name(*first)),
             and_more(paid.len())
         )))
     }
 }
 
 impl Earned {
-    pub(super) fn new(wanted: Wanted, accrued: &[Accrued]) -> Self {
+    pub(super) fn new(wanted: Rewards, accrued: &[Accrued]) -> Self {
         let totals = accrued.iter().map(|accrued| accrued.total.clone()).collect();
         let (expected_reward, expected_rewards) = wanted.columns.split(totals);
         Self { expected_reward, expected_rewards, convention: wanted.convention }
@@ -230,6 +258,16 @@ impl Earned {
 }
 
 impl Convention {
+    fn accounting(&self, discount: &Number) -> Accounting {
+        let accounting =
+            Accounting::new().discount(discount.clone()).counting(self.count.unwrap_or_default());
+        match &self.horizon {
+            Some(horizon) => accounting.horizon(horizon.clone()),
+            None if self.is_until_target => accounting.until_the_target(),
+            None => accounting,
+        }
+    }
+
     fn words(&self, unit: Unit) -> String {
         let span = match &self.horizon_words {
             Some(words) => format!("{} {words}", unit.choose("over", "until")),

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::analysis::query::Mean;
 use crate::analysis::{Answer, Question};
 use crate::error::Result;
 use crate::maze::{Guest, Route, Rule};
@@ -30,14 +31,14 @@ impl Comparison {
         let rule = guest.rule();
         let other_rule = rule.other();
         let other = Guest::new(guest.maze(), other_rule, route)?;
-        let solved = question.of(other.chain()).solve();
-        run.host.go_on()?;
+        let solved = question.of(other.chain()).ask(&Mean);
+        run.host.check_cancelled()?;
         // A figure that nobody asked for must not cost them the answer.
         let no_answer = Message::from(format!("no answer under {other_rule}: "));
         run.warn(
             solved.as_ref().err().map(|error| Warning::note(no_answer.joined(&error.message()))),
         );
-        let other_rule_expected_steps = solved.ok().map(|answer| answer.expected_steps);
+        let other_rule_expected_steps = solved.ok();
         Ok(Self {
             rule,
             other_rule,

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::earned::Wanted;
-use crate::analysis::{Answer, Measure, Problem};
+use super::earned::Rewards;
+use crate::analysis::query::{self, Measure};
+use crate::analysis::{Answer, Problem};
 use crate::error::Result;
 use crate::message::Warning;
 use crate::number::Quantity;
@@ -35,9 +36,10 @@ impl StandardErrors {
         run: &mut Run,
         problem: &Problem,
         answer: &Answer,
-        rewards: Option<&Wanted>,
+        rewards: Option<&Rewards>,
     ) -> Result<Self> {
-        let (walk, endings) = (&problem.walk, answer.endings());
+        let walk = problem.absorbing()?;
+        let endings = answer.endings();
         let lists_endings = endings.len() <= MOST_ENDINGS;
         run.warn((!lists_endings).then(|| {
             Warning::note(format!(
@@ -63,7 +65,7 @@ impl StandardErrors {
             measures.extend((0..endings.len() as u32).map(Measure::Ending));
         }
         measures.extend(rewards.iter().flat_map(|own| &own.rewards).map(Measure::Reward));
-        let mut errors = problem.standard_errors(&measures)?.into_iter();
+        let mut errors = problem.ask(&query::StandardErrors(&measures))?.into_iter();
 
         let none = Quantity::rounded(0.0.into(), 0.0);
         let mut found = Self { reach_probability: Some(none.clone()), ..Self::default() };
@@ -78,7 +80,7 @@ impl StandardErrors {
             true => names.zip(&mut errors).collect(),
             false => names.map(|name| (name, none.clone())).collect(),
         });
-        if let Some(Wanted { columns, .. }) = rewards {
+        if let Some(Rewards { columns, .. }) = rewards {
             (found.expected_reward, found.expected_rewards) = columns.split(errors.collect());
         }
         Ok(found)

@@ -5,8 +5,9 @@ use std::iter::once;
 
 use serde::{Serialize, Serializer};
 
-use super::earned::Wanted;
-use crate::analysis::{Effect, Measure, Problem};
+use super::earned::Rewards;
+use crate::analysis::Problem;
+use crate::analysis::query::{self, Effect, Measure};
 use crate::chain::Names;
 use crate::error::{Error, Result};
 use crate::message::Warning;
@@ -31,8 +32,8 @@ pub(super) struct Sensitivity {
 struct Effects(Vec<Effect>, Names);
 
 impl Sensitivity {
-    pub(super) fn new(run: &mut Run, problem: &Problem, rewards: Option<&Wanted>) -> Result<Self> {
-        let can_miss = problem.walk.can_miss();
+    pub(super) fn new(run: &mut Run, problem: &Problem, rewards: Option<&Rewards>) -> Result<Self> {
+        let can_miss = problem.absorbing()?.can_miss();
         let (measure, key, figure) = match rewards {
             Some(_) if can_miss => {
                 return Err(Error::invalid(
@@ -40,7 +41,7 @@ impl Sensitivity {
                      endings to {to}, or leave out {reward}",
                 ));
             }
-            Some(Wanted { columns, rewards, .. }) => {
+            Some(Rewards { columns, rewards, .. }) => {
                 let best = columns.best.unwrap_or(0);
                 let name = if rewards.len() > 1 { &columns.names[best] } else { "reward" };
                 let key =
@@ -53,7 +54,7 @@ impl Sensitivity {
             None => (Measure::Time, run.unit.mean(()).0, run.unit.mean_label(true).to_lowercase()),
         };
         run.stage("finding what matters");
-        let effects = problem.effects(measure)?;
+        let effects = problem.ask(&query::Sensitivity(measure))?;
         let doubt = effects.iter().map(|own| own.elasticity.1).fold(Wide::ZERO, Wide::max);
         run.warn((doubt > 1e-4.into()).then(|| {
             let doubt = Quantity::rounded(doubt * 1.1, 0.0);
@@ -100,15 +101,13 @@ impl Serialize for Effects {
             derivative_error: Quantity,
             elasticity_error: Quantity,
         }
-        serializer.collect_seq(self.0.iter().map(|Effect { from, to, derivative, elasticity }| {
-            Entry {
-                from: self.1.of(*from),
-                to: self.1.of(*to),
-                derivative: &derivative.0,
-                elasticity: &elasticity.0,
-                derivative_error: Quantity::rounded(derivative.1, 0.0),
-                elasticity_error: Quantity::rounded(elasticity.1, 0.0),
-            }
+        serializer.collect_seq(self.0.iter().map(|effect| Entry {
+            from: self.1.of(effect.from),
+            to: self.1.of(effect.to),
+            derivative: effect.derivative(),
+            elasticity: effect.elasticity(),
+            derivative_error: effect.derivative_error(),
+            elasticity_error: effect.elasticity_error(),
         }))
     }
 }

@@ -1,11 +1,10 @@
-//! What `solve` is asked about the distribution.
-
-use std::sync::Arc;
+//! What `solve` is asked about a time.
 
 use serde::Serialize;
 
 use super::Solve;
-use crate::analysis::{Problem, Question};
+use crate::analysis::query::{After, Quantiles, WithinAndBeyond};
+use crate::analysis::{Figures, Problem};
 use crate::error::Result;
 use crate::maze::Clock;
 use crate::message::Warning;
@@ -15,14 +14,22 @@ use crate::report::moment::{Moment, no_fractions, number};
 use crate::report::run::Run;
 use crate::report::walk::Walker;
 
-/// The request's times, and its shares after their words.
-pub(super) struct Asked {
+/// The queries, with the words in which their times and shares were given.
+pub(super) struct Times {
     within: Option<Moment>,
-    quantiles: Vec<(String, Number)>,
     after: Option<Moment>,
+    pub(super) quantiles: Option<Quantiles>,
+    shares: Vec<String>,
 }
 
-#[derive(Debug, Default, Serialize)]
+/// What those come to.
+pub(super) struct AtTimes {
+    within: Option<[Quantity; 2]>,
+    quantiles: Option<Vec<Quantity>>,
+    after: Option<Figures>,
+}
+
+#[derive(Debug, Serialize)]
 pub(super) struct Tails {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) within: Option<Quantity>,
@@ -42,57 +49,68 @@ pub(super) struct Tails {
 }
 
 impl Solve {
-    pub(super) fn asked(&self, run: &mut Run, clock: Option<Clock>) -> Result<Asked> {
-        let mut time = |setting, text: &Option<String>| {
-            text.as_ref().map(|text| Moment::read(run, setting, text, clock)).transpose()
-        };
-        let share = |text: &str| Ok((text.to_owned(), number("quantiles", text)?));
+    pub(super) fn times(&self, run: &mut Run, clock: Option<Clock>) -> Result<Times> {
+        let within = self
+            .within
+            .as_ref()
+            .map(|text| Moment::read(run, "within", text, clock))
+            .transpose()?;
         let shares = distinct(self.quantiles.iter().map(String::as_str));
-        Ok(Asked {
-            within: time("within", &self.within)?,
-            quantiles: shares.into_iter().map(share).collect::<Result<_>>()?,
-            after: time("after", &self.after)?,
+        let values = shares.iter().map(|text| number("quantiles", text)).collect::<Result<_>>()?;
+        Ok(Times {
+            within,
+            after: self
+                .after
+                .as_ref()
+                .map(|text| Moment::read(run, "after", text, clock))
+                .transpose()?,
+            quantiles: (!shares.is_empty()).then_some(Quantiles(values)),
+            shares: shares.into_iter().map(str::to_owned).collect(),
         })
     }
 }
 
-impl Asked {
-    /// A question without a target poses no problem, and is asked only what needs none.
-    pub(super) fn answer(
-        self,
-        run: &mut Run,
-        question: &Question,
-        problem: Option<&Arc<Problem>>,
-        walker: &Walker,
-    ) -> Result<Tails> {
+impl Times {
+    pub(super) fn are_asked(&self) -> bool {
+        self.within.is_some() || self.quantiles.is_some() || self.after.is_some()
+    }
+
+    pub(super) fn evaluate(&self, run: &mut Run, problem: &Problem) -> Result<AtTimes> {
         run.stage("finding the distribution");
-        let mut tails = Tails::default();
-        let needs_target = self.within.is_some() || !self.quantiles.is_empty();
-        let is_asked = needs_target || self.after.is_some();
-        let is_floating = is_asked && question.is_exact && !question.has_exact_times();
+        let question = &problem.question;
+        let is_floating = self.are_asked() && question.is_exact && !question.has_exact_times();
         run.warn(is_floating.then(|| no_fractions("quantiles and the chances at a time")));
-        if let Some(problem) = problem.filter(|_| needs_target) {
-            let mut distribution = problem.distribution()?;
-            if let Some(Moment { words, value }) = &self.within {
-                question.check_rounding(Some(value))?;
-                (tails.within_time, tails.within) =
-                    (words.clone(), Some(distribution.within(value)?));
-            }
-            for (words, share) in self.quantiles {
-                let steps = distribution.quantile(&share)?;
-                run.warn(unsettled(&words, &steps).filter(|_| !question.chain.has_rates));
-                tails.quantiles.get_or_insert(Named(Vec::new())).0.push((words, steps));
-                tails.shares.push(share);
-            }
-            tails.beyond = self.within.map(|time| distribution.beyond(&time.value)).transpose()?;
+        Ok(AtTimes {
+            within: problem
+                .ask(&self.within.as_ref().map(|time| WithinAndBeyond(time.value.clone())))?,
+            quantiles: problem.ask(&self.quantiles)?,
+            after: problem.ask(&self.after.as_ref().map(|time| After(time.value.clone())))?,
+        })
+    }
+}
+
+impl Tails {
+    pub(super) fn new(run: &mut Run, walker: &Walker, times: Times, found: AtTimes) -> Self {
+        let chain = walker.chain();
+        let quantiles: Option<Named> =
+            found.quantiles.map(|own| times.shares.into_iter().zip(own).collect());
+        for (share, steps) in quantiles.iter().flat_map(|own| &own.0).filter(|_| !chain.has_rates) {
+            run.warn(unsettled(share, steps));
         }
-        if let Some(Moment { words, value }) = self.after {
-            let chances = walker.summed(question.after(&value)?);
-            let named = |(state, chance)| (walker.chain().name(state).into_owned(), chance);
-            (tails.after_time, tails.after) =
-                (words, Some(chances.into_iter().map(named).collect()));
+        let after = found.after.map(|chances| {
+            let chances = walker.summed(chances).into_iter();
+            chances.map(|(state, chance)| (chain.name(state).into_owned(), chance)).collect()
+        });
+        let (within, beyond) = found.within.map(|[within, beyond]| (within, beyond)).unzip();
+        Self {
+            within,
+            beyond,
+            quantiles,
+            after,
+            within_time: times.within.map(|time| time.words).unwrap_or_default(),
+            after_time: times.after.map(|time| time.words).unwrap_or_default(),
+            shares: times.quantiles.map(|own| own.0).unwrap_or_default(),
         }
-        Ok(tails)
     }
 }
 

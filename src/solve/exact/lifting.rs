@@ -62,14 +62,14 @@ impl Lifting {
     fn solve_scaled(&self, side: Side, b: &[Fraction]) -> Result<Vector> {
         let multipliers = &self.whole.multipliers;
         let b = match side {
-            Side::Direct => {
+            Side::Backward => {
                 Vector::new(&b.iter().zip(multipliers).map(|(b, m)| b * m).collect::<Vec<_>>())
             }
-            Side::Transposed => Vector::new(b),
+            Side::Forward => Vector::new(b),
         };
         let mut x = self.lift(side, &b.numerators)?;
         x.denominator *= b.denominator;
-        if side == Side::Transposed {
+        if side == Side::Forward {
             x.numerators.iter_mut().zip(multipliers).for_each(|(x, m)| *x *= m);
         }
         Ok(x)
@@ -85,7 +85,7 @@ impl Lifting {
         let mut digits: Vec<Vec<Residue>> = Vec::new();
         loop {
             for _ in 0..2 + digits.len() / 4 {
-                self.host.go_on()?;
+                self.host.check_cancelled()?;
                 let mut digit: Vec<Residue> = rest.iter().map(Residue::of_integer).collect();
                 self.factors.substitute(side, &mut digit);
                 let as_integers: Vec<IBig> = digit.iter().map(|digit| digit.0.into()).collect();
@@ -108,7 +108,7 @@ impl Lifting {
         for (i, diagonal) in self.whole.diagonal.iter().enumerate() {
             rest[i] -= diagonal * &x[i];
             for (j, entry) in self.whole.matrix.moves.row(i) {
-                let (to, from) = if side == Side::Direct { (i, j) } else { (j, i) };
+                let (to, from) = if side == Side::Backward { (i, j) } else { (j, i) };
                 rest[to] += entry * &x[from];
             }
         }
@@ -170,8 +170,8 @@ impl Solver<Fraction> for Lifting {
     /// As (`start` N)(N `b`), and only the two results are brought to lowest terms.
     fn moments(&self, start: &[Fraction], b: Vec<Fraction>) -> Result<[Quantity; 2]> {
         let (totals, visits) = rayon::join(
-            || self.solve_scaled(Side::Direct, &b),
-            || self.solve_scaled(Side::Transposed, start),
+            || self.solve_scaled(Side::Backward, &b),
+            || self.solve_scaled(Side::Forward, start),
         );
         let totals = totals?;
         Ok([totals.dot(&Vector::new(start)), totals.dot(&visits?)])

@@ -60,7 +60,7 @@ pub(super) fn solver(system: &System) -> Result<Box<dyn Solver<Fraction>>> {
         Ok(lifting) => afford(3.0 * (lifting.widest_step() as f64).powf(1.5) * words * words)
             .map(|()| thin as _),
         Err(error) if error.kind() == ErrorKind::Limit => Err(too_much_work()),
-        Err(_) => system.host.go_on().map(|()| thin as _), // the prime divides a pivot
+        Err(_) => system.host.check_cancelled().map(|()| thin as _), // the prime divides a pivot
     }
 }
 

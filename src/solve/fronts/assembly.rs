@@ -60,7 +60,7 @@ impl<'a, S: Entry> Assembly<'a, S> {
     /// Factors a front whose children are done into `doubles`, which are zero. If those are not
     /// safe, it returns wide factors instead.
     pub(super) fn factor(&self, front: usize, doubles: &mut [f64]) -> Result<Option<Vec<Wide>>> {
-        self.host.go_on()?;
+        self.host.check_cancelled()?;
         let slot = |front: usize| self.updates[front].lock().expect("no holder of the lock panics");
         let children = self.symbolic.children.row(front);
         let updates: Vec<_> =

@@ -25,7 +25,7 @@ pub(super) struct Part<'a> {
 
 impl<'a> Part<'a> {
     pub(super) fn new(symbolic: &'a Symbolic, front: usize, side: Side, half: Half) -> Self {
-        let uses_lower = (side == Side::Direct) == (half == Half::Gather);
+        let uses_lower = (side == Side::Backward) == (half == Half::Gather);
         let border = if uses_lower { &symbolic.sources } else { &symbolic.targets }.columns(front);
         Self { side, half, shape: symbolic.shape(front), pivots: symbolic.pivots(front), border }
     }
@@ -81,14 +81,14 @@ impl<'a> Part<'a> {
             let (own, after) = rest.split_first_mut().expect("a pivot is in its front");
             let border = pivots - k - 1..;
             match (self.side, self.half) {
-                (Side::Direct, Half::Gather) => {
+                (Side::Backward, Half::Gather) => {
                     own.increase(&T::inner(lower, before));
                     *own = own.over(pivot);
                     T::add_multiple(&mut after[border], *own, column);
                 }
-                (Side::Direct, Half::Recover) => own.increase(&T::inner(upper, after)),
-                (Side::Transposed, Half::Gather) => T::add_multiple(after, *own, upper),
-                (Side::Transposed, Half::Recover) => {
+                (Side::Backward, Half::Recover) => own.increase(&T::inner(upper, after)),
+                (Side::Forward, Half::Gather) => T::add_multiple(after, *own, upper),
+                (Side::Forward, Half::Recover) => {
                     own.increase(&T::inner(column, &after[border]));
                     *own = own.over(pivot);
                     T::add_multiple(before, *own, lower);

@@ -66,13 +66,13 @@ impl Coarse {
     /// The share of some `rows` of a residual in the coarse right-hand side.
     pub(super) fn restricted(&self, side: Side, rows: Range<usize>, r: &[f64]) -> Vec<f64> {
         let (of, weights) = (&self.of[rows.clone()], &self.weights[rows]);
-        if self.size() == 1 && side == Side::Direct {
+        if self.size() == 1 && side == Side::Backward {
             return vec![f64::inner(r, weights)];
         }
         // Neighbours add to different sums, which need not wait for one another.
         let mut sums = vec![[0.0; 4]; self.size()];
         for (at, ((&own, r), weight)) in of.iter().zip(r).zip(weights).enumerate() {
-            sums[own as usize][at % 4] += if side == Side::Direct { r * weight } else { *r };
+            sums[own as usize][at % 4] += if side == Side::Backward { r * weight } else { *r };
         }
         sums.iter().map(|sums| sums.iter().sum()).collect()
     }
@@ -89,17 +89,19 @@ impl Coarse {
         for (k, row) in rows() {
             let (before, rest) = x.split_at_mut(k);
             match (side, rest.split_first_mut().expect("a pivot is a state")) {
-                (Side::Direct, (own, _)) => *own = (*own + f64::inner(&row[..k], before)) / row[k],
-                (Side::Transposed, (own, after)) => f64::add_multiple(after, *own, &row[k + 1..]),
+                (Side::Backward, (own, _)) => {
+                    *own = (*own + f64::inner(&row[..k], before)) / row[k]
+                }
+                (Side::Forward, (own, after)) => f64::add_multiple(after, *own, &row[k + 1..]),
             }
         }
         for (k, row) in rows().rev() {
             let (before, rest) = x.split_at_mut(k);
             match (side, rest.split_first_mut().expect("a pivot is a state")) {
-                (Side::Direct, (own, after)) => {
+                (Side::Backward, (own, after)) => {
                     *own += f64::inner(&row[k + 1..][..after.len()], after)
                 }
-                (Side::Transposed, (own, _)) => {
+                (Side::Forward, (own, _)) => {
                     *own /= row[k];
                     f64::add_multiple(before, *own, row);
                 }

@@ -39,14 +39,14 @@ impl Iterative<'_> {
         sums.iter().for_each(|own| f64::add_multiple(&mut z.coarse, 1.0, own));
         coarse.solve(side, &mut z.coarse);
         // Visits are not constant on an aggregate, and nor is anything if the aggregates mix.
-        let crossings = coarse.crossings.as_ref().filter(|_| side == Side::Direct);
+        let crossings = coarse.crossings.as_ref().filter(|_| side == Side::Backward);
         if crossings.is_none() {
             moves.in_pieces([&mut z.fine], |rows, [fine]| {
                 for ((fine, &own), weight) in
                     fine.iter_mut().zip(&coarse.of[rows.clone()]).zip(&coarse.weights[rows])
                 {
                     *fine +=
-                        z.coarse[own as usize] * if side == Side::Direct { 1.0 } else { *weight };
+                        z.coarse[own as usize] * if side == Side::Backward { 1.0 } else { *weight };
                 }
             });
             z.coarse.fill(0.0);
@@ -142,7 +142,11 @@ impl Iterative<'_> {
             if found.iter().all(|own| own.0) {
                 return (x, allowed.iter().all(|&most| most >= 10.0 * floor));
             }
-            if is_stuck || idle == MOST_IDLE || !beta.is_finite() || self.host.go_on().is_err() {
+            if is_stuck
+                || idle == MOST_IDLE
+                || !beta.is_finite()
+                || self.host.check_cancelled().is_err()
+            {
                 break;
             }
         }

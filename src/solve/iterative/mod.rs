@@ -80,11 +80,11 @@ impl Iterative<'_> {
     }
 
     fn moves(&self, side: Side) -> &Sparse<f64> {
-        if side == Side::Direct { &self.matrix.moves } else { &self.transposed().0 }
+        if side == Side::Backward { &self.matrix.moves } else { &self.transposed().0 }
     }
 
     fn packed(&self, side: Side) -> &Packed {
-        if side == Side::Direct { &self.levels.packed } else { &self.transposed().1 }
+        if side == Side::Backward { &self.levels.packed } else { &self.transposed().1 }
     }
 
     fn sweeps(&self, side: Side) -> Option<&Sweeps> {
@@ -112,7 +112,7 @@ impl Iterative<'_> {
         Approximation { high, low }: &Approximation,
     ) -> [f64; 2] {
         let row = self.moves(side).row(i);
-        if side == Side::Transposed {
+        if side == Side::Forward {
             let (inflow, outflow) =
                 (row.map(|(j, p)| p * high[j]).sum::<f64>(), self.levels.diagonal[i] * high[i]);
             return [b + inflow - outflow, outflow.abs()];
@@ -156,9 +156,9 @@ impl Approximate for Iterative<'_> {
                         * (self.moves(side).span(i).len() as f64 + 4.0).sqrt();
                     // Where b is next to nothing, the residual is measured against the solution.
                     *allowed = match side {
-                        Side::Direct if b[i] > 1e-22 * flow => tolerance * b[i],
-                        Side::Direct => tolerance * 1e-6 * flow,
-                        Side::Transposed => tolerance * b[i] + f64::EPSILON * flow,
+                        Side::Backward if b[i] > 1e-22 * flow => tolerance * b[i],
+                        Side::Backward => tolerance * 1e-6 * flow,
+                        Side::Forward => tolerance * b[i] + f64::EPSILON * flow,
                     };
                     *r = if own.abs() > noise { own } else { 0.0 };
                     excess = excess.max(r.abs() / (*allowed + noise).max(1e-290));
@@ -178,7 +178,7 @@ impl Approximate for Iterative<'_> {
                     (*high, *low) = two_sum(sum, *low + first + second);
                 }
             });
-            if is_final && (side == Side::Direct && self.levels.coarse.crossings.is_some()) {
+            if is_final && (side == Side::Backward && self.levels.coarse.crossings.is_some()) {
                 break;
             }
         }

@@ -228,7 +228,7 @@ impl Search {
         while let spent @ ..1.0 =
             self.budget.share_spent(iterations, host.now().saturating_sub(began))
         {
-            host.go_on()?;
+            host.check_cancelled()?;
             progress(spent);
             // The last round cools faster, so as to end with the budget.
             let cooled = (iterations - done_before) as f64 / round.changes;

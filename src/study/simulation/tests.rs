@@ -28,16 +28,11 @@ fn a_wrong_answer_is_objected_to() {
         [(6, Simulation::new().walks(200_000), 1.03), (25, splitting(60_000), 1.15)]
     {
         let chain = corridor(n);
-        let mut question = Question::new(&chain);
-        question.wants.slowest = true;
-        let mut answer = question.solve().unwrap();
-        assert_eq!(
-            simulation.check(&Problem::new(&question).unwrap(), &answer, &|_| ()).unwrap().verdict,
-            Verdict::Agrees
-        );
+        let (problem, mut answer) = Question::new(&chain).solved(&[]).unwrap();
+        assert_eq!(simulation.check(&problem, &answer, &|_| ()).unwrap().verdict, Verdict::Agrees);
         answer.expected_steps = answer.expected_steps.times(&measured(factor.into()));
         assert_eq!(
-            simulation.check(&Problem::new(&question).unwrap(), &answer, &|_| ()).unwrap().verdict,
+            simulation.check(&problem, &answer, &|_| ()).unwrap().verdict,
             Verdict::Disagrees
         );
     }

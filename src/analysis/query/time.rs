@@ -1,0 +1,90 @@
+//! Queries about a time: a number of steps, or with rates a time in their unit.
+
+use super::{Demand, EachState, Needs, Query};
+use crate::analysis::{Figures, Problem, trace};
+use crate::error::Result;
+use crate::number::{Number, Quantity};
+use crate::transient::{SOLVES_FOR_A_MODE, checked_time};
+
+/// The chance of reaching the target within this time. A tiny one is as accurate as a large one.
+#[derive(Clone, Debug)]
+pub struct Within(pub Number);
+
+impl Needs for Within {}
+
+impl Query for Within {
+    type Output = Quantity;
+
+    fn evaluate(&self, problem: &Problem) -> Result<Quantity> {
+        let time = checked_time(problem.question.chain, &self.0)?;
+        problem.question.check_rounding(Some(&time))?;
+        problem.cdf()?.within(&time)
+    }
+}
+
+impl Needs for EachState<Within> {}
+
+impl Query for EachState<Within> {
+    type Output = Figures;
+
+    fn evaluate(&self, problem: &Problem) -> Result<Figures> {
+        let time = checked_time(problem.question.chain, &self.0.0)?;
+        problem.question.check_rounding(Some(&time))?;
+        Ok(trace::arrivals(problem, &[(time, 1)])?.remove(0))
+    }
+}
+
+/// The chance of arriving within this time, and that of not doing so. The second is no difference
+/// from 1, so a tiny one is accurate too, unless its bound says otherwise.
+#[derive(Clone, Debug)]
+pub struct WithinAndBeyond(pub Number);
+
+impl Needs for WithinAndBeyond {}
+
+impl Query for WithinAndBeyond {
+    type Output = [Quantity; 2];
+
+    fn evaluate(&self, problem: &Problem) -> Result<[Quantity; 2]> {
+        let time = checked_time(problem.question.chain, &self.0)?;
+        problem.question.check_rounding(Some(&time))?;
+        problem.cdf()?.within_and_beyond(&time)
+    }
+}
+
+/// For each of these shares, the least time by which it has arrived, or infinity. They share their work.
+///
+/// A tie within the rounding error is settled in exact arithmetic where that is affordable.
+/// Otherwise the error bound covers every candidate.
+#[derive(Clone, Debug)]
+pub struct Quantiles(pub Vec<Number>);
+
+impl Needs for Quantiles {
+    fn demand(&self) -> Demand {
+        Demand::of(SOLVES_FOR_A_MODE)
+    }
+}
+
+impl Query for Quantiles {
+    type Output = Vec<Quantity>;
+
+    fn evaluate(&self, problem: &Problem) -> Result<Vec<Quantity>> {
+        let mut cdf = problem.cdf()?;
+        self.0.iter().map(|share| cdf.quantile(share)).collect()
+    }
+}
+
+/// The chance of being in each of the chain's states at this time. A walk stays in a target or
+/// avoided state, but the chain need not have one.
+#[derive(Clone, Debug)]
+pub struct After(pub Number);
+
+impl Needs for After {}
+
+impl Query for After {
+    type Output = Figures;
+
+    fn evaluate(&self, problem: &Problem) -> Result<Figures> {
+        let time = checked_time(problem.question.chain, &self.0)?;
+        Ok(trace::cohort(problem, &[(time, 1)])?.remove(0))
+    }
+}

@@ -1,0 +1,118 @@
+//! Every threshold of the engine for time. Work is counted in multiplications.
+//!
+//! Limits of work and memory are choices, which docs/limits.md states. Limits of accuracy follow
+//! from the bounds in docs/method.md. The rest is tuning, which `benches/compare` measures.
+
+use crate::number::UNIT_ROUNDOFF;
+
+// Limits of work and memory
+
+/// The most that one method may spend: some ten seconds.
+pub(super) const MOST_WORK: f64 = 5e9;
+/// Stepping is quicker for each multiplication than other work, and may do more.
+pub(super) const MOST_STEPPING: f64 = 6.0 * MOST_WORK;
+pub(super) const MOST_LONG_WORK: f64 = 4.0 * MOST_WORK;
+pub(super) const MOST_SQUARING: f64 = 2.0 * MOST_WORK;
+/// In operations on words: some seconds.
+pub(super) const MOST_EXACT_WORK: f64 = 3e9;
+/// A race remembers every step that it takes, so their number is limited.
+pub(super) const MOST_REMEMBERED_STEPS: usize = 10_000_000;
+/// The most entries in all the powers of a matrix together: 2 GB.
+pub(super) const MOST_POWER_ENTRIES: usize = 125_000_000;
+/// The most work of shift-and-invert, in single steps, unless a small chain may have more. Half of
+/// it may be the warm-up.
+pub(super) const MOST_STRIDING: f64 = 60_000.0;
+/// What may be spent on the chance of not having arrived, beyond what its complement took.
+pub(super) const WORK_FOR_SURVIVAL: f64 = 2e8;
+/// The work after which a Poisson mixture gives entries below the doubles' range an absolute bound.
+/// To find them as accurately as the others, the steps would have to cross the whole chain.
+pub(super) const WORK_FOR_TINY_ENTRIES: f64 = 3e8;
+/// The most inverse iterations for a slowest mode, and the longest period that its tail follows.
+pub(super) const MOST_MODE_ITERATIONS: usize = 200;
+pub(super) const LONGEST_TAIL_PERIOD: usize = 256;
+/// The longest period that strides take into account.
+pub(super) const LONGEST_STRIDE_PERIOD: usize = 16;
+/// No time of more bits than this is tried for a quantile.
+pub(super) const MOST_TIME_BITS: usize = 1 << 26;
+
+// Limits of accuracy
+
+/// With a looser bound than this, a figure is not given at all.
+pub(super) const LOOSEST: f64 = 1e-4;
+/// The bound at which a shortcut is as good as following the walk would be.
+pub(super) const TIGHT: f64 = 1e-9;
+/// The loosest bound that squaring in doubles may have, where each squaring doubles the error.
+pub(super) const LOOSEST_SQUARING: f64 = 1e-5;
+/// The most single steps in a row, which keeps their rounding near 1e-8.
+pub(super) const MOST_STEPS: f64 = 5e6;
+/// The significant bits of a quantile in doubles: a few more than a double has.
+pub(super) const QUANTILE_BITS: usize = 56;
+/// What a handful of operations and a library function can be off by.
+pub(super) const FEW_ROUNDINGS: f64 = 16.0 * UNIT_ROUNDOFF;
+/// The least entry that steps in doubles. Its product with a moderate factor is a normal double.
+pub(super) const LEAST_IN_DOUBLES: f64 = 1e-210;
+/// Entries below 2 to this power can never matter, and squaring them on would overflow.
+pub(super) const VANISHED: i64 = -(1 << 45);
+/// Beyond this exponent, a tail only says that a power is smaller still.
+pub(super) const DEEPEST: f64 = 1e12;
+/// To square with rates, a step is cut into 2 to this power. A Poisson number of so many parts is
+/// all but constant: from a mean of one step on, it is within 2⁻⁴² of its mean but for a chance of
+/// 2⁻¹⁹⁰⁰.
+pub(super) const STEP_PARTS: i64 = 96;
+/// The most terms in a stride, and the error that cutting them off may add.
+pub(super) const MOST_TERMS: usize = 36;
+pub(super) const STRIDE_TOLERANCE: f64 = 1e-9;
+/// When the chance of arriving later is below this, strides have no more to follow.
+pub(super) const ALL_ARRIVED: f64 = 1e-10;
+/// Past this τ, the rounding of a residual hides everything.
+pub(super) const LONGEST_CHECKED: f64 = 1e10;
+/// Past this τ it loosens the bound, which is not worth it for so few states that factors are cheap.
+pub(super) const LONGEST_TIGHT: f64 = 1e6;
+pub(super) const FEW_STATES: usize = 3000;
+
+// Tuning: which method is chosen
+
+/// The work that long floats are worth for their tighter bound.
+pub(super) const PRICE_OF_TIGHTNESS: f64 = 4e8;
+/// The work that squaring in doubles must save to be worth a loose bound.
+pub(super) const PRICE_OF_LOOSENESS: f64 = 3e9;
+/// So many steps, or so much work, cost no more than to find a slowest mode.
+pub(super) const BRIEF_STEPS: f64 = 15_000.0;
+pub(super) const BRIEF_WORK: f64 = 2e7;
+/// About how many solves that takes.
+pub(crate) const SOLVES_FOR_A_MODE: usize = 30;
+/// The shares of a direct method's work that are first tried on the tail, and on a race.
+pub(super) const SHARE_FOR_THE_TAIL: f64 = 1.0 / 4.0;
+pub(super) const SHARE_FOR_A_RACE: f64 = 1.0 / 16.0;
+/// A quantile of up to so many states turns to long floats once a race has spent this much.
+pub(super) const SMALL_CHAIN: usize = 24;
+pub(super) const WORK_BEFORE_LONG_FLOATS: f64 = 3e6;
+/// What each method of a race may spend in the first round, and the factor from round to round.
+pub(super) const FIRST_BUDGET: f64 = 1e5;
+pub(super) const BUDGET_GROWTH: f64 = 1.15;
+/// After the others' head start, shift-and-invert is likelier to succeed, and gets this many times
+/// their share.
+pub(super) const CATCH_UP: f64 = 40.0;
+/// The slowest mode is sought before the vector has settled only if a step costs less than this, or
+/// after so many steps.
+pub(super) const CHEAP_STEP: f64 = 1e4;
+pub(super) const MANY_STEPS: usize = 10_000;
+/// What a step in wide floats costs, in steps in doubles.
+pub(super) const WIDE_STEP: usize = 6;
+
+// Tuning: the pace of each method
+
+/// The steps of a race from one look for the tail to the next. Every short period divides them.
+pub(super) const BETWEEN_LOOKS: usize = 240;
+/// The steps taken at once there, which share the cost of turning to doubles and back.
+pub(super) const BURST: usize = 60;
+/// With rates, squaring in doubles starts from a span of about so many steps.
+pub(super) const FIRST_SPAN: f64 = 32.0;
+/// Single steps smooth the vector before strides: this many, and twice as many each time that a τ
+/// of 2⁻⁶ of them fails. A nearly periodic part of a chain can ring on for long.
+pub(super) const FIRST_WARM_UP: usize = 2048;
+pub(super) const FIRST_STRIDE: usize = 6;
+/// The single steps from one reading of that warm-up to the next.
+pub(super) const BETWEEN_READINGS: usize = 128;
+/// The first steps from one sifting to the next, of the walks that are too late or too rare.
+pub(super) const BETWEEN_SIFTINGS: usize = 8;
