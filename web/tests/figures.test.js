@@ -34,7 +34,7 @@ visiting("an answer is stale until that of the last edit has come", async (visit
 
 visiting(
   "a maze of more than 65,536 states has its stays",
-  async (visit, page) => {
+  async (visit) => {
     await visit.enter("rows", "190");
     await visit.enter("columns", "190");
     await visit.press("comb");
