@@ -164,7 +164,7 @@ visiting("after a crash in any part, the page says so and goes on", async (visit
     ["advise", () => visit.choose("Improve"), "advice", again, "advice", "pick one"],
     ["stroll", () => visit.choose("Watch").then(play), "notice", play, "tally", "have come in"],
     ["change", mirror, "notice", () => visit.press("mirror"), "stay", "seconds"],
-    ["growth", () => visit.push("to-corridor"), "growth", again, "growth", "an hour"],
+    ["growth", () => visit.push("to-corridor"), "growth", again, "growth", "a year"],
   ]) {
     await page.evaluate((doomed) => Object.assign(window, { doomed }) && 0, ask);
     await act();
