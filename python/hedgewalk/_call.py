@@ -38,7 +38,11 @@ class Request:
             raise TypeError(f"{command.lower()}() has no keyword {name!r}{''.join(hints)}")
         # These two may be arrays, whose entries go by the model's labels.
         self.reward, self.starts = keywords.pop("reward", None), keywords.pop("starts", None)
-        if "starts" in self.flags and self.starts is None and _arrays.are_chances(keywords.get("start")):
+        if (
+            "starts" in self.flags
+            and self.starts is None
+            and _arrays.are_chances(keywords.get("start"))
+        ):
             self.starts = keywords.pop("start")
         self.set(**keywords)
 

@@ -29,7 +29,13 @@ class Flag:
         if self.kind == "switch":
             return bool(value) if isinstance(value, np.bool_ | Integral) else str(value)
         if self.kind == "number":
-            return int(value) if is_whole(value) else float(value) if isinstance(value, Real) else value
+            return (
+                int(value)
+                if is_whole(value)
+                else float(value)
+                if isinstance(value, Real)
+                else value
+            )
         if self.kind == "path":
             return list(map(path, value)) if is_many(value) else self._listed(path(value))
         if isinstance(value, Mapping):
@@ -84,7 +90,9 @@ def with_keywords(command: str) -> Callable[[F], F]:
 
     def document(function: F) -> F:
         lines = [_line(name, flag.help) for name, flag in flags_of(command).items() if flag.help]
-        function.__doc__ = "\n".join([(function.__doc__ or "").rstrip(), "", "    Keywords:", *lines])
+        function.__doc__ = "\n".join(
+            [(function.__doc__ or "").rstrip(), "", "    Keywords:", *lines]
+        )
         return function
 
     return document
@@ -92,4 +100,6 @@ def with_keywords(command: str) -> Callable[[F], F]:
 
 def _line(keyword: str, text: str) -> str:
     text = re.sub(r"`--([\w-]+)`", lambda flag: spell(flag[1].replace("-", "_"), None, ""), text)
-    return textwrap.fill(f"{keyword}: {text}.", 100, initial_indent=" " * 8, subsequent_indent=" " * 12)
+    return textwrap.fill(
+        f"{keyword}: {text}.", 100, initial_indent=" " * 8, subsequent_indent=" " * 12
+    )

@@ -41,7 +41,9 @@ def solve(
         reward: It may also be values by state, or a list of such sources.
         fundamental: With True, the matrix is handed back instead of written.
     """
-    request = Request("Solve", locals(), fundamental=KEPT_TABLE if fundamental is True else fundamental or None)
+    request = Request(
+        "Solve", locals(), fundamental=KEPT_TABLE if fundamental is True else fundamental or None
+    )
     request.kept = KEPT_TABLE
     return request.model(model).run(results.Solve)
 
