@@ -61,7 +61,7 @@ pub use self::formula::Formula;
 pub use self::game::{rook::Rook, take::Take};
 pub use self::hedges::Hedges;
 pub use self::model::Model;
-use self::page::Page;
+use self::page::{Page, Style};
 #[cfg(feature = "plot")]
 pub use self::plot::{distribution::Distribution, heatmap::Heatmap};
 pub use self::rides::Rides;
@@ -126,8 +126,9 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { findings, error_bounds, read_as, files, unit, .. } = self;
-        findings.write(&mut Page::new(f, read_as.as_deref(), files, error_bounds, *unit))
+        let Self { findings, error_bounds: bounds, read_as, files, unit, .. } = self;
+        let style = Style::of(f, *unit);
+        findings.write(&mut Page { out: f, style, read_as: read_as.as_deref(), files, bounds })
     }
 }
 

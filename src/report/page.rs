@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Formatter};
 
+use unicode_width::UnicodeWidthStr;
+
 use super::bounds::Bounds;
 use super::unit::Unit;
 use crate::maze::{Clock, Stay};
@@ -31,25 +33,7 @@ impl Facts {
     }
 }
 
-impl<'a, 'b> Page<'a, 'b> {
-    pub(super) fn new(
-        out: &'a mut Formatter<'b>,
-        read_as: Option<&'a str>,
-        files: &'a [String],
-        bounds: &'a Bounds,
-        unit: Unit,
-    ) -> Self {
-        let asked = out.precision().or(out.alternate().then_some(Style::ALL));
-        let digits = asked.unwrap_or(Style::USUAL.digits).clamp(1, Style::ALL);
-        Self {
-            out,
-            style: Style { digits, is_asked: asked.is_some(), unit },
-            read_as,
-            files,
-            bounds,
-        }
-    }
-
+impl Page<'_, '_> {
     pub(super) fn write_fmt(&mut self, text: fmt::Arguments) -> fmt::Result {
         self.out.write_fmt(text)
     }
@@ -62,16 +46,13 @@ impl<'a, 'b> Page<'a, 'b> {
         for row in rows {
             widths.resize(widths.len().max(row.len()), 0);
             for (width, cell) in widths.iter_mut().zip(row) {
-                *width = cell.chars().count().clamp(*width, WIDEST);
+                *width = cell.width().clamp(*width, WIDEST);
             }
         }
         for row in rows {
             let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-                if column < text_columns {
-                    format!("{cell:<width$}")
-                } else {
-                    format!("{cell:>width$}")
-                }
+                let gap = " ".repeat(width.saturating_sub(cell.width()));
+                if column < text_columns { format!("{cell}{gap}") } else { gap + cell }
             });
             writeln!(self, "{}", printable(cells.collect::<Vec<_>>().join("  ").trim_end()))?;
         }
@@ -117,6 +98,13 @@ impl Style {
     /// No float has more.
     const ALL: usize = 17;
     pub(super) const USUAL: Self = Self { digits: 6, is_asked: false, unit: Unit::Steps };
+
+    /// With the digits that a format's precision or `#` asks for.
+    pub(super) fn of(format: &Formatter, unit: Unit) -> Self {
+        let asked = format.precision().or(format.alternate().then_some(Self::ALL));
+        let digits = asked.unwrap_or(Self::USUAL.digits).clamp(1, Self::ALL);
+        Self { digits, is_asked: asked.is_some(), unit }
+    }
 
     /// For a figure that rests on the clock.
     pub(super) fn rough(self) -> Self {
