@@ -46,7 +46,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("plain loop, one thread: {:.0} M steps/s", plain / 1e6);
     for threads in [1, rayon::current_num_threads()] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        let run = || Simulation::new().walks(400_000).run(&Question::new(&chain), &|_| ());
+        let quiet = &|_| ();
+        let run = || Simulation::new().walks(400_000).run(&Question::new(&chain), quiet);
         let ours = rate(|| pool.install(run).expect("the walks can finish").steps);
         println!(
             "simulator, {threads} of the threads: {:.0} M steps/s, {:.1} times",

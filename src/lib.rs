@@ -75,7 +75,7 @@ pub use analysis::{
 pub use chain::builder::ChainBuilder;
 pub use chain::{Chain, Reward};
 pub use error::{Error, ErrorKind, Result};
-pub use host::{Event, Host, Progress};
+pub use host::{Event, Host};
 #[doc(hidden)]
 pub use host::{Held, Values};
 pub use message::{Remedy, Warning};

@@ -11,7 +11,7 @@ fn a_question_and_its_answers_can_go_to_another_thread() {
     is_plain::<(Chain, ChainBuilder, Number, Reward, Warning, Question, format::Reader)>();
     is_plain::<(Answer, Quantity, Figures, Fundamental, LongRun, format::Model)>();
     is_plain::<(maze::Maze, maze::Guest, maze::Corridor, maze::Route, maze::Clock)>();
-    is_plain::<(study::Simulation, study::Estimate, study::Search, study::Sweep, study::Profile)>();
+    is_plain::<(study::Simulation, study::Estimate, study::Search, study::Profile)>();
     is_plain::<(rook::Board, rook::Table, take::Moves, take::Pile, take::Solution)>();
 
     let chain = Chain::from_edges([("in", "in", 0.5), ("in", "out", 0.5)]).unwrap();

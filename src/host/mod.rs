@@ -17,11 +17,6 @@ pub use self::held::{Held, Values};
 use crate::error::{Error, Result};
 use crate::message::Warning;
 
-/// A callback that long work calls, from any thread, with the share done so far, from 0 to 1.
-///
-/// Pass `&|_| ()` to ignore it.
-pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);
-
 /// What a run tells its [`Host`] as it goes.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -108,6 +103,31 @@ impl Host {
 
     pub(crate) fn tell(&self, event: Event) {
         self.0.listener.iter().for_each(|listener| (listener.0)(event));
+    }
+
+    pub(crate) fn progress(&self, share: f64) {
+        self.tell(Event::Progress(share));
+    }
+
+    /// The host of a piece of the work, whose progress is that of the whole `from` one share `to`
+    /// another.
+    pub(crate) fn part(&self, from: f64, to: f64) -> Self {
+        let whole = self.clone();
+        self.clone().on_event(move |event| match event {
+            Event::Progress(share) => whole.progress(from + share * (to - from)),
+            other => whole.tell(other),
+        })
+    }
+
+    /// This host, with a further listener for its progress.
+    pub(crate) fn also_telling(&self, listener: impl Fn(f64) + Send + Sync + 'static) -> Self {
+        let host = self.clone();
+        self.clone().on_event(move |event| {
+            if let Event::Progress(share) = event {
+                listener(share);
+            }
+            host.tell(event);
+        })
     }
 
     /// Fails once the work has been cancelled.

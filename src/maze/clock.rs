@@ -28,9 +28,11 @@ pub(crate) const REAL_UNITS: [TimeUnit; 5] = [
     ("y", "year", 31_557_600 * SECOND),
 ];
 
-/// The ticks and mean energy of each stage of a stay, as measured for a guest who came in with
-/// energy 96 and food 100. After them the energy is at its floor.
-const TIRING: [(u64, u64); 2] = [(25_000, 96), (18_000, 64)];
+/// The energy of a new guest.
+const FRESH: u64 = 96;
+/// The ticks of each stage of a stay and the mean energy after it, as measured for a new guest with
+/// food 100. The last energy is the floor.
+const TIRING: [(u64, u64); 2] = [(25_000, 64), (18_000, 32)];
 /// The fewest and the most ticks in a maze until a guest starts wanting to get out. That takes 23
 /// rises of a counter, one every 512 ticks, and each guest's has its own phase.
 const PATIENCE: [u64; 2] = [11_265, 11_776];
@@ -62,6 +64,20 @@ pub struct Stay {
     ticks: Quantity,
 }
 
+/// A part of a stay with one pace: the ticks and steps before it, and its steps a tick.
+struct Stage {
+    ticks: Fraction,
+    steps: Fraction,
+    pace: Fraction,
+}
+
+impl Stage {
+    /// The ticks that the earlier steps have saved, by being quicker than its pace.
+    fn saved(&self) -> Fraction {
+        &self.steps / &self.pace - &self.ticks
+    }
+}
+
 impl Clock {
     /// A guest whose energy stays the same.
     ///
@@ -82,11 +98,9 @@ impl Clock {
     /// How long these steps take. Guests tire, so the mean steps take less than the
     /// [mean stay](Clock::mean_stay).
     pub fn stay(&self, steps: &Quantity) -> Stay {
-        let (ticks_before, steps_before, pace) =
-            self.stage(|_, end| steps.to_f64() < end.to_f64().value());
-        let [ticks_before, steps_before, pace] =
-            [ticks_before, steps_before, pace].map(Quantity::exact);
-        Stay { ticks: steps.to_rounded().minus(&steps_before).over(&pace).plus(&ticks_before) }
+        let stage = self.stage(|next| steps.to_f64() < next.steps.to_f64().value());
+        let [ticks, before, pace] = [stage.ticks, stage.steps, stage.pace].map(Quantity::exact);
+        Stay { ticks: steps.to_rounded().minus(&before).over(&pace).plus(&ticks) }
     }
 
     /// The mean of the times that the walks take; infinite if the target may be missed.
@@ -123,10 +137,11 @@ impl Clock {
         static LAGS: OnceLock<Vec<Wide>> = OnceLock::new();
         LAGS.get_or_init(|| {
             let clock = Self::default();
-            let (ticks_before, steps_before, pace) = clock.stage(|_, _| false);
-            let saved = &steps_before / &pace - ticks_before;
-            let steps = (0u64..).map(Fraction::from).take_while(|steps| *steps < steps_before);
-            steps.map(|steps| Wide::from(&(clock.ticks(&steps) - steps / &pace + &saved))).collect()
+            let last = clock.stage(|_| false);
+            let saved = last.saved();
+            let steps = (0u64..).map(Fraction::from).take_while(|steps| *steps < last.steps);
+            let lags = steps.map(|steps| clock.ticks(&steps) - steps / &last.pace + &saved);
+            lags.map(|lag| Wide::from(&lag)).collect()
         })
     }
 
@@ -139,14 +154,14 @@ impl Clock {
         if self.energy.is_some() || mean.is_zero() {
             return Some(self.stay(mean));
         }
-        let (ticks_before, steps_before, pace) = self.stage(|_, _| false);
-        let saved = &steps_before / &pace - ticks_before;
+        let last = self.stage(|_| false);
         let reach = answer.reach_probability();
         let ever = reach.to_wide().unwrap_or(Wide::ONE);
         let (lag, doubt) = first_steps.mean_of(Self::lags());
 
-        let (saved, lag) = (Wide::from(&saved), lag / ever);
-        let at_last_pace = mean.to_wide().unwrap_or(Wide::ZERO) / Wide::from(&pace);
+        let saved = Wide::from(&last.saved());
+        let lag = lag / ever;
+        let at_last_pace = mean.to_wide().unwrap_or(Wide::ZERO) / Wide::from(&last.pace);
         let error = at_last_pace * mean.error_bound()
             + lag * reach.error_bound()
             + doubt / ever
@@ -155,8 +170,8 @@ impl Clock {
     }
 
     fn ticks(&self, steps: &Fraction) -> Fraction {
-        let (ticks_before, steps_before, pace) = self.stage(|_, end| steps < end);
-        (steps - steps_before) / pace + ticks_before
+        let stage = self.stage(|next| *steps < next.steps);
+        (steps - stage.steps) / stage.pace + stage.ticks
     }
 
     /// The whole steps that fit in a real time such as `90s`, `10min`, `1.5h`, `2d` or `3y`, or in
@@ -167,14 +182,14 @@ impl Clock {
     /// If what stands before the unit is not a number of at least 0.
     pub fn steps_in(&self, time: &str) -> Result<Option<Number>> {
         let Some(ticks) = ticks_in(time)? else { return Ok(None) };
-        let (ticks_before, steps_before, pace) = self.stage(|end, _| ticks < *end);
-        let steps = (ticks - ticks_before) * pace + steps_before;
+        let stage = self.stage(|next| ticks < next.ticks);
+        let steps = (ticks - stage.ticks) * stage.pace + stage.steps;
         Ok(Some(Number::from_fraction(steps.floor().into())))
     }
 
     /// The fewest and the most whole steps that a guest takes before wanting to get out.
     pub(crate) fn patience(&self) -> [usize; 2] {
-        PATIENCE.map(|ticks| (ticks * self.energy.unwrap_or(TIRING[0].1) / STEP) as usize)
+        PATIENCE.map(|ticks| (ticks * self.energy.unwrap_or(FRESH) / STEP) as usize)
     }
 
     /// Whether a time is given in the game's own units.
@@ -185,30 +200,26 @@ impl Clock {
     /// About how many steps a stay lasts.
     #[cfg(feature = "plot")]
     pub(crate) fn steps_of(&self, stay: &Stay) -> Quantity {
-        let (ticks_before, steps_before, pace) =
-            self.stage(|end, _| stay.ticks.to_f64() < end.to_f64().value());
-        let [ticks_before, steps_before, pace] =
-            [ticks_before, steps_before, pace].map(Quantity::exact);
-        stay.ticks.minus(&ticks_before).times(&pace).plus(&steps_before)
+        let stage = self.stage(|next| stay.ticks.to_f64() < next.ticks.to_f64().value());
+        let [ticks, before, pace] = [stage.ticks, stage.steps, stage.pace].map(Quantity::exact);
+        stay.ticks.minus(&ticks).times(&pace).plus(&before)
     }
 
-    /// The first stage whose last tick and step pass the test: the ticks and steps before it, and
-    /// its steps a tick.
-    fn stage(
-        &self,
-        is_in: impl Fn(&Fraction, &Fraction) -> bool,
-    ) -> (Fraction, Fraction, Fraction) {
+    /// The stage that comes before the first one that `is_later`, or else the last.
+    fn stage(&self, is_later: impl Fn(&Stage) -> bool) -> Stage {
         let pace = |energy: u64| Fraction::from(energy) / Fraction::from(STEP);
-        let (mut ticks, mut steps) = (Fraction::ZERO, Fraction::ZERO);
+        let first = self.energy.unwrap_or(FRESH);
+        let mut stage = Stage { ticks: Fraction::ZERO, steps: Fraction::ZERO, pace: pace(first) };
         for (length, energy) in TIRING.into_iter().filter(|_| self.energy.is_none()) {
             let length = Fraction::from(length);
-            let end = (&ticks + &length, &steps + length * pace(energy));
-            if is_in(&end.0, &end.1) {
-                return (ticks, steps, pace(energy));
+            let steps = &stage.steps + &length * &stage.pace;
+            let next = Stage { ticks: &stage.ticks + length, steps, pace: pace(energy) };
+            if is_later(&next) {
+                break;
             }
-            (ticks, steps) = end;
+            stage = next;
         }
-        (ticks, steps, pace(self.energy.unwrap_or(*ENERGIES.start())))
+        stage
     }
 }
 

@@ -4,11 +4,13 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Direction, Gate, Maze, Rule};
+use super::{Clock, Direction, Gate, Maze, Rule, Stay};
+use crate::analysis::Question;
 use crate::chain::{Chain, Names, Sparse};
 use crate::error::{Error, Result};
+use crate::host::Host;
 use crate::message::{grouped, quoted};
-use crate::number::Number;
+use crate::number::{Number, Quantity};
 
 /// The most corridor cells, counting every repeat of the pattern.
 const MOST_CELLS: usize = 10_000_000;
@@ -181,6 +183,19 @@ impl Corridor {
         chain.initial.push((0, Number::ONE));
         chain.exits.push(exit);
         chain
+    }
+
+    /// The expected steps, and a new guest's mean stay.
+    pub(crate) fn steps_and_stay(
+        &self,
+        rule: Rule,
+        is_exact: bool,
+        host: &Host,
+    ) -> Result<(Quantity, Stay)> {
+        let chain = self.chain(rule);
+        let mut question = Question::new(&chain).on(host);
+        question.is_exact = is_exact;
+        Clock::default().steps_and_stay(&question)
     }
 
     pub(crate) fn described(&self) -> String {

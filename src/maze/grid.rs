@@ -82,6 +82,23 @@ impl Maze {
         Ok(Self { columns, ground, entrances, exits, openings, is_blocks: false })
     }
 
+    /// Fails if a box of this size is past `whose` limit.
+    #[cfg(any(feature = "editor", feature = "plot"))]
+    pub(crate) fn check_size(
+        [rows, columns]: [usize; 2],
+        whose: &str,
+        most_cells: usize,
+        longest_side: usize,
+    ) -> Result<()> {
+        if rows.max(columns) <= longest_side && rows * columns <= most_cells {
+            return Ok(());
+        }
+        let [rows, columns, most, side] = [rows, columns, most_cells, longest_side].map(grouped);
+        Err(Error::limit(format!(
+            "a maze of {rows} × {columns} cells is past {whose} limit of {most} cells and {side} a side"
+        )))
+    }
+
     /// The height of the box around the maze, in cells.
     pub fn rows(&self) -> usize {
         self.ground.len() / self.columns

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use dashu_base::Gcd;
 
 use super::route::Gates;
-use super::{Direction, Door, Gate, Ground, Maze, Route, Rule};
-use crate::analysis::{Answer, Figures, sum};
+use super::{Clock, Direction, Door, Gate, Ground, Maze, Route, Rule, Stay};
+use crate::analysis::{Answer, Figures, Question, sum};
 use crate::chain::graph::{UNREACHED, distances};
 use crate::chain::{Chain, Names, Reward, Sparse};
 use crate::error::Result;
+use crate::host::Host;
 use crate::message::Warning;
 use crate::number::{Number, Quantity};
 use crate::solve::{Next, Row};
@@ -42,6 +43,9 @@ pub struct Guest {
     states: Arc<States>,
     pub(crate) gates: Gates,
     rule: Rule,
+    host: Host,
+    /// What a picture's title calls its maze.
+    pub(crate) maze_name: String,
 }
 
 /// The numbering of the states: cell by cell in reading order, and then the ways out.
@@ -61,9 +65,23 @@ struct States {
 /// Where a step from a cell ends.
 #[derive(Clone, Copy)]
 enum Step {
-    Into(usize),
+    /// In this cell, with this heading.
+    Into(usize, Direction),
     /// In this state outside.
     Out(usize),
+}
+
+/// The ways that are open from a cell, and where each side leads.
+struct Junction {
+    open: [bool; 4],
+    steps: [Option<Step>; 4],
+}
+
+impl Junction {
+    /// The odds of each side, for a guest with this heading.
+    fn odds(&self, rule: Rule, heading: Option<Direction>) -> [u32; 4] {
+        rule.odds(self.open, self.steps.map(|step| step.is_some()), heading)
+    }
 }
 
 impl Guest {
@@ -91,7 +109,16 @@ impl Guest {
             starts.iter().map(|&(cell, way)| (states.of(cell, way), Number::ONE)).collect();
         chain.exits = states.behind(&gates.targets);
         chain.failures = states.behind(&gates.failures);
-        Ok(Self { chain, states, gates, rule })
+        Ok(Self { chain, states, gates, rule, host: Host::disk(), maze_name: "the maze".into() })
+    }
+
+    /// With `host` for all that is asked about its walk.
+    pub(crate) fn on(self, host: &Host) -> Self {
+        Self { host: host.clone(), ..self }
+    }
+
+    pub(crate) fn question(&self) -> Question<'_> {
+        Question::new(&self.chain).on(&self.host)
     }
 
     /// The chain. Its own start and target are those of the route.
@@ -162,6 +189,12 @@ impl Guest {
         fewest.filter(|&steps| steps != UNREACHED).map(|steps| steps as usize)
     }
 
+    /// The fewest steps from each state to the target.
+    #[cfg(feature = "editor")]
+    pub(crate) fn steps_left(&self) -> Vec<u32> {
+        distances(&self.chain.weights.reversed(), self.chain.exits.iter().copied())
+    }
+
     /// The state `ROW,COL` of a state's cell. A way out stands for itself.
     pub(crate) fn cell_state(&self, state: usize) -> usize {
         self.cell(state).map_or(state, |cell| self.states.of(cell, None))
@@ -177,6 +210,13 @@ impl Guest {
     }
 }
 
+impl Maze {
+    /// The expected steps from the entrance to the exit, and a new guest's mean stay.
+    pub(crate) fn steps_and_stay(&self, rule: Rule, host: &Host) -> Result<(Quantity, Stay)> {
+        Clock::default().steps_and_stay(&Guest::new(self, rule, &Route::new())?.on(host).question())
+    }
+}
+
 /// The same walk with a fixed number for each cell and heading, so that hedges can be moved.
 impl Guest {
     pub(crate) fn first_stances(&self) -> impl Iterator<Item = Next> {
@@ -188,49 +228,41 @@ impl Guest {
 
     /// The rows of the stances that occur in a cell, where some cells have other ground.
     pub(crate) fn rows(&self, cell: usize, changed: &[(usize, Ground)]) -> Vec<Row> {
-        let (maze, states) = (self.maze(), &self.states);
         let ground = |cell| {
-            changed.iter().find(|(at, _)| *at == cell).map_or(maze.ground[cell], |&(_, new)| new)
+            let new = changed.iter().find(|(at, _)| *at == cell);
+            new.map_or(self.maze().ground[cell], |&(_, new)| new)
         };
-        let (open, steps) = states.ways(cell, ground, &self.gates.starts);
-        let is_start = |heading| {
-            let mut near = self
-                .gates
-                .starts
-                .iter()
-                .filter(|gate| gate.cell().abs_diff(cell) <= maze.columns());
-            near.any(|&gate| stances(maze, gate).contains(&(cell, heading)))
-        };
-        let is_entered = |way: Direction| {
-            let behind = maze.beside(cell, way.opposite());
-            behind.is_some_and(
-                |behind| matches!(ground(behind), Ground::Path(open) if open[way as usize]),
-            )
-        };
-        let next = |way: Direction| match steps[way as usize]? {
-            Step::Into(next) => {
-                self.ending(Gate::Cell(next)).or(Some(Next::State(numbered(next, Some(way)))))
+        if !matches!(ground(cell), Ground::Path(_)) || self.ending(Gate::Cell(cell)).is_some() {
+            return Vec::new();
+        }
+        let junction = self.states.junction(cell, ground, &self.gates.starts);
+        let next = junction.steps.map(|step| self.after(step?));
+        let mut rows = Vec::new();
+        for heading in Direction::ALL.map(Some).into_iter().chain([None]) {
+            if heading.is_some_and(|way| is_entered(self.maze(), ground, cell, way))
+                || self.starts_in(cell, heading)
+            {
+                let odds = next.into_iter().zip(junction.odds(self.rule, heading));
+                let odds = odds.filter_map(|(next, odds)| Some((next.filter(|_| odds > 0)?, odds)));
+                rows.push(Row { state: numbered(cell, heading), steps: 1, odds: odds.collect() });
             }
-            Step::Out(state) => self.ending(states.ways_out[state - states.list.len()]),
-        };
-        let row = |heading| {
-            let odds = Direction::ALL.into_iter().zip(self.rule.odds(
-                open,
-                steps.map(|step| step.is_some()),
-                heading,
-            ));
-            let odds = odds
-                .filter(|&(_, odds)| odds > 0)
-                .filter_map(|(way, odds)| Some((next(way)?, odds)));
-            Row { state: numbered(cell, heading), steps: 1, odds: odds.collect() }
-        };
-        let is_walked =
-            matches!(ground(cell), Ground::Path(_)) && self.ending(Gate::Cell(cell)).is_none();
-        let headings = Direction::ALL.map(Some).into_iter().chain([None]).filter(|_| is_walked);
-        headings
-            .filter(|&heading| heading.is_some_and(is_entered) || is_start(heading))
-            .map(row)
-            .collect()
+        }
+        rows
+    }
+
+    fn starts_in(&self, cell: usize, heading: Option<Direction>) -> bool {
+        let is_near = |gate: &&Gate| gate.cell().abs_diff(cell) <= self.maze().columns();
+        let mut near = self.gates.starts.iter().filter(is_near);
+        near.any(|&gate| stances(self.maze(), gate).contains(&(cell, heading)))
+    }
+
+    fn after(&self, step: Step) -> Option<Next> {
+        match step {
+            Step::Into(cell, way) => {
+                self.ending(Gate::Cell(cell)).or(Some(Next::State(numbered(cell, Some(way)))))
+            }
+            Step::Out(state) => self.ending(self.states.ways_out[state - self.states.list.len()]),
+        }
     }
 
     fn ending(&self, gate: Gate) -> Option<Next> {
@@ -243,6 +275,12 @@ impl Guest {
 
 fn numbered(cell: usize, heading: Option<Direction>) -> u32 {
     5 * cell as u32 + heading.map_or(4, |way| way as u32)
+}
+
+/// Whether a step can lead into a cell with this heading, on this ground.
+fn is_entered(maze: &Maze, ground: impl Fn(usize) -> Ground, cell: usize, way: Direction) -> bool {
+    let behind = maze.beside(cell, way.opposite());
+    behind.is_some_and(|behind| matches!(ground(behind), Ground::Path(open) if open[way as usize]))
 }
 
 /// The equally likely cells and headings in which a guest starts from a gate.
@@ -269,8 +307,7 @@ impl States {
         let (mut list, mut firsts) = (Vec::new(), vec![0]);
         for (cell, &is_end) in is_end.iter().enumerate() {
             let occurs = |&heading: &Direction| {
-                let behind = maze.beside(cell, heading.opposite());
-                behind.is_some_and(|behind| maze.open(behind)[heading as usize])
+                is_entered(maze, |cell| maze.ground[cell], cell, heading)
                     || starts.contains(&(cell, Some(heading)))
             };
             if maze.is_path(cell) {
@@ -322,17 +359,12 @@ impl States {
         doors
     }
 
-    /// The ways that are open from a cell on this ground, and where each side leads.
-    fn ways(
-        &self,
-        cell: usize,
-        ground: impl Fn(usize) -> Ground,
-        starts: &[Gate],
-    ) -> ([bool; 4], [Option<Step>; 4]) {
-        let Ground::Path(mut open) = ground(cell) else { return ([false; 4], [None; 4]) };
+    fn junction(&self, cell: usize, ground: impl Fn(usize) -> Ground, starts: &[Gate]) -> Junction {
+        let Ground::Path(mut open) = ground(cell) else { unreachable!("guests keep to paths") };
         let is_path = |&next: &usize| matches!(ground(next), Ground::Path(_));
         let steps = Direction::ALL.map(|side| {
-            self.maze.beside(cell, side).filter(is_path).map(Step::Into).or_else(|| {
+            let next = self.maze.beside(cell, side).filter(is_path);
+            next.map(|next| Step::Into(next, side)).or_else(|| {
                 let door = Door { cell, side };
                 let outside = self.doors_out.get(&door).copied();
                 open[side as usize] &= starts.binary_search(&Gate::Door(door)).is_err();
@@ -340,22 +372,21 @@ impl States {
                 outside.map(Step::Out)
             })
         });
-        (open, steps)
+        Junction { open, steps }
     }
 
     fn steps(&self, rule: Rule, is_end: &[bool], starts: &[Gate]) -> Sparse<Number> {
         let maze = &self.maze;
         let mut weights = Sparse::with_capacity(self.list.len(), 2 * self.list.len());
         for cell in maze.paths() {
-            let (open, steps) = self.ways(cell, |cell| maze.ground[cell], starts);
-            let next = Direction::ALL.map(|way| match steps[way as usize]? {
-                Step::Into(next) => Some(self.of(next, Some(way))),
+            let junction = self.junction(cell, |cell| maze.ground[cell], starts);
+            let next = junction.steps.map(|step| match step? {
+                Step::Into(next, way) => Some(self.of(next, Some(way))),
                 Step::Out(state) => Some(state),
             });
             for state in self.in_cell(cell) {
                 if !is_end[cell] {
-                    let odds = rule.odds(open, next.map(|next| next.is_some()), self.list[state].1);
-                    push_row(&mut weights, next, odds);
+                    push_row(&mut weights, next, junction.odds(rule, self.list[state].1));
                 }
                 weights.end_row();
             }

@@ -1,4 +1,4 @@
-//! Decimal digits of a wide float.
+//! Decimal digits, and where their point goes.
 
 use dashu_int::UBig;
 
@@ -13,16 +13,27 @@ pub(super) fn decimal(value: Wide, count: usize) -> String {
     let sign = if value < Wide::ZERO { "-" } else { "" };
     let digits = digits.trim_end_matches('0');
     // Plain notation, unless it would need many zeros or ones that are not significant.
-    if !(-4..count as i64).contains(&exponent) {
-        let (first, rest) = digits.split_at(1);
-        let point = if rest.is_empty() { "" } else { "." };
-        return format!("{sign}{first}{point}{rest}e{exponent}");
-    }
+    let notation = if (-4..count as i64).contains(&exponent) { plain } else { scientific };
+    format!("{sign}{}", notation(digits, exponent))
+}
+
+/// As in `1200` or `0.012`. The `exponent` is the first digit's power of ten.
+pub(super) fn plain(digits: &str, exponent: i64) -> String {
     match usize::try_from(exponent + 1) {
-        Ok(whole) if whole >= digits.len() => format!("{sign}{digits:0<whole$}"),
-        Ok(whole @ 1..) => format!("{sign}{}.{}", &digits[..whole], &digits[whole..]),
-        _ => format!("{sign}0.{}{digits}", "0".repeat((-exponent - 1) as usize)),
+        Ok(whole) if whole >= digits.len() => digits.to_owned() + &"0".repeat(whole - digits.len()),
+        Ok(whole @ 1..) => format!("{}.{}", &digits[..whole], &digits[whole..]),
+        _ => format!("0.{}{digits}", "0".repeat((-exponent - 1) as usize)),
     }
+}
+
+/// As in `1.2e3`.
+pub(super) fn scientific(digits: &str, exponent: i64) -> String {
+    format!("{}e{exponent}", plain(digits, 0))
+}
+
+/// 1, 2, 5, 10, 20, 50 and so on.
+pub(crate) fn round_numbers() -> impl Iterator<Item = usize> {
+    (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10usize.pow(power)))
 }
 
 /// The first `count` digits of a positive value, and the power of ten of the first.

@@ -13,6 +13,7 @@ mod written;
 pub(crate) use ball::Ball;
 pub(crate) use bits::set_bits;
 pub(crate) use dashu_ratio::RBig as Fraction;
+pub(crate) use digits::round_numbers;
 pub(crate) use long::Long;
 pub use quantity::Quantity;
 pub(crate) use quantity::rounded_up;

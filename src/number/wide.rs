@@ -66,6 +66,11 @@ impl Wide {
         Self { mantissa: power_of_two(exponent - scale * SCALE_BITS), scale }
     }
 
+    /// 2^`exponent`, to the accuracy of the system's `exp2`.
+    pub(crate) fn exp2(exponent: f64) -> Self {
+        Self::two_to(exponent.floor() as i64) * (exponent - exponent.floor()).exp2()
+    }
+
     /// The power of two in which the largest of `values` lies from 1 to 2, if any is not zero.
     pub(crate) fn unit_of(values: &[Self]) -> Self {
         Self::two_to(values.iter().filter_map(|value| value.exponent()).max().unwrap_or(0))

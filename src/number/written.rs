@@ -12,7 +12,7 @@ use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 pub(crate) use self::parse::append_many_digits;
-use super::digits::decimal;
+use super::digits::{decimal, plain, scientific};
 use super::{Fraction, Long, Wide};
 use crate::error::{Error, Result};
 
@@ -283,36 +283,21 @@ impl PartialOrd for Number {
 /// Without loss: a decimal where one is exact, and a fraction in lowest terms otherwise.
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (digits, places) = match self.printed() {
-            Some((0, _)) => return f.pad("0"),
-            Some((mut digits, mut exponent)) => {
-                while digits % 10 == 0 {
-                    (digits, exponent) = (digits / 10, exponent + 1);
-                }
-                let zeros = "0".repeat(exponent.max(0) as usize);
-                (format!("{digits}{zeros}"), exponent.min(0).unsigned_abs() as usize)
-            }
+        let (digits, last) = match self.printed() {
+            _ if self.is_zero() => return f.pad("0"),
+            Some((digits, exponent)) => (digits.to_string(), i64::from(exponent)),
             None => {
                 let value = self.to_fraction();
                 let Some((digits, places)) = as_decimal(&value) else {
                     return f.pad(&value.to_string());
                 };
-                (digits.to_string(), places)
+                (digits.to_string(), -(places as i64))
             }
         };
+        let first = last + digits.len() as i64 - 1;
+        let notation = if first < -6 { scientific } else { plain };
         let sign = if self.is_negative() { "-" } else { "" };
-        f.pad(&match places.checked_sub(digits.len()) {
-            _ if places == 0 => format!("{sign}{digits}"),
-            None => {
-                let (whole, rest) = digits.split_at(digits.len() - places);
-                format!("{sign}{whole}.{rest}")
-            }
-            Some(zeros @ ..6) => format!("{sign}0.{}{digits}", "0".repeat(zeros)),
-            Some(zeros) => {
-                let point = if digits.len() > 1 { "." } else { "" };
-                format!("{sign}{}{point}{}e-{}", &digits[..1], &digits[1..], zeros + 1)
-            }
-        })
+        f.pad(&format!("{sign}{}", notation(digits.trim_end_matches('0'), first)))
     }
 }
 

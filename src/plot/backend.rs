@@ -10,7 +10,7 @@ use plotters_backend::{
     FontTransform,
 };
 
-use super::canvas::{Anchor, Canvas, Font, Point};
+use super::canvas::{Anchor, Canvas, Font, Point, hex};
 
 const FINE: f64 = 10.0;
 /// Plotters sizes a font by its height from descender to ascender, which is this many ems.
@@ -31,10 +31,6 @@ pub(super) fn lettering(size: f64, colour: RGBColor) -> TextStyle<'static> {
 
 fn point((x, y): BackendCoord) -> Point {
     (f64::from(x) / FINE, f64::from(y) / FINE)
-}
-
-fn hex(colour: BackendColor) -> String {
-    super::canvas::hex(colour.rgb.into())
 }
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
@@ -85,7 +81,7 @@ impl DrawingBackend for Canvas {
     ) -> Drawn {
         if style.color().alpha > 0.0 {
             let points: Vec<_> = path.into_iter().map(point).collect();
-            self.line(&points, &hex(style.color()), f64::from(style.stroke_width()) / FINE);
+            self.line(&points, &hex(style.color().rgb), f64::from(style.stroke_width()) / FINE);
         }
         Ok(())
     }
@@ -95,7 +91,7 @@ impl DrawingBackend for Canvas {
         corners: I,
         style: &S,
     ) -> Drawn {
-        self.polygon(&corners.into_iter().map(point).collect::<Vec<_>>(), &hex(style.color()));
+        self.polygon(&corners.into_iter().map(point).collect::<Vec<_>>(), &hex(style.color().rgb));
         Ok(())
     }
 
@@ -107,7 +103,7 @@ impl DrawingBackend for Canvas {
         fill: bool,
     ) -> Drawn {
         if fill {
-            self.disc(point(centre), f64::from(radius) / FINE, &hex(style.color()));
+            self.disc(point(centre), f64::from(radius) / FINE, &hex(style.color().rgb));
         }
         Ok(())
     }
@@ -130,7 +126,7 @@ impl DrawingBackend for Canvas {
         let font = Font {
             size: (style.size() / HEIGHT).round() / FINE,
             anchor,
-            colour: &hex(style.color()),
+            colour: &hex(style.color().rgb),
         };
         let down = match style.anchor().v_pos {
             VPos::Top => 0.45 * font.size,

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::Picture;
-use super::canvas::{Anchor, Canvas, Font, GREY, INK, Point, hex};
+use super::canvas::{Anchor, Canvas, Font, INK, MARGIN, Point, SMALL, hex, runs};
 use crate::game::Play;
 use crate::game::rook::{Cell, Entry, Table};
 use crate::message::grouped;
+use crate::number::round_numbers;
 
 /// Red, green and blue.
 type Colour = [u8; 3];
@@ -25,8 +26,6 @@ const LARGEST_TILE: usize = 44;
 const LABELLED_TILE: f64 = 14.0;
 /// The top left corner of the board.
 const ORIGIN: Point = (76.0, 86.0);
-const MARGIN: f64 = 20.0;
-const SMALL: Font = Font { size: 11.0, anchor: Anchor::Start, colour: GREY };
 
 /// Draws a table of the rook game as its board, with the start outlined and the winning moves
 /// ringed.
@@ -44,26 +43,22 @@ const SMALL: Font = Font { size: 11.0, anchor: Anchor::Start, colour: GREY };
 /// # Ok::<(), hedgewalk::Error>(())
 /// ```
 pub fn rook_table(table: &Table) -> Picture {
-    board_of(table, None)
-}
-
-/// With the board's name in the title.
-pub(crate) fn board_of(table: &Table, name: Option<&str>) -> Picture {
-    let layout = Layout::new(table);
-    let (title, subtitle) = layout.titles(name);
-    let (heading, legend) = (Font::new(16.0, Anchor::Start), layout.legend());
+    let tiling = Tiling::new(table);
+    let (title, subtitle) = tiling.titles();
+    let heading = Font::new(16.0, Anchor::Start);
+    let legend = tiling.legend();
     let legend_width = legend.iter().map(|(_, label)| key_width(label)).sum::<f64>();
     let text_width = heading.width_of(&title).max(SMALL.width_of(&subtitle)).max(legend_width);
-    let (right, bottom) = layout.corner_of(layout.down.tiles, layout.across.tiles);
+    let (right, bottom) = tiling.corner_of(tiling.down.tiles, tiling.across.tiles);
 
     let mut canvas = Canvas::new(right.max(MARGIN + text_width) + MARGIN, bottom + 52.0, &title);
     canvas.text((MARGIN, 24.0), heading, &title);
     canvas.text((MARGIN, 46.0), SMALL, &subtitle);
-    layout.fill_tiles(&mut canvas);
-    layout.label_tiles(&mut canvas);
-    layout.number_axes(&mut canvas);
-    layout.outline_start(&mut canvas);
-    layout.ring_winning_moves(&mut canvas);
+    tiling.fill_tiles(&mut canvas);
+    tiling.label_tiles(&mut canvas);
+    tiling.number_axes(&mut canvas);
+    tiling.outline_start(&mut canvas);
+    tiling.ring_winning_moves(&mut canvas);
     let mut x = MARGIN;
     for (key, label) in legend {
         match key {
@@ -119,20 +114,20 @@ impl Axis {
     /// Round row or column numbers at least `room` apart, each with its distance along the side.
     fn ticks(self, room: f64) -> impl Iterator<Item = (usize, f64)> {
         let cell_size = self.tile_size / self.cells_per_tile as f64;
-        let mut steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10usize.pow(power)));
-        let step = steps.find(|&step| step as f64 * cell_size >= room).expect("steps grow");
+        let step =
+            round_numbers().find(|&step| step as f64 * cell_size >= room).expect("steps grow");
         let round = (step..=self.cells).step_by(step).filter(|&cell| cell > 1);
         std::iter::once(1).chain(round).map(move |cell| (cell, (cell as f64 - 0.5) * cell_size))
     }
 }
 
-struct Layout<'a> {
-    table: &'a Table<'a>,
+struct Tiling<'a> {
+    table: &'a Table,
     down: Axis,
     across: Axis,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Tiling<'a> {
     fn new(table: &'a Table) -> Self {
         let (rows, columns) = (table.board().rows(), table.board().columns());
         let longest = rows.max(columns);
@@ -147,7 +142,7 @@ impl<'a> Layout<'a> {
         )
     }
 
-    fn titles(&self, name: Option<&str>) -> (String, String) {
+    fn titles(&self) -> (String, String) {
         let kind = if self.table.largest().is_some() { "Grundy numbers" } else { "outcomes" };
         let play = if self.table.play() == Play::Misere { "misère" } else { "normal" };
         let size = format!("{} × {} cells", grouped(self.down.cells), grouped(self.across.cells));
@@ -158,7 +153,8 @@ impl<'a> Layout<'a> {
         let is_lost = is_losing(self.table.entry(self.table.board().start()));
         let winner = if is_lost { "B, who moves second, wins" } else { "A, who moves first, wins" };
         let on_board =
-            name.map_or(String::new(), |name| format!(" on {}", SMALL.fitted(name, 300.0)));
+            self.table.name.iter().map(|name| format!(" on {}", SMALL.fitted(name, 300.0)));
+        let on_board: String = on_board.collect();
         (
             format!("Rook game{on_board}: {winner}"),
             format!("The {kind} of {size}, in {play} play{blocks}"),
@@ -167,21 +163,22 @@ impl<'a> Layout<'a> {
 
     /// The losing cells that the rook can move to.
     fn winning_moves(&self) -> Vec<Cell> {
-        let start = self.table.board().start();
-        let left = (1..start.column()).rev().map(|column| Cell::new(start.row(), column));
-        let up = (1..start.row()).rev().map(|row| Cell::new(row, start.column()));
-        let is_open = |cell: &Cell| self.table.entry(*cell) != Entry::Obstacle;
-        let moves = left.take_while(is_open).chain(up.take_while(is_open));
+        let moves = self.table.board().options(self.table.board().start());
         moves.filter(|&cell| is_losing(self.table.entry(cell))).collect()
     }
 
     fn ring_winning_moves(&self, canvas: &mut Canvas) {
-        let (width, height) = (self.across.tile_size, self.down.tile_size);
-        for cell in self.winning_moves() {
-            let (x, y) =
-                self.corner_of(self.down.tile_of(cell.row()), self.across.tile_of(cell.column()));
-            ring(canvas, (x + width / 2.0, y + height / 2.0), (0.4 * width.min(height)).max(5.5));
-        }
+        let radius = (0.4 * self.down.tile_size.min(self.across.tile_size)).max(5.5);
+        self.winning_moves()
+            .into_iter()
+            .for_each(|cell| ring(canvas, self.middle_of(cell), radius));
+    }
+
+    /// The middle of a cell's tile.
+    fn middle_of(&self, cell: Cell) -> Point {
+        let (x, y) =
+            self.corner_of(self.down.tile_of(cell.row()), self.across.tile_of(cell.column()));
+        (x + self.across.tile_size / 2.0, y + self.down.tile_size / 2.0)
     }
 
     /// Each colour and mark, with its meaning.
@@ -237,12 +234,10 @@ impl<'a> Layout<'a> {
     fn fill_tiles(&self, canvas: &mut Canvas) {
         let mut paths = BTreeMap::<Colour, String>::new();
         for down in 0..self.down.tiles {
-            let row = (0..self.across.tiles).map(|across| self.tile_colour(down, across));
-            let mut across = 0;
-            for run in row.collect::<Vec<_>>().chunk_by(|one, next| one == next) {
-                let path = paths.entry(run[0]).or_default();
-                write!(path, "M{across} {down}h{}", run.len()).expect("a string takes any text");
-                across += run.len();
+            let row = (0..self.across.tiles).map(|across| Some(self.tile_colour(down, across)));
+            for (across, length, colour) in runs(&row.collect::<Vec<_>>()) {
+                let path = paths.entry(colour).or_default();
+                write!(path, "M{across} {down}h{length}").expect("a string takes any text");
             }
         }
         let (width, height) = (self.across.tile_size, self.down.tile_size);
@@ -269,12 +264,10 @@ impl<'a> Layout<'a> {
             canvas.line(&[self.corner_of(0, column), self.corner_of(rows, column)], "white", 1.0);
         }
         let font = Font { size: (0.5 * size).min(17.0), anchor: Anchor::Middle, colour: INK };
-        for (down, across) in (0..rows).flat_map(|down| (0..columns).map(move |at| (down, at))) {
-            let entry = self.table.entry(Cell::new(down + 1, across + 1));
+        for cell in (1..=rows).flat_map(|row| (1..=columns).map(move |at| Cell::new(row, at))) {
+            let entry = self.table.entry(cell);
             if entry != Entry::Obstacle {
-                let (x, y) = self.corner_of(down, across);
-                let middle = (x + self.across.tile_size / 2.0, y + self.down.tile_size / 2.0);
-                canvas.text(middle, font, &entry.to_string());
+                canvas.text(self.middle_of(cell), font, &entry.to_string());
             }
         }
     }

@@ -13,6 +13,11 @@ pub(super) const GREY: &str = "#666666";
 
 pub(super) const HEDGE: &str = "#17351f";
 
+/// The room beside a plan or a board.
+pub(super) const MARGIN: f64 = 20.0;
+pub(super) const HEADING: Font = Font::new(17.0, Anchor::Start);
+pub(super) const SMALL: Font = Font { size: 11.0, anchor: Anchor::Start, colour: GREY };
+
 /// Which part of a text lies at its point.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Anchor {
@@ -143,8 +148,20 @@ impl Canvas {
     }
 }
 
-pub(super) fn hex([red, green, blue]: [u8; 3]) -> String {
+pub(super) fn hex(colour: impl Into<[u8; 3]>) -> String {
+    let [red, green, blue] = colour.into();
     format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// The start, length and value of each run of equal values. One shape for each keeps a file small.
+pub(super) fn runs<T: Copy + PartialEq>(
+    values: &[Option<T>],
+) -> impl Iterator<Item = (usize, usize, T)> {
+    let mut end = 0;
+    values.chunk_by(|one, next| one == next).filter_map(move |run| {
+        end += run.len();
+        Some((end - run.len(), run.len(), run[0]?))
+    })
 }
 
 fn listed(points: &[Point]) -> String {

@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::convert::Infallible;
 use std::rc::Rc;
 
-use plotters::element::{DashedPathElement, DynElement, IntoDynElement};
+use plotters::element::{DashedPathElement, DynElement, ErrorBarOrientV, IntoDynElement};
 use plotters::prelude::*;
 
 use super::axis::Axis;
 use super::backend::{fine, lettering};
-use super::canvas::{Anchor, Canvas, Font, GREY, Point};
+use super::canvas::{Anchor, Canvas, Font, GREY, HEADING, Point};
 
 /// Colours that stay apart for colour-blind readers (Okabe and Ito).
 pub(super) const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
@@ -122,17 +122,7 @@ impl Panel {
             .draw()?;
         for &Series(mark, ref points, ref name) in &self.series {
             let drawn = match mark {
-                Mark::Intervals => chart.draw_series(points.chunks(2).map(|ends| {
-                    let style = RGBColor(0x66, 0x66, 0x66).stroke_width(fine(0.8));
-                    ErrorBar::new_vertical(
-                        ends[0].0,
-                        ends[0].1,
-                        ends[0].1,
-                        ends[1].1,
-                        style,
-                        fine(5.0),
-                    )
-                }))?,
+                Mark::Intervals => chart.draw_series(points.chunks(2).map(error_bar))?,
                 _ => chart.draw_series(mark.shapes(points))?,
             };
             if let Some(name) = name {
@@ -146,6 +136,12 @@ impl Panel {
         }
         Ok(())
     }
+}
+
+fn error_bar(ends: &[Point]) -> ErrorBar<f64, f64, ErrorBarOrientV<f64, f64>> {
+    let ((x, low), (_, high)) = (ends[0], ends[1]);
+    let style = RGBColor(0x66, 0x66, 0x66).stroke_width(fine(0.8));
+    ErrorBar::new_vertical(x, low, low, high, style, fine(5.0))
 }
 
 type Shape<C> = DynElement<'static, Canvas, C>;
@@ -203,15 +199,11 @@ impl Mark {
 /// A white canvas with a title at the top, and smaller lines under it.
 pub(super) fn headed((width, height): Point, left: f64, title: &str, lines: &[&str]) -> Canvas {
     let mut canvas = Canvas::new(width, height, title);
-    let (large, small) =
-        (Font::new(17.0, Anchor::Start), Font { colour: GREY, ..Font::new(12.0, Anchor::Start) });
-    canvas.text((left, 24.0), large, &large.fitted(title, width - left - 12.0));
+    let small = Font { colour: GREY, ..Font::new(12.0, Anchor::Start) };
+    let room = width - left - 12.0;
+    canvas.text((left, 24.0), HEADING, &HEADING.fitted(title, room));
     for (row, line) in lines.iter().enumerate() {
-        canvas.text(
-            (left, 46.0 + 17.0 * row as f64),
-            small,
-            &small.fitted(line, width - left - 12.0),
-        );
+        canvas.text((left, 46.0 + 17.0 * row as f64), small, &small.fitted(line, room));
     }
     canvas
 }

@@ -18,25 +18,15 @@ const RIGHT: f64 = 748.0;
 type Bar = (f64, f64, Wide);
 
 /// The chance of having arrived and its density, with the mean, the median and the 99% point.
-pub fn distribution(profile: &Profile) -> Picture {
-    distribution_of(profile, None, None)
-}
-
-/// With the model's name in the title, and a scale of time if the walk has a clock.
-pub(crate) fn distribution_of(
-    profile: &Profile,
-    model: Option<&str>,
-    clock: Option<Clock>,
-) -> Picture {
-    let title = format!(
-        "How long the walk takes{}",
-        model.map_or(String::new(), |name| format!(" in {name}"))
-    );
+/// A walk with a clock gets a scale of time too.
+pub(crate) fn distribution(profile: &Profile, model: &str, clock: Option<Clock>) -> Picture {
+    let title = format!("How long the walk takes in {model}");
     let subtitle = match profile.is_sure {
         true => "Every walk arrives in the end.".to_owned(),
         false => format!("A walk arrives at all with chance {:.4}.", profile.reach_probability),
     };
-    let (scale, top) = (StepScale::new(profile), if clock.is_some() { 112.0 } else { 72.0 });
+    let scale = StepScale::new(profile);
+    let top = if clock.is_some() { 112.0 } else { 72.0 };
     let mut upper = cumulative(profile, &scale, [(LEFT, top), (RIGHT, top + 220.0)]);
     let mut lower = density(profile, &scale, [(LEFT, top + 260.0), (RIGHT, top + 470.0)]);
     upper.seconds[0] = clock.map(|clock| scale.times(clock, profile));
@@ -175,17 +165,14 @@ impl StepScale {
 
     fn axis(&self, has_title: bool) -> Axis {
         let name = if self.has_rates { "Time" } else { "Steps" };
-        let (title, range) = (
-            |note: &str| if has_title { format!("{name}{note}") } else { String::new() },
-            self.range.clone(),
-        );
-        match &self.unit {
-            Some((_, note)) if note.is_empty() && !self.has_rates => {
-                Axis::whole(&title(note), range, 9)
-            }
-            Some((_, note)) => Axis::linear(&title(note), range, 9),
-            None => Axis::logarithmic(&title(""), range, 9),
-        }
+        let note = self.unit.as_ref().map(|(_, note)| note.as_str());
+        let title = if has_title { [name, note.unwrap_or("")].concat() } else { String::new() };
+        let axis = match note {
+            Some("") if !self.has_rates => Axis::whole,
+            Some(_) => Axis::linear,
+            None => Axis::logarithmic,
+        };
+        axis(&title, self.range.clone(), 9)
     }
 
     /// Round times, each at the steps that a guest has taken by then.
@@ -205,11 +192,8 @@ impl StepScale {
     /// Each bin's bar, whose height on a logarithmic axis is per decade.
     fn bars(&self, profile: &Profile, density: fn(&Bin) -> Option<&Quantity>) -> Vec<Bar> {
         let bar = |pair: &[Bin]| {
-            let (from, to, density) = (
-                self.of(&pair[0].last_step),
-                self.of(&pair[1].last_step),
-                wide(density(&pair[1])?),
-            );
+            let [from, to] = [0, 1].map(|end| self.of(&pair[end].last_step));
+            let density = wide(density(&pair[1])?);
             let steps = wide(&pair[1].last_step) - wide(&pair[0].last_step);
             Some(match &self.unit {
                 None => (from, to, density * steps * (1.0 / (to - from))),
@@ -237,7 +221,7 @@ mod tests {
     /// Of a walk along a line of three states, which ends in the last.
     fn profile(starts: &[usize]) -> Profile {
         let chain = Chain::from_edges([("a", "b", 1.0), ("b", "c", 1.0)]).unwrap();
-        Profile::new(&Question::new(&chain).from(starts.to_vec()), None, &|_| ()).unwrap()
+        Profile::new(&Question::new(&chain).from(starts.to_vec()), None).unwrap()
     }
 
     fn bars(profile: &Profile) -> Vec<Bar> {

@@ -13,14 +13,10 @@ mod sketch;
 mod sweep;
 mod trace;
 
-pub use crate::study::Shading;
-pub(crate) use board::board_of;
 pub use board::rook_table;
-pub use distribution::distribution;
-pub(crate) use distribution::distribution_of;
-pub use heatmap::heatmap;
-pub(crate) use heatmap::{heatmap_of, hedges_of};
+pub(crate) use distribution::distribution;
+pub(crate) use heatmap::hedges;
+pub use heatmap::{Shading, heatmap};
 pub use picture::Picture;
 pub(crate) use sweep::sweep_outputs;
-pub use sweep::{save_sweep, sweep};
-pub(crate) use trace::trace_of;
+pub(crate) use trace::trace;

@@ -30,11 +30,6 @@ pub(super) struct Lettering {
 }
 
 impl Picture {
-    /// Whether `path` ends in `.png` or `.svg`, so that [`Picture::save`] can write it.
-    pub fn can_save_as(path: impl AsRef<Path>) -> bool {
-        is_picture(path.as_ref())
-    }
-
     /// The picture as an SVG document.
     pub fn svg(&self) -> &str {
         &self.svg
@@ -45,7 +40,7 @@ impl Picture {
     /// # Errors
     /// If the extension is neither, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        if !Self::can_save_as(&path) {
+        if !is_picture(path.as_ref()) {
             return Err(Error::invalid("a picture's name must end in .png or .svg").in_file(path));
         }
         Host::disk().write(vec![self.clone().output(path.as_ref())])

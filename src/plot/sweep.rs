@@ -1,15 +1,14 @@
 //! The sweep's chart.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::axis::{Axis, landmarks, power_of_ten, round_times, round_values};
 use super::canvas::{Anchor, Canvas, Font};
 use super::chart::{BLUE, GREEN, Mark, PURPLE, Panel, Series, VERMILION, headed};
 use super::{Picture, sketch};
-use crate::error::Result;
 use crate::format::sweep_output;
-use crate::host::{Host, Output};
+use crate::host::Output;
 use crate::maze::{Clock, Rule, Stay};
 use crate::number::Quantity;
 use crate::study::{Sampling, Sweep, SweepPoint, Unit};
@@ -25,24 +24,7 @@ const METHODS: [(Sampling, Mark, &str); 2] = [
     (Sampling::Splitting, Mark::Diamonds(VERMILION), "Simulated by splitting"),
 ];
 
-/// Expected steps against length: the solved curves, and the simulated points with error bars.
-/// On that scale the bars are tiny, so a second frame shows them as deviations from the curve.
-pub fn sweep(sweep: &Sweep) -> Picture {
-    Chart::new(sweep, Unit::Steps).draw()
-}
-
-/// Writes `expected-steps.csv`, `.png` and `.svg` into a folder, and returns their paths. Earlier
-/// files are replaced only when all three are ready.
-///
-/// # Errors
-/// If the folder cannot be made or a file cannot be written.
-pub fn save_sweep(results: &Sweep, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-    let (host, outputs) = (Host::disk(), sweep_outputs(results, Unit::Steps, folder.as_ref()));
-    let paths = outputs.iter().map(|output| output.path.clone()).collect();
-    host.make_folder(folder.as_ref())?;
-    host.write(outputs).map(|()| paths)
-}
-
+/// `expected-steps.csv`, `.png` and `.svg` in a folder.
 pub(crate) fn sweep_outputs<'a>(sweep: &'a Sweep, unit: Unit, folder: &Path) -> Vec<Output<'a>> {
     let (table, picture) = (sweep_output(sweep, folder), Chart::new(sweep, unit).draw());
     let pictures =
@@ -50,6 +32,8 @@ pub(crate) fn sweep_outputs<'a>(sweep: &'a Sweep, unit: Unit, folder: &Path) -> 
     std::iter::once(table).chain(pictures).collect()
 }
 
+/// Expected steps against length: the solved curves, and the simulated points with error bars.
+/// On that scale the bars are tiny, so a second frame shows them as deviations from the curve.
 struct Chart<'a> {
     sweep: &'a Sweep,
     unit: Unit,
@@ -254,18 +238,10 @@ impl<'a> Chart<'a> {
         let tick = round_values(0.0..widest, 4).pop()?;
         let ticks =
             vec![(-tick, format!("−{tick}%")), (0.0, "0".to_owned()), (tick, format!("+{tick}%"))];
-        let (across, up) = (
-            self.across(true),
-            Axis { title: "Simulated vs solved".into(), range: -widest..widest, ticks },
-        );
-        series.insert(
-            0,
-            Series(
-                Mark::Line(BLUE),
-                vec![(across.range.start, 0.0), (across.range.end, 0.0)],
-                None,
-            ),
-        );
+        let across = self.across(true);
+        let up = Axis { title: "Simulated vs solved".into(), range: -widest..widest, ticks };
+        let solved = vec![(across.range.start, 0.0), (across.range.end, 0.0)];
+        series.insert(0, Series(Mark::Line(BLUE), solved, None));
         Some(Panel { series, ..Panel::new([(LEFT, 474.0), (RIGHT, 592.0)], across, up) })
     }
 

@@ -17,7 +17,7 @@ const COLOURS: [RGBColor; 4] = [BLUE, VERMILION, GREEN, PURPLE];
 const MOST_POINTS: usize = 2000;
 
 /// Of many series, the highest are drawn.
-pub(crate) fn trace_of(
+pub(crate) fn trace(
     title: &str,
     times: &[Number],
     has_rates: bool,
@@ -65,8 +65,8 @@ pub(crate) fn trace_of(
     let subtitles = if shown.len() < series.len() { &[&*subtitle][..] } else { &[] };
     let mut canvas = panel.draw_on(headed((WIDTH, 490.0), FRAME[0].0, title, subtitles));
     names.sort_by(|a, b| a.0.total_cmp(&b.0));
-    for (&(end, name, RGBColor(red, green, blue)), height) in names.iter().zip(apart(&names)) {
-        let (colour, left) = (hex([red, green, blue]), FRAME[1].0 + 18.0);
+    for (&(end, name, RGBColor(r, g, b)), height) in names.iter().zip(apart(&names)) {
+        let (colour, left) = (hex([r, g, b]), FRAME[1].0 + 18.0);
         let font = Font { colour: &colour, ..Font::new(12.0, Anchor::Start) };
         canvas.line(&[(FRAME[1].0 + 3.0, end), (left - 3.0, height)], &colour, 0.8);
         canvas.text((left, height), font, &font.fitted(name, WIDTH - left - 6.0));

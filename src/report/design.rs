@@ -12,10 +12,9 @@ use super::json::Times;
 use super::model::{Model, for_the_game};
 use super::page::{Facts, Page, estimate};
 use super::run::{Run, Wanted, refuse};
-use crate::analysis::Question;
 use crate::error::{Error, Result};
 use crate::format::{Format, is_picture, maze_output};
-use crate::maze::{Clock, Guest, Route, Rule, Stay};
+use crate::maze::{Clock, Route, Rule, Stay};
 use crate::message::{Message, Warning, grouped};
 use crate::number::Quantity;
 use crate::study::Search;
@@ -88,7 +87,7 @@ pub(super) struct Findings {
 
 impl Design {
     pub(super) fn find(&self, run: &mut Run) -> Result<Findings> {
-        let (aim, seed) = (self.aim.as_deref().map(seconds).transpose()?, self.seed);
+        let aim = self.aim.as_deref().map(seconds).transpose()?;
         let formats = self.output.iter().map(|file| format_of(file)).collect::<Result<Vec<_>>>()?;
         let own_rule = formats.contains(&Some(Format::Td7)).then_some(Rule::OpenRct2);
         let files = self.output.iter().zip(formats);
@@ -98,15 +97,12 @@ impl Design {
         });
         run.prepare(self.start.as_deref(), wanted)?;
         let (search, rule) = self.plot(run, self.rule.or(own_rule))?;
-        let search =
-            aim.into_iter().fold(self.with_budget(search.rule(rule).seed(seed))?, Search::aim);
+        let mut search = self.with_budget(search.rule(rule).seed(self.seed).on(&run.host))?;
+        search.aim = aim;
         run.stage("searching");
-        let design = search.run_on(&run.host, &run.progress())?;
-        let guest = Guest::new(&design.maze, rule, &Route::new())?;
-        let stay = Clock::default().mean_stay(&Question::new(guest.chain()).on(&run.host))?;
-        let other = Guest::new(&design.maze, rule.other(), &Route::new())?;
-        let (other_steps, other_stay) =
-            Clock::default().steps_and_stay(&Question::new(other.chain()).on(&run.host))?;
+        let design = search.run(|_| ())?;
+        let (_, stay) = design.maze.steps_and_stay(rule, &run.host)?;
+        let (other_steps, other_stay) = design.maze.steps_and_stay(rule.other(), &run.host)?;
         if aim.is_some_and(|aim| (stay.seconds().to_f64() / aim - 1.0).abs() > 0.02) {
             let miss = Warning::new(format!("the nearest stay that the search found is {stay}"));
             run.warn([miss.advise("try more {seconds}, or a plot of another size")]);
@@ -118,30 +114,20 @@ impl Design {
                 outputs.push(maze_output(file, &design.maze, format)?.0);
             } else {
                 #[cfg(feature = "plot")]
-                {
-                    let heat = crate::study::Heat::new(&guest, Default::default(), &run.host)?;
-                    let name = format!(
-                        "the maze found on {}x{} tiles",
-                        design.maze.rows() / 2,
-                        design.maze.columns() / 2
-                    );
-                    outputs.push(crate::plot::heatmap_of(&heat, &name).output(file));
-                }
+                outputs.push(heatmap(&design.maze, rule, run)?.output(file));
             }
         }
         run.write(outputs)?;
-        let (expected_steps, times) = (design.expected_steps, Times::from(&stay));
-        let (iterations, drawing) = (design.iterations, design.maze.to_string());
         Ok(Findings {
-            expected_steps,
-            times,
+            expected_steps: design.expected_steps,
+            times: Times::from(&stay),
             rule,
             other_rule: rule.other(),
             other_rule_expected_steps: other_steps,
             other_rule_estimated_seconds: other_stay.seconds(),
-            seed,
-            iterations,
-            drawing,
+            seed: self.seed,
+            iterations: design.iterations,
+            drawing: design.maze.to_string(),
             stays: [stay, other_stay],
         })
     }
@@ -191,6 +177,13 @@ impl Design {
             (None, None) => Ok(search),
         }
     }
+}
+
+#[cfg(feature = "plot")]
+fn heatmap(maze: &crate::maze::Maze, rule: Rule, run: &Run) -> Result<crate::plot::Picture> {
+    let mut guest = crate::maze::Guest::new(maze, rule, &Route::new())?.on(&run.host);
+    guest.maze_name = format!("the maze found on {}x{} tiles", maze.rows() / 2, maze.columns() / 2);
+    Ok(crate::plot::heatmap(&guest, Default::default())?.0)
 }
 
 pub(super) fn seconds(time: &str) -> Result<f64> {

@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::flags;
 use super::model::Model;
 use super::page::{Facts, Page, at_most, estimate};
-use super::run::{Run, Wanted};
+use super::run::Run;
 use super::walk::Walk;
-use crate::analysis::Question;
 use crate::error::Result;
 use crate::maze::{Clock, Rule, Stay};
 use crate::message::{counted, grouped};
@@ -66,34 +65,24 @@ struct Outcome {
 
 impl Hedges {
     pub(super) fn find(&self, run: &mut Run) -> Result<Findings> {
-        self.walk.refuse_starts()?;
-        run.prepare(self.walk.inputs(&self.model), self.output.as_deref().map(Wanted::Picture))?;
-        let subject = self.model.load(run)?;
-        #[cfg(feature = "plot")]
-        let name = self.model.title(run, &subject);
-        let (maze, rule) = subject.into_maze("moving a hedge")?;
-        let guest = self.model.guest(run, &maze, rule, &self.walk.route()?)?;
-        run.starts(&Question::new(guest.chain()), Some(&guest))?;
+        let guest = self.walk.guest(run, &self.model, self.output.as_deref(), "moving a hedge")?;
         run.stage("trying each hedge");
-        let changes = single_changes(&guest, &run.host, &run.progress())?;
-        let (expected_steps, stay) =
-            Clock::default().steps_and_stay(&Question::new(guest.chain()).on(&run.host))?;
+        let changes = single_changes(&guest, &run.host)?;
+        let (expected_steps, stay) = Clock::default().steps_and_stay(&guest.question())?;
         let leads = leads(&changes, &expected_steps);
         #[cfg(feature = "plot")]
         if let Some(file) = &self.output {
             let marked =
                 leads.each_ref().map(|lead| lead.iter().map(|&at| changes[at].clone()).collect());
-            run.write(vec![
-                crate::plot::hedges_of(&guest, &expected_steps, &marked, &name).output(file),
-            ])?;
+            run.write(vec![crate::plot::hedges(&guest, &expected_steps, &marked).output(file)])?;
         }
         let changes = changes.into_iter().map(|(change, expected_steps)| Outcome {
-            cell: maze.place(change.cell).to_string(),
+            cell: guest.maze().place(change.cell).to_string(),
             side: change.side,
             change: change.action,
             expected_steps,
         });
-        Ok(Findings { expected_steps, rule, changes: changes.collect(), leads, stay })
+        Ok(Findings { expected_steps, rule: guest.rule(), changes: changes.collect(), leads, stay })
     }
 }
 

@@ -8,7 +8,6 @@ use serde::Deserialize;
 use super::flags;
 use super::run::{Run, each, refuse};
 use super::unit::Unit;
-use crate::analysis::Question;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::format::{self, Format, Reader, Records, fits_a_design};
@@ -220,7 +219,6 @@ impl Model {
     }
 
     /// What a picture's title calls it.
-    #[cfg(feature = "plot")]
     pub(super) fn title(&self, run: &Run, subject: &Subject) -> String {
         let file = self.file.iter().map(|file| super::run::short_name(&run.host, file)).collect();
         match (subject, &self.ride) {
@@ -243,7 +241,7 @@ impl Model {
             None => error,
         })?;
         run.warn(guest.note().cloned());
-        Ok(guest)
+        Ok(guest.on(&run.host))
     }
 
     pub(super) fn refuse_rule(&self, applies_to: &'static str) -> Result<()> {
@@ -285,12 +283,8 @@ pub(super) fn for_the_game(run: &mut Run, maze: Maze, rule: Rule, route: &Route)
         refusal?;
     }
     let steps = |maze: &Maze, route: &Route| {
-        Ok::<_, Error>(
-            Question::new(Guest::new(maze, rule, route)?.chain())
-                .on(&run.host)
-                .solve()?
-                .expected_steps,
-        )
+        let guest = Guest::new(maze, rule, route)?.on(&run.host);
+        guest.question().solve().map(|answer| answer.expected_steps)
     };
     let before = steps(&maze, route)?;
     let solved =

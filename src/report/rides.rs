@@ -9,7 +9,6 @@ use super::json::Named;
 use super::page::{Facts, Page};
 use super::run::Run;
 use super::timing::Timing;
-use crate::analysis::Question;
 use crate::error::{Error, Result};
 use crate::format::{Ride, park_or_none};
 use crate::maze::{Clock, Guest, PATIENCE_IN_WORDS, Route, Rule};
@@ -40,11 +39,11 @@ pub struct Rides {
 pub(super) struct Findings {
     rule: Rule,
     #[serde(serialize_with = "super::bounds::by_inner_keys")]
-    rides: Vec<Entry>,
+    rides: Vec<RideSummary>,
 }
 
 #[derive(Debug, Serialize)]
-struct Entry {
+struct RideSummary {
     ride: usize,
     name: String,
     tiles: usize,
@@ -83,7 +82,6 @@ impl Rides {
             };
             run.warn(solved.as_ref().err().map(no_answer));
             let (expected_steps, timing) = solved.ok().flatten().unzip();
-            let (name, tiles, capacity) = (ride.name.clone(), ride.tiles().len(), ride.capacity);
             let keys = [
                 "estimated_seconds",
                 "estimated_game_years",
@@ -93,12 +91,12 @@ impl Rides {
             ];
             let blanks =
                 keys.iter().filter(|_| timing.is_none()).map(|&key| (key.to_owned(), ())).collect();
-            rides.push(Entry {
+            rides.push(RideSummary {
                 blanks,
                 ride: ride.number,
-                name,
-                tiles,
-                capacity,
+                name: ride.name.clone(),
+                tiles: ride.tiles().len(),
+                capacity: ride.capacity,
                 expected_steps,
                 timing,
                 has_entrance,
@@ -119,8 +117,8 @@ fn solve(
         warnings.push(Warning::new("it has no exit that a guest can step into"));
         return Ok((Quantity::INFINITE, Timing::endless(ride.capacity)));
     }
-    let guest = Guest::new(&maze, rule, &Route::new())?;
-    let (problem, answer) = Question::new(guest.chain()).on(&run.host).solved(&[])?;
+    let guest = Guest::new(&maze, rule, &Route::new())?.on(&run.host);
+    let (problem, answer) = guest.question().solved(&[])?;
     let timing = Timing::new(Clock::default(), ride.capacity, &problem, &answer)?;
     Ok((answer.expected_steps, timing))
 }
@@ -130,7 +128,9 @@ impl Findings {
         let header =
             ["ride", "name", "tiles", "expected steps", "mean stay", "want out", "guests an hour"];
         let (mut rows, style) = (vec![header.map(String::from).into()], page.style);
-        for Entry { ride, name, tiles, expected_steps, timing, has_entrance, .. } in &self.rides {
+        for RideSummary { ride, name, tiles, expected_steps, timing, has_entrance, .. } in
+            &self.rides
+        {
             let mut row = vec![ride.to_string(), name.clone(), tiles.to_string()];
             match expected_steps.as_ref().zip(timing.as_ref()) {
                 Some((steps, timing)) => row.extend([

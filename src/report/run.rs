@@ -60,10 +60,6 @@ impl Run {
         self.host.tell(Event::Stage(name));
     }
 
-    pub(super) fn progress(&self) -> impl Fn(f64) + Sync {
-        |share| self.host.tell(Event::Progress(share))
-    }
-
     pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
         for warning in warnings {
             self.host.tell(Event::Warning(&warning));
@@ -187,7 +183,6 @@ impl Run {
 }
 
 /// What a picture's title calls a file.
-#[cfg(feature = "plot")]
 pub(super) fn short_name(host: &Host, file: &Path) -> String {
     let name = host.shown(file).file_name().map_or(file, Path::new);
     name.display().to_string()

@@ -56,7 +56,7 @@ pub struct Simulate {
 #[derive(Debug, Serialize)]
 pub(super) struct Findings {
     #[serde(flatten)]
-    estimate: Simulated,
+    estimate: Estimate,
     seed: u64,
 }
 
@@ -69,16 +69,13 @@ impl Simulate {
         let simulation = self.method.into_iter().fold(Simulation::new(), Simulation::sampling);
         let simulation = self.walks.into_iter().fold(simulation, Simulation::walks);
         run.stage("simulating");
-        let estimate = simulation.seed(self.seed).run(&question, &run.progress())?;
+        let estimate = simulation.seed(self.seed).run(&question, |_| ())?;
         run.warn(self.walk.finished(&estimate.expected_steps));
-        Ok(Findings { estimate: Simulated(estimate), seed: self.seed })
+        Ok(Findings { estimate, seed: self.seed })
     }
 }
 
-#[derive(Debug)]
-pub(super) struct Simulated(pub(super) Estimate);
-
-impl Serialize for Simulated {
+impl Serialize for Estimate {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Keys<'a> {
@@ -97,19 +94,19 @@ impl Serialize for Simulated {
             inconclusive_because: Option<&'a String>,
             false_alarm_rate: f64,
         }
-        let (agrees, inconclusive_because) = match &self.0.verdict {
+        let (agrees, inconclusive_because) = match &self.verdict {
             Verdict::Inconclusive(reason) => (None, Some(reason)),
             verdict => (Some(*verdict == Verdict::Agrees), None),
         };
-        let Estimate { sampling: method, walks, steps, false_alarm_rate, .. } = self.0;
-        let Estimate { mean, standard_error, expected_steps, allowance, .. } = &self.0;
+        let Estimate { sampling: method, walks, steps, false_alarm_rate, .. } = *self;
+        let Estimate { mean, standard_error, expected_steps, allowance, .. } = self;
         Keys {
             method,
             walks,
             steps,
             mean,
             standard_error,
-            expected: Unit::of(self.0.has_rates).mean(expected_steps),
+            expected: Unit::of(self.has_rates).mean(expected_steps),
             allowance,
             agrees,
             inconclusive_because,
@@ -119,20 +116,20 @@ impl Serialize for Simulated {
     }
 }
 
-impl Simulated {
+impl Estimate {
     /// A simulated figure to the digit that its standard error reaches, and one more.
     pub(super) fn to_its_error(&self, figure: &Quantity) -> String {
-        let error = self.0.standard_error.as_ref().map_or(f64::NEG_INFINITY, Quantity::log10);
+        let error = self.standard_error.as_ref().map_or(f64::NEG_INFINITY, Quantity::log10);
         figure.to_digits((figure.log10().floor() - error.floor() + 2.0).clamp(2.0, 12.0) as usize)
     }
 
-    fn verdict(&self) -> String {
-        let Estimate { verdict, allowance, expected_steps, false_alarm_rate, .. } = &self.0;
+    fn verdict_in_words(&self) -> String {
+        let Estimate { verdict, allowance, expected_steps, false_alarm_rate, .. } = self;
         let runs = grouped((1.0 / false_alarm_rate).round());
         let rate = format!("a right answer fails this test at most once in {runs} runs");
         match (verdict, allowance) {
             (Verdict::Agrees, Some(allowance)) if allowance.log10() > expected_steps.log10() => {
-                let unit = Unit::of(self.0.has_rates).choose(" steps", "");
+                let unit = Unit::of(self.has_rates).choose(" steps", "");
                 format!(
                     "no contradiction, but so few walks could be off by {allowance:.2}{unit}; \
                      use more {}",
@@ -148,18 +145,18 @@ impl Simulated {
 
 impl Findings {
     pub(super) fn disagrees(&self) -> bool {
-        self.estimate.0.verdict == Verdict::Disagrees
+        self.estimate.verdict == Verdict::Disagrees
     }
 
     pub(super) fn write(&self, page: &mut Page) -> fmt::Result {
-        let Self { estimate: simulated @ Simulated(estimate), seed, .. } = self;
+        let Self { estimate, seed } = self;
         let mean = match (&estimate.mean, &estimate.standard_error) {
             (None, _) => "none".to_owned(),
             (Some(mean), None) => page.style.steps(mean),
             (Some(mean), Some(error)) => {
                 format!(
                     "{} ± {}{} (standard error)",
-                    simulated.to_its_error(mean),
+                    estimate.to_its_error(mean),
                     error.to_digits(2),
                     page.style.unit.choose(" steps", "")
                 )
@@ -174,7 +171,7 @@ impl Findings {
         let mut facts = Facts::default();
         facts.add("Simulated mean", mean);
         facts.add(page.style.unit.mean_label(true), page.style.figure(&estimate.expected_steps));
-        facts.add("Verdict", simulated.verdict());
+        facts.add("Verdict", estimate.verdict_in_words());
         facts.add(
             "Simulated",
             format!("{work}, {steps} {}, seed {seed}", page.style.unit.choose("steps", "jumps")),

@@ -12,12 +12,12 @@ use super::flags;
 use super::json::Times;
 use super::page::{Facts, Page, Style};
 use super::run::Run;
-use super::simulate::Simulated;
 use crate::error::Result;
 use crate::maze::{Inlets, Rule, Stay};
 use crate::message::grouped;
 use crate::number::Quantity;
-use crate::study::{self, Series, SweepPoint, Unit, Verdict};
+use crate::simulate::limits::FALSE_ALARM_RATE;
+use crate::study::{self, Estimate, Series, SweepPoint, Unit, Verdict};
 
 /// A corridor's expected steps and time against its length: a table, a Monte Carlo check and
 /// charts.
@@ -92,26 +92,20 @@ struct Point {
     openrct2: Quantity,
     error_bounds: Bounds,
     #[serde(serialize_with = "bounds::left_out")]
-    simulation: Option<Simulated>,
+    simulation: Option<Estimate>,
     #[serde(skip)]
     stay: Stay,
 }
 
 impl Sweep {
     pub(super) fn find(&self, run: &mut Run) -> Result<Findings> {
-        let Self { ref inlets, rule, exact: is_exact, seed, .. } = *self;
         let shortest = self.min.unwrap_or(1);
         let lengths = shortest..=self.max.unwrap_or(shortest.saturating_add(59));
-        let is_simulated = !self.no_simulation;
-        let series = Series {
-            lengths,
-            inlets: inlets.clone(),
-            rule,
-            is_exact,
-            seed: is_simulated.then_some(seed),
-        };
+        let seed = (!self.no_simulation).then_some(self.seed);
+        let Self { inlets, rule, exact: is_exact, .. } = self.clone();
+        let series = Series { lengths, inlets, rule, is_exact, seed };
         run.stage("sweeping");
-        let sweep = study::Sweep::of(series, &run.host, &run.progress())?;
+        let sweep = study::Sweep::new(series, &run.host)?;
         if let Some(folder) = &self.out {
             #[cfg(feature = "plot")]
             let outputs = crate::plot::sweep_outputs(&sweep, self.unit, folder);
@@ -120,42 +114,35 @@ impl Sweep {
             run.host.make_folder(folder)?;
             run.write(outputs)?;
         }
-        let points = sweep.points().iter().cloned().map(Point::from).collect();
-        let (agrees, false_alarm_rate) = (sweep.agrees(), sweep.false_alarm_rate());
+        let mut estimates = sweep.points().iter().flat_map(|point| &point.estimate);
         Ok(Findings {
-            inlets: inlets.clone(),
+            agrees: estimates.all(|estimate| estimate.verdict != Verdict::Disagrees),
+            false_alarm_rate: FALSE_ALARM_RATE,
+            points: sweep.points().iter().cloned().map(Point::new).collect(),
+            inlets: sweep.series.inlets,
             rule,
-            seed,
-            agrees,
-            false_alarm_rate,
-            points,
-            is_simulated,
+            seed: self.seed,
+            is_simulated: seed.is_some(),
         })
     }
 }
 
-impl From<SweepPoint> for Point {
-    fn from(point: SweepPoint) -> Self {
-        let SweepPoint {
-            n, expected_steps, growth, estimate, right_inlets, openrct2, stay, ..
-        } = point;
-        let times = Times::from(&stay);
+impl Point {
+    fn new(point: SweepPoint) -> Self {
         let point = Self {
-            n,
-            expected_steps,
-            times,
-            growth_ratio: growth,
-            right_inlets,
-            openrct2,
+            n: point.n,
+            expected_steps: point.expected_steps,
+            times: Times::from(&point.stay),
+            growth_ratio: point.growth,
+            right_inlets: point.right_inlets,
+            openrct2: point.openrct2,
             error_bounds: Bounds::default(),
-            simulation: estimate.map(Simulated),
-            stay,
+            simulation: point.estimate,
+            stay: point.stay,
         };
         Self { error_bounds: Bounds::of(&point), ..point }
     }
-}
 
-impl Point {
     fn row(&self, style: Style) -> Vec<String> {
         let growth = self.growth_ratio.map(|growth| format!("{growth:.4}")).unwrap_or_default();
         let mut row = vec![
@@ -164,8 +151,8 @@ impl Point {
             self.stay.to_string(),
             growth,
         ];
-        if let Some(simulated @ Simulated(estimate)) = &self.simulation {
-            let shown = |figure: &_| simulated.to_its_error(figure);
+        if let Some(estimate) = &self.simulation {
+            let shown = |figure: &_| estimate.to_its_error(figure);
             let interval = estimate
                 .interval()
                 .map(|(low, high)| format!("{} to {}", shown(&low), shown(&high)));
@@ -211,8 +198,7 @@ impl Findings {
     }
 
     fn write_check(&self, page: &mut Page) -> fmt::Result {
-        let estimates =
-            || self.points.iter().flat_map(|point| &point.simulation).map(|each| &each.0);
+        let estimates = || self.points.iter().flat_map(|point| &point.simulation);
         let count = estimates().count();
         if count > 0 {
             let agreeing =

@@ -192,7 +192,7 @@ impl Findings {
     #[cfg(feature = "plot")]
     fn picture(&self, model: &str, unit: Unit) -> crate::plot::Picture {
         let title = format!("The chance of {} in {model}", self.subject);
-        crate::plot::trace_of(&title, &self.times, unit == Unit::Time, &self.series.0)
+        crate::plot::trace(&title, &self.times, unit == Unit::Time, &self.series.0)
     }
 
     pub(super) fn write(&self, page: &mut Page) -> fmt::Result {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::model::{Model, Subject};
-use super::run::{Run, each, refuse};
+use super::run::{Run, Wanted, each, refuse};
 use crate::analysis::{Figures, Question};
 use crate::chain::Chain;
 use crate::error::Result;
@@ -88,6 +88,25 @@ impl Walk {
             Subject::Corridor(corridor, rule) => Ok(Walker::Chain(corridor.chain(rule))),
             Subject::Chain(chain) => Ok(Walker::Chain(chain)),
         }
+    }
+
+    /// The guest of a model that must be a maze for this `purpose`, and may be drawn as `picture`.
+    pub(super) fn guest(
+        &self,
+        run: &mut Run,
+        model: &Model,
+        picture: Option<&Path>,
+        purpose: &'static str,
+    ) -> Result<Guest> {
+        self.refuse_starts()?;
+        run.prepare(self.inputs(model), picture.map(Wanted::Picture))?;
+        let subject = model.load(run)?;
+        let name = model.title(run, &subject);
+        let (maze, rule) = subject.into_maze(purpose)?;
+        let mut guest = model.guest(run, &maze, rule, &self.route()?)?;
+        guest.maze_name = name;
+        run.starts(&guest.question(), Some(&guest))?;
+        Ok(guest)
     }
 
     pub(super) fn question<'a>(&self, run: &mut Run, walker: &'a Walker) -> Result<Question<'a>> {

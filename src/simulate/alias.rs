@@ -1,5 +1,6 @@
 //! Walkers for any chain, by Walker's alias method: one look-up and one comparison a step.
 
+use super::limits::LONGEST_STRETCH;
 use super::{Course, Random, Rng};
 use crate::number::Wide;
 
@@ -64,6 +65,11 @@ impl Alias {
         }
         let by_slot = |stays: &Vec<Wide>| moves.entries().map(|(state, ..)| stays[state]).collect();
         Self { slots, nodes, stays: course.stays.as_ref().map(by_slot).unwrap_or_default() }
+    }
+
+    /// For whole walks: the target has level 0, and all else level 1.
+    pub(super) fn to_target(course: &Course) -> Self {
+        Self::new(course, |state| u32::from(state != course.target()))
     }
 
     /// The course's number for a node.
@@ -139,10 +145,9 @@ impl Alias {
         level: u32,
         random: &mut Random,
     ) -> u64 {
-        const LONGEST: u64 = 1 << 20;
         let mut local = random.clone(); // so that it can stay in registers
         let (mut steps, mut lowest) = (0, u32::MAX);
-        while lowest >= level && steps < LONGEST && !lanes.is_empty() {
+        while lowest >= level && steps < LONGEST_STRETCH && !lanes.is_empty() {
             for (node, _) in lanes.iter_mut() {
                 *node = self.step(node, &mut local);
                 lowest = lowest.min(node.level);

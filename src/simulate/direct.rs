@@ -6,89 +6,80 @@ use dashu_int::UBig;
 use rayon::prelude::*;
 
 use super::alias::Alias;
+use super::limits::{LARGEST_PIECE, MOST_STEPS, SMALLEST_PIECE};
 use super::quarters::Quarters;
-use super::{Course, Sample, Watch, stream};
+use super::{Course, Random, Sample, stream};
+use crate::error::{Error, Result};
+use crate::host::Host;
 use crate::number::Wide;
 
-/// Sums of walks' lengths. Integers add up to the same in any order.
-#[derive(Clone, Copy, Default)]
-struct PowerSums {
-    steps: u64,
-    squares: u128,
+/// The mean of so many walks.
+pub(crate) fn direct(course: &Course, walks: u64, seed: u64, host: &Host) -> Result<Sample> {
+    let tally = Walkers::fastest(course).run(course, walks, seed, &Tally::default(), host)?;
+    Ok(tally.sample(course, walks))
+}
+
+/// The same walks' steps or times, ascending.
+pub(crate) fn lengths(course: &Course, walks: u64, seed: u64, host: &Host) -> Result<Vec<Wide>> {
+    let empty = Tally { lengths: Some(Vec::new()), ..Tally::default() };
+    let tally = Walkers::fastest(course).run(course, walks, seed, &empty, host)?;
+    let mut lengths = tally.lengths.unwrap_or_default();
+    lengths.par_sort_unstable_by(|a, b| a.partial_cmp(b).expect("a wide float is a number"));
+    Ok(lengths)
 }
 
 /// What is kept of finished walks.
-trait Record: Default + Send {
-    /// The `time` is zero unless the chain has rates.
-    fn add(&mut self, length: u64, time: Wide);
-    fn merged(self, other: Self) -> Self;
+#[derive(Clone, Default)]
+struct Tally {
+    /// Their steps, and the squares of those. Integers add up to the same in any order.
+    steps: u64,
+    squares: u128,
+    /// With rates, each piece's sum of times and of their squares. Floats must be added in order.
+    times: Vec<[Wide; 2]>,
+    /// Each walk's time or else its steps, if they are wanted.
+    lengths: Option<Vec<Wide>>,
 }
 
-impl Record for PowerSums {
-    #[inline]
-    fn add(&mut self, length: u64, _: Wide) {
-        self.steps += length;
-        self.squares += u128::from(length).pow(2);
-    }
-
-    fn merged(self, other: Self) -> Self {
-        Self { steps: self.steps + other.steps, squares: self.squares + other.squares }
-    }
-}
-
-/// The steps, and each piece's sum of times and of their squares. Floats must be added in order.
-#[derive(Default)]
-struct TimeSums(u64, Vec<[Wide; 2]>);
-
-impl Record for TimeSums {
-    fn add(&mut self, length: u64, time: Wide) {
-        let [sum, squares] = self.1.pop().unwrap_or([Wide::ZERO; 2]);
-        self.1.push([sum + time, squares + time * time]);
-        self.0 += length;
+impl Tally {
+    #[inline(always)]
+    fn add(&mut self, steps: u64, time: Option<Wide>) {
+        self.steps += steps;
+        self.squares += u128::from(steps).pow(2);
+        if let Some(time) = time {
+            let [sum, squares] = self.times.pop().unwrap_or([Wide::ZERO; 2]);
+            self.times.push([sum + time, squares + time * time]);
+        }
+        if let Some(lengths) = &mut self.lengths {
+            lengths.push(time.unwrap_or((steps as f64).into()));
+        }
     }
 
     fn merged(mut self, other: Self) -> Self {
-        self.1.extend(other.1);
-        Self(self.0 + other.0, self.1)
-    }
-}
-
-impl TimeSums {
-    fn sample(self, walks: u64) -> Sample {
-        let [mean, square] = [0, 1].map(|power| {
-            self.1.iter().map(|sums| sums[power]).sum::<Wide>() / Wide::from(walks as f64)
-        });
-        let standard_error =
-            (walks > 1).then(|| ((square - mean * mean) / Wide::from(walks as f64 - 1.0)).sqrt());
-        Sample { walks, steps: self.0, mean: Some(mean), standard_error }
-    }
-}
-
-/// Each walk's time, or else its steps.
-impl Record for Vec<Wide> {
-    fn add(&mut self, length: u64, time: Wide) {
-        self.push(if time.is_zero() { (length as f64).into() } else { time });
-    }
-
-    fn merged(mut self, other: Self) -> Self {
-        self.extend(other);
+        self.steps += other.steps;
+        self.squares += other.squares;
+        self.times.extend(other.times);
+        if let (Some(lengths), Some(more)) = (&mut self.lengths, other.lengths) {
+            lengths.extend(more);
+        }
         self
     }
-}
 
-impl PowerSums {
-    fn sample(self, walks: u64) -> Sample {
-        // The squared standard error is (W Σx² − (Σx)²) / (W² (W − 1)).
-        let (count, steps) = (UBig::from(walks), UBig::from(self.steps));
-        let scatter = &count * self.squares - steps.sqr();
-        let standard_error =
-            (walks > 1).then(|| Wide::from_ratio(&scatter, &(count.sqr() * (walks - 1))).sqrt());
-        Sample {
-            walks,
-            steps: self.steps,
-            mean: Some(Wide::from_ratio(&steps, &count)),
-            standard_error,
-        }
+    fn sample(&self, course: &Course, walks: u64) -> Sample {
+        let (mean, squared_error) = if course.stays.is_some() {
+            let [mean, square] = [0, 1].map(|power| {
+                self.times.iter().map(|sums| sums[power]).sum::<Wide>() / Wide::from(walks as f64)
+            });
+            (mean, (walks > 1).then(|| (square - mean * mean) / Wide::from(walks as f64 - 1.0)))
+        } else {
+            // The squared standard error is (W Σx² − (Σx)²) / (W² (W − 1)).
+            let [count, steps] = [walks, self.steps].map(UBig::from);
+            let scatter = &count * self.squares - steps.sqr();
+            let divisor = count.sqr() * (walks - 1);
+            let mean = Wide::from_ratio(&steps, &count);
+            (mean, (walks > 1).then(|| Wide::from_ratio(&scatter, &divisor)))
+        };
+        let standard_error = squared_error.map(Wide::sqrt);
+        Sample { walks, steps: self.steps, mean: Some(mean), standard_error }
     }
 }
 
@@ -97,81 +88,62 @@ enum Walkers {
     Alias(Alias),
 }
 
-/// Every walk that starts is finished, since dropping the long ones would bias the mean. If one
-/// outlasts `budget` steps, or `watch` ends them, there is no result.
-pub(crate) fn direct(
-    course: &Course,
-    walks: u64,
-    budget: u64,
-    seed: u64,
-    watch: Watch,
-) -> Option<Sample> {
-    let walkers = &fastest(course);
-    Some(match course.stays {
-        Some(_) => run::<TimeSums>(walkers, course, walks, budget, seed, watch)?.sample(walks),
-        None => run::<PowerSums>(walkers, course, walks, budget, seed, watch)?.sample(walks),
-    })
-}
+impl Walkers {
+    fn fastest(course: &Course) -> Self {
+        let quarters = course.stays.is_none().then(|| Quarters::new(course)).flatten();
+        quarters.map_or_else(|| Self::Alias(Alias::to_target(course)), Self::Quarters)
+    }
 
-/// The same walks' lengths, ascending.
-pub(crate) fn lengths(
-    course: &Course,
-    walks: u64,
-    budget: u64,
-    seed: u64,
-    watch: Watch,
-) -> Option<Vec<Wide>> {
-    let mut lengths: Vec<Wide> = run(&fastest(course), course, walks, budget, seed, watch)?;
-    lengths.par_sort_unstable_by(|a, b| a.partial_cmp(b).expect("a wide float is a number"));
-    Some(lengths)
-}
+    /// Every walk that starts is finished, since dropping the long ones would bias the mean.
+    fn run(
+        &self,
+        course: &Course,
+        walks: u64,
+        seed: u64,
+        empty: &Tally,
+        host: &Host,
+    ) -> Result<Tally> {
+        let piece_size = (walks / 16).clamp(SMALLEST_PIECE, LARGEST_PIECE);
+        let done = AtomicU64::new(0);
+        let pieces = (0..walks.div_ceil(piece_size)).into_par_iter().map(|piece| {
+            let count = piece_size.min(walks - piece * piece_size);
+            let tally = self.walk(course, count, &mut stream(seed, piece), empty.clone());
+            host.progress((done.fetch_add(count, Ordering::Relaxed) + count) as f64 / walks as f64);
+            host.check_cancelled()?;
+            tally.ok_or_else(|| {
+                Error::limit(format!("a walk went past the limit of {MOST_STEPS:e} steps"))
+                    .advise("use {method=splitting}")
+            })
+        });
+        pieces.try_reduce(|| empty.clone(), |a, b| Ok(a.merged(b)))
+    }
 
-fn fastest(course: &Course) -> Walkers {
-    let quarters = course.stays.is_none().then(|| Quarters::new(course)).flatten();
-    quarters.map_or_else(|| general(course), Walkers::Quarters)
-}
-
-fn general(course: &Course) -> Walkers {
-    Walkers::Alias(Alias::new(course, |state| u32::from(state != course.target())))
-}
-
-fn run<R: Record>(
-    walkers: &Walkers,
-    course: &Course,
-    walks: u64,
-    budget: u64,
-    seed: u64,
-    watch: Watch,
-) -> Option<R> {
-    // Pieces small enough to share out, and large enough that few lanes idle at their ends.
-    let piece_size = (walks / 16).clamp(32, 8192);
-    let done = AtomicU64::new(0);
-    let piece = |piece: u64| {
-        let count = piece_size.min(walks - piece * piece_size);
-        let (random, mut sums) = (&mut stream(seed, piece), R::default());
-        let is_finished = match walkers {
-            Walkers::Quarters(table) => {
-                table.walk(course, count, budget, random, |length| sums.add(length, Wide::ZERO))
+    /// `None` if a walk goes past the limit of steps.
+    fn walk(
+        &self,
+        course: &Course,
+        count: u64,
+        random: &mut Random,
+        mut tally: Tally,
+    ) -> Option<Tally> {
+        let budget = MOST_STEPS as u64;
+        let is_finished = match self {
+            Self::Quarters(table) => {
+                table.walk(course, count, budget, random, |steps| tally.add(steps, None))
             }
-            Walkers::Alias(table) if course.stays.is_some() => (0..count).all(|_| {
+            Self::Alias(table) if course.stays.is_some() => (0..count).all(|_| {
                 let start = &table.nodes[course.draw_start(random)];
                 let walk = table.timed_walk(start, budget, random, |node| node.level > 0);
-                walk.map(|(_, jumps, time)| sums.add(jumps, time)).is_some()
+                walk.map(|(_, jumps, time)| tally.add(jumps, Some(time))).is_some()
             }),
-            Walkers::Alias(table) => {
+            Self::Alias(table) => {
                 let starts: Vec<_> =
                     (0..count).map(|_| &table.nodes[course.draw_start(random)]).collect();
-                table.walk(starts.into_iter(), 1, budget, random, |_, length| {
-                    sums.add(length, Wide::ZERO)
-                })
+                table.walk(starts.into_iter(), 1, budget, random, |_, steps| tally.add(steps, None))
             }
         };
-        let goes_on =
-            watch((done.fetch_add(count, Ordering::Relaxed) + count) as f64 / walks as f64);
-        (is_finished && goes_on).then_some(sums)
-    };
-    let pieces = (0..walks.div_ceil(piece_size)).into_par_iter();
-    pieces.map(piece).try_reduce(R::default, |a, b| Some(a.merged(b)))
+        is_finished.then_some(tally)
+    }
 }
 
 #[cfg(test)]
@@ -189,7 +161,7 @@ mod tests {
 
     /// One guest at a time, by the cumulative chances.
     fn plain(course: &Course, walks: u64) -> Sample {
-        let (random, mut sums) = (&mut stream(0, 0), PowerSums::default());
+        let (random, mut sums) = (&mut stream(0, 0), Tally::default());
         for _ in 0..walks {
             let (mut state, mut length) = (course.draw_start(random), 0);
             while state != course.target() {
@@ -200,9 +172,18 @@ mod tests {
                 });
                 (state, length) = (passed.map_or(state, |(to, _)| to), length + 1);
             }
-            sums.add(length, Wide::ZERO);
+            sums.add(length, None);
         }
-        sums.sample(walks)
+        sums.sample(course, walks)
+    }
+
+    fn general(course: &Course) -> Walkers {
+        Walkers::Alias(Alias::to_target(course))
+    }
+
+    fn sample(walkers: &Walkers, course: &Course, walks: u64, seed: u64) -> Sample {
+        let tally = walkers.run(course, walks, seed, &Tally::default(), &Host::disk());
+        tally.unwrap().sample(course, walks)
     }
 
     #[test]
@@ -218,11 +199,7 @@ mod tests {
         for (course, walkers) in cases {
             let figures =
                 |s: Sample| (s.mean.unwrap().to_f64(), s.standard_error.unwrap().to_f64());
-            let (mean, error) = figures(
-                run::<PowerSums>(&walkers, course, 50_000, u64::MAX / 2, 1, &|_| true)
-                    .unwrap()
-                    .sample(50_000),
-            );
+            let (mean, error) = figures(sample(&walkers, course, 50_000, 1));
             let (plain_mean, plain_error) = figures(plain(course, 50_000));
             assert!(
                 (mean - plain_mean).abs() < 4.0 * error.hypot(plain_error),
@@ -238,8 +215,7 @@ mod tests {
             let corridor = Corridor::with_inlets(n, "none".parse::<Inlets>().unwrap()).unwrap();
             let course = course(&corridor.chain(Rule::Rct2));
             for walkers in [Walkers::Quarters(Quarters::new(&course).unwrap()), general(&course)] {
-                let sample =
-                    run::<PowerSums>(&walkers, &course, 77, 1000, 0, &|_| true).unwrap().sample(77);
+                let sample = sample(&walkers, &course, 77, 0);
                 assert_eq!(
                     (sample.steps, sample.standard_error),
                     (77 * (n as u64 + 1), Some(Wide::ZERO))

@@ -7,6 +7,7 @@
 mod alias;
 mod course;
 mod direct;
+pub(crate) mod limits;
 mod quarters;
 mod splitting;
 mod stages;
@@ -26,6 +27,11 @@ fn stream(seed: u64, piece: u64) -> Random {
     Random::seed_from_u64(SplitMix64::seed_from_u64(scrambled.wrapping_add(piece)).next_u64())
 }
 
+/// From 0 to below 1, by the top 53 of some random bits.
+pub(crate) fn uniform(bits: u64) -> f64 {
+    (bits >> 11) as f64 / (1u64 << 53) as f64
+}
+
 /// A simulated mean.
 #[derive(Clone, Debug)]
 pub(crate) struct Sample {
@@ -36,6 +42,3 @@ pub(crate) struct Sample {
     pub(crate) mean: Option<Wide>,
     pub(crate) standard_error: Option<Wide>,
 }
-
-/// Is told the share of the walks that is done, and says whether to go on.
-type Watch<'a> = &'a (dyn Fn(f64) -> bool + Sync);

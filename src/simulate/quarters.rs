@@ -1,5 +1,6 @@
 //! The fastest walkers, for chains whose chances are all quarters, as the guest rule's are.
 
+use super::limits::MOST_QUARTERED_STATES;
 use super::{Course, Random, Rng};
 use crate::number::set_bits;
 
@@ -10,8 +11,6 @@ const GROUP: usize = 8;
 const BURST: usize = 32;
 /// The outcomes of two steps.
 const PAIRS: u32 = 16;
-/// Beyond this many states the table would outgrow the caches.
-const MOST_STATES: usize = 500_000;
 
 /// For each state, where each pair of quarters leads: two steps are one look-up with four random
 /// bits.
@@ -26,7 +25,7 @@ pub(super) struct Quarters {
 
 impl Quarters {
     pub(super) fn new(course: &Course) -> Option<Self> {
-        let target = Some(course.target()).filter(|&states| states <= MOST_STATES)?;
+        let target = Some(course.target()).filter(|&states| states <= MOST_QUARTERED_STATES)?;
         let mut steps = Vec::new();
         for (_, to, chance) in course.moves.entries() {
             let quarters = (4.0 * chance).round();

@@ -10,17 +10,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use super::alias::Alias;
+use super::limits::{FEWEST_IN_STAGE, MOST_IN_STAGE, MOST_SECOND_MOMENT, PILOT_STEPS, REPEATS};
 use super::stages::{Repeat, Stages};
-use super::{Course, Sample, Watch, stream};
+use super::{Course, Sample, stream};
+use crate::error::Result;
+use crate::host::Host;
 use crate::number::Wide;
 
-/// Independent estimates, whose scatter gives the standard error.
-const REPEATS: u64 = 64;
-/// The steps of the walk that looks for home.
-const PILOT_STEPS: usize = 200_000;
-/// The fewest and most walkers in a stage of one repeat, when the budget chooses.
-const FEWEST: u64 = 100;
-const MOST: u64 = 20_000;
 /// Streams that no repeat uses.
 const HOME_STREAM: u64 = REPEATS;
 const TRIAL_STREAM: u64 = REPEATS + 1;
@@ -29,7 +25,6 @@ const TRIAL_STREAM: u64 = REPEATS + 1;
 #[derive(Debug)]
 pub(crate) struct Splitting {
     pub(crate) sample: Sample,
-    pub(crate) repeats: u64,
     /// Why there is no estimate, or why its standard error cannot be trusted.
     pub(crate) doubt: Option<&'static str>,
     /// The home state, by the course's number.
@@ -46,24 +41,27 @@ pub(crate) fn split(
     walks: Option<u64>,
     budget: u64,
     seed: u64,
-    watch: Watch,
-) -> Splitting {
+    host: &Host,
+) -> Result<Splitting> {
     let home = most_visited(course, seed);
     let stages = Stages::new(course, home);
 
     // A trial finds the cost of a walker. It is left out of the estimate, which it would bias.
-    let trial = stages.repeat(FEWEST, 2 * budget / REPEATS, &mut stream(seed, TRIAL_STREAM));
-    let affordable = (budget / REPEATS * FEWEST / trial.steps.max(1)).clamp(FEWEST, MOST);
+    let trial =
+        stages.repeat(FEWEST_IN_STAGE, 2 * budget / REPEATS, &mut stream(seed, TRIAL_STREAM));
+    let affordable = (budget / REPEATS * FEWEST_IN_STAGE / trial.steps.max(1))
+        .clamp(FEWEST_IN_STAGE, MOST_IN_STAGE);
     let walkers = walks.map_or(affordable, |walks| walks.div_ceil(REPEATS));
     let is_affordable =
-        !trial.is_over_budget && trial.steps / FEWEST <= 2 * budget / REPEATS / walkers;
+        !trial.is_over_budget && trial.steps / FEWEST_IN_STAGE <= 2 * budget / REPEATS / walkers;
 
     let done = AtomicU64::new(0);
     let repeats = (0..if is_affordable { REPEATS } else { 0 }).into_par_iter().map(|index| {
         let repeat = stages.repeat(walkers, 4 * budget / REPEATS, &mut stream(seed, index));
-        watch((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / REPEATS as f64).then_some(repeat)
+        host.progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / REPEATS as f64);
+        host.check_cancelled().map(|()| repeat)
     });
-    let repeats: Vec<Repeat> = repeats.collect::<Option<_>>().unwrap_or_default();
+    let repeats: Vec<Repeat> = repeats.collect::<Result<_>>()?;
     let steps =
         PILOT_STEPS as u64 + trial.steps + repeats.iter().map(|repeat| repeat.steps).sum::<u64>();
     let mut result = Splitting {
@@ -73,7 +71,6 @@ pub(crate) fn split(
             mean: None,
             standard_error: None,
         },
-        repeats: REPEATS,
         doubt: Some("the budget of steps ran out"),
         home,
         excursion_length: Wide::ZERO,
@@ -82,12 +79,12 @@ pub(crate) fn split(
     if !repeats.is_empty() && repeats.iter().all(|repeat| !repeat.is_over_budget) {
         combine(&repeats, stages.distance as usize, &mut result);
     }
-    result
+    Ok(result)
 }
 
 /// The state in which a pilot walk spends most of its second half. It restarts on arriving.
 fn most_visited(course: &Course, seed: u64) -> usize {
-    let table = Alias::new(course, |state| u32::from(state != course.target()));
+    let table = Alias::to_target(course);
     let random = &mut stream(seed, HOME_STREAM);
     let mut visits = vec![0u32; course.target() + 1];
     let mut node = &table.nodes[course.target()];
@@ -129,8 +126,7 @@ fn combine(repeats: &[Repeat], distance: usize, result: &mut Splitting) {
     result.sample.standard_error = Some(variance.sqrt());
     result.progress_chances =
         (0..distance).map(|stage| mean(&|repeat| chance_at(repeat, stage))).collect();
-    // A product of many noisy shares is skewed, and then its scatter understates its error.
     let second_moment = mean(&|repeat| escape_of(repeat) * escape_of(repeat)) / (escape * escape);
-    result.doubt = (second_moment.to_f64() > 1.5)
+    result.doubt = (second_moment.to_f64() > MOST_SECOND_MOMENT)
         .then_some("the repeats scatter too widely to trust their error");
 }

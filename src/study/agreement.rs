@@ -4,6 +4,7 @@ use crate::analysis::Question;
 use crate::analysis::query::Slowest;
 use crate::error::Result;
 use crate::number::Wide;
+use crate::simulate::limits::REPEATS;
 use crate::simulate::{Course, Splitting};
 
 /// What the solver says of the time T that walks take.
@@ -40,11 +41,11 @@ impl Moments {
     }
 }
 
-/// The standard errors that a mean of `repeats` near-normal values strays, with a chance of less
-/// than `false_alarm`: a normal tail bound, widened to Student's t.
-pub(super) fn standard_errors_allowed(repeats: u64, false_alarm: f64) -> f64 {
+/// The standard errors that the mean of splitting's near-normal repeats strays, with a chance of
+/// less than `false_alarm`: a normal tail bound, widened to Student's t.
+pub(super) fn standard_errors_allowed(false_alarm: f64) -> f64 {
     let normal = (2.0 * (2.0 / false_alarm).ln()).sqrt();
-    normal * (1.0 + (normal * normal + 1.0) / (4.0 * (repeats - 1) as f64))
+    normal * (1.0 + (normal * normal + 1.0) / (4.0 * (REPEATS - 1) as f64))
 }
 
 /// Whether the walkers can have missed nothing that matters, so that a mismatch is the solver's.

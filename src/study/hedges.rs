@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::host::{Host, Progress};
-use crate::maze::{Direction, Gate, Ground, Guest, Maze};
+use crate::host::Host;
+use crate::maze::{Direction, Ground, Guest, Maze};
 use crate::message::grouped;
 use crate::number::Quantity;
 use crate::solve::{Next, Reduction, Row};
@@ -88,11 +88,7 @@ impl Change {
 }
 
 /// Every change with the expected steps after it, from the fastest to the slowest.
-pub(crate) fn single_changes(
-    guest: &Guest,
-    host: &Host,
-    progress: Progress,
-) -> Result<Vec<(Change, Quantity)>> {
+pub(crate) fn single_changes(guest: &Guest, host: &Host) -> Result<Vec<(Change, Quantity)>> {
     let maze = guest.maze();
     if maze.ground.len() > MOST_CELLS {
         let (cells, most) = (grouped(maze.ground.len()), grouped(MOST_CELLS));
@@ -109,10 +105,11 @@ pub(crate) fn single_changes(
     };
     let mut trials: Vec<Trial> = candidates(guest).into_iter().map(trial).collect();
     // The first reduction removes next to nothing, so it does not count.
-    let (done, first, all) = (AtomicU64::new(0), cost(trials.len()), cost_of_halves(trials.len()));
+    let (first, all) = (cost(trials.len()), cost_of_halves(trials.len()));
+    let done = AtomicU64::new(0);
     let tick = |count| {
         let done = done.fetch_add(cost(count), Ordering::Relaxed) + cost(count);
-        progress((done - first) as f64 / all.max(1) as f64);
+        host.progress((done - first) as f64 / all.max(1) as f64);
     };
     let mut changes = solved(&Reduction::new(&rows), &mut trials, maze, host, &tick)?;
     let order =
@@ -206,18 +203,14 @@ fn candidates(guest: &Guest) -> Vec<Change> {
         }
         return changes;
     }
-    let pair = |gate: &Gate| {
-        if let [one, other] = maze.doors(*gate)[..] {
-            Some((one.cell.min(other.cell), one.cell.max(other.cell)))
-        } else {
-            None
-        }
+    let doors: Vec<_> =
+        gates().map(|&gate| maze.doors(gate)).filter(|own| own.len() == 2).collect();
+    let is_doorway = |cells: [usize; 2]| {
+        doors.iter().any(|own| own.iter().all(|door| cells.contains(&door.cell)))
     };
-    let doorways: Vec<_> = gates().filter_map(pair).collect();
     for cell in maze.paths() {
         for (side, way) in [(Side::Right, Direction::Right), (Side::Below, Direction::Down)] {
-            let Some(next) =
-                maze.path_beside(cell, way).filter(|&next| !doorways.contains(&(cell, next)))
+            let Some(next) = maze.path_beside(cell, way).filter(|&next| !is_doorway([cell, next]))
             else {
                 continue;
             };
@@ -239,7 +232,7 @@ mod tests {
 
     use super::*;
     use crate::Question;
-    use crate::maze::{Door, Place, Route, Rule};
+    use crate::maze::{Door, Gate, Place, Route, Rule};
 
     /// With loops, pockets and one-way walls; with doorways or marked cells; or in blocks.
     fn random_maze(seed: u64, rows: usize, columns: usize) -> Maze {
@@ -293,7 +286,7 @@ mod tests {
             let route =
                 Route::new().avoid((seed % 7 == 4 && maze.is_path(1)).then_some(Place::Cell(1, 2)));
             let guest = Guest::new(&maze, rule, &route).unwrap();
-            for (change, steps) in single_changes(&guest, &Host::disk(), &|_| ()).unwrap() {
+            for (change, steps) in single_changes(&guest, &Host::disk()).unwrap() {
                 let mut changed = maze.clone();
                 change
                     .grounds(&maze)

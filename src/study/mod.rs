@@ -4,8 +4,6 @@ mod agreement;
 mod design;
 mod estimate;
 mod formula;
-#[cfg(feature = "plot")]
-mod heat;
 mod hedges;
 mod profile;
 mod simulation;
@@ -17,13 +15,9 @@ pub use design::{Design, Search};
 pub use estimate::{Estimate, Sampling, Verdict};
 pub use formula::{Formula, Term};
 #[cfg(feature = "plot")]
-pub(crate) use heat::Heat;
-#[cfg(feature = "plot")]
-pub use heat::Shading;
-#[cfg(feature = "plot")]
 pub(crate) use hedges::Change;
 pub(crate) use hedges::{Action, Side, leads, single_changes};
 pub use profile::{Bin, Profile};
 pub use simulation::Simulation;
-pub(crate) use sweep::Series;
-pub use sweep::{Sweep, SweepPoint, Unit};
+pub use sweep::Unit;
+pub(crate) use sweep::{Series, Sweep, SweepPoint};

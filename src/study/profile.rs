@@ -1,12 +1,12 @@
 //! The distribution of a walk's time, laid out in bins for a chart.
 
 use super::Simulation;
+use super::estimate::measured;
 use super::simulation::counting_jumps;
 use crate::analysis::Question;
 use crate::analysis::query::Quantiles;
 use crate::error::{Error, Result};
-use crate::host::Progress;
-use crate::number::{Fraction, Number, Quantity, UNIT_ROUNDOFF, Wide};
+use crate::number::{Fraction, Number, Quantity, Wide};
 
 /// About this many bins cover the range.
 const BINS: usize = 120;
@@ -55,11 +55,7 @@ impl Profile {
     ///
     /// # Errors
     /// If the target cannot be reached, or the distribution or the simulation is past a limit.
-    pub fn new(
-        question: &Question,
-        simulation: Option<&Simulation>,
-        progress: Progress,
-    ) -> Result<Self> {
+    pub fn new(question: &Question, simulation: Option<&Simulation>) -> Result<Self> {
         let question = counting_jumps(question.clone());
         let has_rates = question.chain.has_rates;
         let (problem, answer) = question.solved(&[&Quantiles(Vec::new())])?;
@@ -68,9 +64,8 @@ impl Profile {
                 "the target cannot be reached, so there is no distribution to draw",
             ));
         };
-        let lengths = simulation
-            .map(|simulation| simulation.lengths(&problem, &answer, progress))
-            .transpose()?;
+        let lengths =
+            simulation.map(|simulation| simulation.lengths(&problem, &answer)).transpose()?;
         let mut distribution = problem.cdf()?;
         let ever = reach.to_wide().unwrap_or(Wide::ONE);
         // Real times have no least step, so the walks that take none do not set their scale.
@@ -88,10 +83,10 @@ impl Profile {
             if is_logarithmic { geometric(early, end, has_rates) } else { even(end, has_rates) };
 
         let mut bins: Vec<Bin> = Vec::new();
-        let mut counted = 0;
         for (index, edge) in edges.iter().enumerate() {
             let cumulative = distribution.roughly_within(edge)?;
-            let width = index.checked_sub(1).map_or(Fraction::ONE, |before| edge - &edges[before]);
+            let before = edges[..index].last();
+            let width = before.map_or(Fraction::ONE, |before| edge - before);
             let per_step = |chance: Quantity| chance.over(&Quantity::exact(width.clone()));
             let chance =
                 bins.last().map_or(cumulative.clone(), |last| cumulative.minus(&last.cumulative));
@@ -101,18 +96,9 @@ impl Profile {
             } else {
                 Quantity::rounded(Wide::ZERO, 1.0)
             };
-            let simulated = lengths.as_ref().map(|lengths| {
-                let before = std::mem::replace(
-                    &mut counted,
-                    lengths.partition_point(|&length| length <= edge.into()),
-                );
-                Quantity::rounded(
-                    ((counted - before) as f64 / lengths.len() as f64).into(),
-                    UNIT_ROUNDOFF,
-                )
-            });
+            let simulated = lengths.as_ref().map(|lengths| share_between(lengths, before, edge));
             bins.push(Bin {
-                last_step: Quantity::rounded(edge.into(), UNIT_ROUNDOFF),
+                last_step: measured(edge.into()),
                 cumulative,
                 density: per_step(chance),
                 simulated_density: simulated.map(per_step),
@@ -129,6 +115,12 @@ impl Profile {
             ninety_nine: distribution.quantile(&Number::ratio(99, 100))?,
         })
     }
+}
+
+/// The share of the ascending `lengths` that are above `low`, and at most `high`.
+fn share_between(lengths: &[Wide], low: Option<&Fraction>, high: &Fraction) -> Quantity {
+    let up_to = |edge: &Fraction| lengths.partition_point(|&length| length <= edge.into());
+    measured(((up_to(high) - low.map_or(0, up_to)) as f64 / lengths.len() as f64).into())
 }
 
 /// The least even number of steps that is no shorter, so that a grid's parity does not stripe the
@@ -157,8 +149,7 @@ fn geometric(early: Wide, end: Wide, has_rates: bool) -> Vec<Fraction> {
     let (first, last) = (bits(early) - 6.0, bits(end) + 1.0);
     let first = if has_rates { first } else { first.max(0.0) };
     let edge = |bin: usize| {
-        let bits = first + (last - first) * bin as f64 / BINS as f64;
-        let time = Wide::two_to(bits.floor() as i64) * (bits - bits.floor()).exp2();
+        let time = Wide::exp2(first + (last - first) * bin as f64 / BINS as f64);
         if has_rates { time.to_fraction() } else { even_steps(time) }
     };
     let mut edges: Vec<_> = std::iter::once(Fraction::ZERO).chain((0..=BINS).map(edge)).collect();

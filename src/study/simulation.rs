@@ -6,18 +6,13 @@ use crate::analysis::query::Slowest;
 use crate::analysis::{Answer, Problem, Question};
 use crate::chain::Reward;
 use crate::error::{Error, Result};
-use crate::host::Progress;
 use crate::message::{grouped, quoted};
 use crate::number::{Quantity, Real, Wide};
+use crate::simulate::limits::{
+    Effort, FALSE_ALARM_RATE, MOST_SPLITTING_STEPS, MOST_STEPS, MOST_WALKERS, MOST_WALKS, PATIENCE,
+    ROUNDING, STEPS_A_JUMP, TIME_UNIT,
+};
 use crate::simulate::{Course, Sample, direct, lengths, split};
-
-/// The most steps that a direct run may be expected to take: some minutes.
-const MOST_STEPS: f64 = 1e12;
-/// The most walks, and the most walkers in a stage of splitting.
-const MOST_WALKS: u64 = 100_000_000_000;
-const MOST_WALKERS: u64 = 1_000_000_000;
-/// A jump that draws its time costs about as much as this many steps.
-const JUMP: f64 = 16.0;
 
 /// A Monte Carlo check of the expected steps or time. The same seed gives the same result everywhere.
 ///
@@ -27,7 +22,7 @@ const JUMP: f64 = 16.0;
 /// use hedgewalk::study::{Simulation, Verdict};
 ///
 /// let chain = Corridor::new(5)?.chain(Rule::Rct2);
-/// let estimate = Simulation::new().walks(10_000).run(&Question::new(&chain), &|_| ())?;
+/// let estimate = Simulation::new().walks(10_000).run(&Question::new(&chain), |_| ())?;
 /// assert_eq!(estimate.verdict, Verdict::Agrees);
 /// # Ok::<(), hedgewalk::Error>(())
 /// ```
@@ -41,27 +36,20 @@ pub struct Simulation {
     pub(super) false_alarm_rate: f64,
 }
 
-/// How much to simulate when the number of walks is left open.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Effort {
-    pub(super) most_walks: f64,
-    /// With fewer direct walks than this, splitting is better.
-    pub(super) fewest_walks: f64,
-    pub(super) direct_steps: f64,
-    pub(super) splitting_steps: f64,
-}
-
 impl Default for Simulation {
     fn default() -> Self {
-        let effort = Effort {
-            most_walks: 1e6,
-            fewest_walks: 200.0,
-            direct_steps: 1e10,
-            splitting_steps: 4e9,
-        };
-        Self { walks: None, seed: 0, sampling: None, effort, false_alarm_rate: 1e-4 }
+        Self {
+            walks: None,
+            seed: 0,
+            sampling: None,
+            effort: Effort::USUAL,
+            false_alarm_rate: FALSE_ALARM_RATE,
+        }
     }
 }
+
+/// A sample, how far its mean may be from the solver's, and whether it is.
+type Judged = (Sample, Option<Wide>, Verdict);
 
 impl Simulation {
     /// Some seconds' worth of walks at most, with seed 0, by whichever method can finish.
@@ -84,72 +72,32 @@ impl Simulation {
         Self { sampling: Some(sampling), ..self }
     }
 
-    /// Solves the question, simulates it, and compares.
+    /// Solves the question, simulates it, and compares. The question's host and `progress` are both
+    /// told the share that is done, from any thread.
     ///
     /// # Errors
     /// If the question has no answer, the target may be missed, or a direct run would need more
     /// than 10¹² steps.
-    pub fn run(&self, question: &Question, progress: Progress) -> Result<Estimate> {
-        let (problem, answer) = counting_jumps(question.bare()).solved(&[])?;
-        self.check(&problem, &answer, progress)
+    pub fn run(
+        &self,
+        question: &Question,
+        progress: impl Fn(f64) + Send + Sync + 'static,
+    ) -> Result<Estimate> {
+        let question = question.bare().on(&question.host.also_telling(progress));
+        let (problem, answer) = counting_jumps(question).solved(&[])?;
+        self.check(&problem, &answer)
     }
 
-    fn check(&self, problem: &Problem, answer: &Answer, progress: Progress) -> Result<Estimate> {
-        let (question, watch) = (&problem.question, &watch(problem, progress));
+    fn check(&self, problem: &Problem, answer: &Answer) -> Result<Estimate> {
+        let question = &problem.question;
         // The plan refuses traps, which a course cannot hold.
         let (sampling, walks) = self.plan(question, answer)?;
         let course = course(problem)?;
-        let expected = answer.expected_steps().to_wide().unwrap_or(Wide::ZERO);
-        let solver_doubt = expected * (2.0 * answer.expected_steps().error_bound() + 1e-14);
-        let verdict = |mean: Wide, allowance: Wide| match (mean - expected).abs()
-            <= allowance + solver_doubt
-        {
-            true => Verdict::Agrees,
-            false => Verdict::Disagrees,
-        };
-        let (sample, allowance, verdict) = if sampling == Sampling::Direct
-            || course.states.is_empty()
-        {
-            let sample = direct(&course, walks, MOST_STEPS as u64, self.seed, watch);
-            question.host.check_cancelled()?;
-            let sample = sample.ok_or_else(overlong)?;
-            // Times are judged in a unit so short that they are as good as steps.
-            let is_timed = question.chain.has_rates && !expected.is_zero();
-            let unit = if is_timed { expected * 1e-6 } else { Wide::ONE };
-            let moments = moments(answer, &problem.ask(&Slowest)?, unit);
-            let allowance = moments.allowance(walks as f64, self.false_alarm_rate);
-            let verdict = match (sample.mean, allowance.is_finite()) {
-                (Some(mean), true) => verdict(mean, unit * allowance),
-                _ => Verdict::Inconclusive(
-                    "the variance is too large for walks to tell anything".to_owned(),
-                ),
-            };
-            (sample, allowance.is_finite().then(|| unit * allowance), verdict)
-        } else {
-            let budget =
-                if self.walks.is_some() { MOST_STEPS / 10.0 } else { self.effort.splitting_steps };
-            let run = split(
-                &course,
-                self.walks,
-                (budget / cost_of_a_step(question)) as u64,
-                self.seed,
-                watch,
-            );
-            question.host.check_cancelled()?;
-            let allowed = standard_errors_allowed(run.repeats, self.false_alarm_rate);
-            let verdict = match (run.doubt, run.sample.mean.zip(run.sample.standard_error)) {
-                (None, Some((mean, error))) => match verdict(mean, error * allowed) {
-                    Verdict::Disagrees if !levels_suit(question, &course, &run)? => {
-                        Verdict::Inconclusive(
-                            "distance to the target does not suit this chain as levels".to_owned(),
-                        )
-                    }
-                    verdict => verdict,
-                },
-                (doubt, _) => Verdict::Inconclusive(doubt.unwrap_or_default().to_owned()),
-            };
-            let allowance = run.sample.standard_error.map(|error| error * allowed);
-            (run.sample, allowance, verdict)
+        let (sample, allowance, verdict) = match sampling {
+            Sampling::Splitting if !course.states.is_empty() => {
+                self.by_splitting(question, answer, &course)?
+            }
+            _ => self.by_whole_walks(problem, answer, &course, walks)?,
         };
         let Sample { walks, steps, mean, standard_error } = sample;
         Ok(Estimate {
@@ -166,24 +114,57 @@ impl Simulation {
         })
     }
 
-    /// The lengths of direct walks, ascending. The question is [`counting_jumps`].
-    pub(super) fn lengths(
+    fn by_whole_walks(
         &self,
         problem: &Problem,
         answer: &Answer,
-        progress: Progress,
-    ) -> Result<Vec<Wide>> {
+        course: &Course,
+        walks: u64,
+    ) -> Result<Judged> {
+        let sample = direct(course, walks, self.seed, &problem.question.host)?;
+        let expected = answer.expected_steps().to_wide().unwrap_or(Wide::ZERO);
+        let is_timed = problem.question.chain.has_rates && !expected.is_zero();
+        let unit = if is_timed { expected * TIME_UNIT } else { Wide::ONE };
+        let moments = moments(answer, &problem.ask(&Slowest)?, unit);
+        let allowance = moments.allowance(walks as f64, self.false_alarm_rate);
+        let allowance = allowance.is_finite().then(|| unit * allowance);
+        let verdict = match sample.mean.zip(allowance) {
+            Some((mean, allowance)) => verdict(answer, mean, allowance),
+            None => inconclusive("the variance is too large for walks to tell anything"),
+        };
+        Ok((sample, allowance, verdict))
+    }
+
+    fn by_splitting(
+        &self,
+        question: &Question,
+        answer: &Answer,
+        course: &Course,
+    ) -> Result<Judged> {
+        let steps = self.walks.map_or(self.effort.splitting_steps, |_| MOST_SPLITTING_STEPS);
+        let budget = (steps / cost_of_a_step(question)) as u64;
+        let run = split(course, self.walks, budget, self.seed, &question.host)?;
+        question.host.check_cancelled()?;
+        let allowed = standard_errors_allowed(self.false_alarm_rate);
+        let allowance = run.sample.standard_error.map(|error| error * allowed);
+        let verdict = match (run.doubt, run.sample.mean.zip(allowance)) {
+            (None, Some((mean, allowance))) => match verdict(answer, mean, allowance) {
+                Verdict::Disagrees if !levels_suit(question, course, &run)? => {
+                    inconclusive("distance to the target does not suit this chain as levels")
+                }
+                verdict => verdict,
+            },
+            (doubt, _) => inconclusive(doubt.unwrap_or_default()),
+        };
+        Ok((run.sample, allowance, verdict))
+    }
+
+    /// The lengths of direct walks, ascending. The question is [`counting_jumps`].
+    pub(super) fn lengths(&self, problem: &Problem, answer: &Answer) -> Result<Vec<Wide>> {
         let question = &problem.question;
         let (_, walks) = self.clone().sampling(Sampling::Direct).plan(question, answer)?;
         question.host.ensure_room(32.0 * walks as f64, "the lengths of so many walks")?;
-        let lengths = lengths(
-            &course(problem)?,
-            walks,
-            MOST_STEPS as u64,
-            self.seed,
-            &watch(problem, progress),
-        );
-        question.host.check_cancelled().and(lengths.ok_or_else(overlong))
+        lengths(&course(problem)?, walks, self.seed, &question.host)
     }
 
     /// The method, and the number of direct walks. This is all that the solver has a say in.
@@ -208,7 +189,7 @@ impl Simulation {
         let walks = self
             .walks
             .unwrap_or(((affordable / unit).floor() * unit).clamp(fewest_walks, most_walks) as u64);
-        let patience = if self.walks.is_some() { 10.0 * direct_steps } else { direct_steps };
+        let patience = if self.walks.is_some() { PATIENCE * direct_steps } else { direct_steps };
         let automatic =
             if walks as f64 * length <= patience { Sampling::Direct } else { Sampling::Splitting };
         let sampling = self.sampling.unwrap_or(automatic);
@@ -248,20 +229,18 @@ pub(super) fn counting_jumps(question: Question) -> Question {
 }
 
 fn cost_of_a_step(question: &Question) -> f64 {
-    if question.chain.has_rates { JUMP } else { 1.0 }
+    if question.chain.has_rates { STEPS_A_JUMP } else { 1.0 }
 }
 
-fn overlong() -> Error {
-    Error::limit(format!("a walk went past the limit of {MOST_STEPS:e} steps"))
-        .advise("use {method=splitting}")
+fn verdict(answer: &Answer, mean: Wide, allowance: Wide) -> Verdict {
+    let expected = answer.expected_steps().to_wide().unwrap_or(Wide::ZERO);
+    let solver_doubt = expected * (2.0 * answer.expected_steps().error_bound() + ROUNDING);
+    let agrees = (mean - expected).abs() <= allowance + solver_doubt;
+    if agrees { Verdict::Agrees } else { Verdict::Disagrees }
 }
 
-fn watch(problem: &Problem, progress: Progress) -> impl Fn(f64) -> bool + Sync {
-    let host = &problem.question.host;
-    move |share| {
-        progress(share);
-        host.check_cancelled().is_ok()
-    }
+fn inconclusive(reason: &str) -> Verdict {
+    Verdict::Inconclusive(reason.to_owned())
 }
 
 fn course(problem: &Problem) -> Result<Course> {

@@ -2,10 +2,11 @@
 
 use std::io::BufRead;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::cell::{Cell, checked_start};
 use super::read::for_each_row;
-use super::row::Row;
+use super::row::BitRow;
 use crate::error::{Error, Result};
 use crate::message::grouped;
 
@@ -17,7 +18,8 @@ const MOST_CELLS: usize = 1_000_000_000;
 /// Parsing a string reads it with the rook on the bottom-right cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    open: Grid,
+    /// Shared, so that a table can keep its board.
+    open: Arc<Grid>,
     start: Cell,
 }
 
@@ -53,7 +55,7 @@ impl Board {
             Ok(())
         })?;
         let start = checked_start(start, corner, |start| open.has(start))?;
-        Ok(Self { open, start })
+        Ok(Self { open: Arc::new(open), start })
     }
 
     /// How many rows it has.
@@ -76,12 +78,12 @@ impl Board {
         self.open.has(cell)
     }
 
-    pub(super) fn open_rows(&self) -> impl Iterator<Item = Row<'_>> {
+    pub(super) fn open_rows(&self) -> impl Iterator<Item = BitRow<'_>> {
         (1..=self.rows()).map(|row| self.open.row(row))
     }
 
     /// Where a rook on `from` can move.
-    pub(super) fn options(&self, from: Cell) -> impl Iterator<Item = Cell> {
+    pub(crate) fn options(&self, from: Cell) -> impl Iterator<Item = Cell> {
         let left = (1..from.column).rev().map(move |column| Cell { column, ..from });
         let up = (1..from.row).rev().map(move |row| Cell { row, ..from });
         left.take_while(|&to| self.is_open(to)).chain(up.take_while(|&to| self.is_open(to)))
@@ -98,14 +100,14 @@ impl FromStr for Board {
 
 /// One flag for each cell of a rectangle.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Grid {
+pub(super) struct Grid {
     words: Vec<u64>,
     rows: usize,
     columns: usize,
 }
 
 impl Grid {
-    pub(super) fn push(&mut self, row: Row) {
+    pub(super) fn push(&mut self, row: BitRow) {
         self.words.extend(row.words);
         (self.rows, self.columns) = (self.rows + 1, row.columns);
     }
@@ -115,8 +117,8 @@ impl Grid {
         (1..=self.rows).contains(&cell.row) && self.row(cell.row).has(cell.column)
     }
 
-    fn row(&self, row: usize) -> Row<'_> {
+    fn row(&self, row: usize) -> BitRow<'_> {
         let stride = self.columns.div_ceil(64);
-        Row { words: &self.words[(row - 1) * stride..row * stride], columns: self.columns }
+        BitRow { words: &self.words[(row - 1) * stride..row * stride], columns: self.columns }
     }
 }

@@ -60,12 +60,12 @@ impl fmt::Display for Cell {
 
 /// A move of one board's rook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Move {
+pub struct RookMove {
     pub(super) board: usize,
     pub(super) to: Cell,
 }
 
-impl Move {
+impl RookMove {
     /// The index of the board, from 0.
     pub fn board(self) -> usize {
         self.board

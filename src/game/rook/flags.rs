@@ -4,8 +4,8 @@
 //! its first candidate: a cell with no losing cell in sight above. Adding 1 at the start of each
 //! run to the word of non-candidates sends a carry along to just that cell.
 
-use super::row::{Row, has_column};
-use super::{Cell, Move};
+use super::row::{BitRow, has_column};
+use super::{Cell, RookMove};
 use crate::game::{Play, Verdict};
 
 /// A pass down a board, which remembers only the last row.
@@ -24,7 +24,7 @@ impl Flags {
     }
 
     /// The losing cells of the next row.
-    pub(super) fn next_row(&mut self, row: Row) -> Row<'_> {
+    pub(super) fn next_row(&mut self, row: BitRow) -> BitRow<'_> {
         for words in [&mut self.open, &mut self.losing, &mut self.in_sight] {
             words.resize(row.words.len(), 0);
         }
@@ -43,7 +43,7 @@ impl Flags {
             *in_sight = (*in_sight | *losing) & open;
             (*open_above, open_before) = (open, open);
         }
-        Row { words: &self.losing, columns: row.columns }
+        BitRow { words: &self.losing, columns: row.columns }
     }
 }
 
@@ -62,7 +62,7 @@ impl Referee {
         Self { flags: Flags::new(play), chosen, row: 0, column_loser: None }
     }
 
-    pub(super) fn watch(&mut self, open: Row) {
+    pub(super) fn watch(&mut self, open: BitRow) {
         if self.chosen.is_some_and(|start| start.row == self.row) {
             return;
         }
@@ -80,7 +80,7 @@ impl Referee {
         has_column(&self.flags.open, column)
     }
 
-    pub(super) fn verdict(&self, start: Cell) -> Verdict<Move> {
+    pub(super) fn verdict(&self, start: Cell) -> Verdict<RookMove> {
         if self.column_loser == Some(start) {
             return Verdict::new(false, Vec::new());
         }
@@ -90,6 +90,6 @@ impl Referee {
             .find(|&column| has_column(&self.flags.losing, column))
             .map(|column| Cell { column, ..start });
         let losers = self.column_loser.into_iter().chain(row_loser);
-        Verdict::new(true, losers.map(|to| Move { board: 0, to }).collect())
+        Verdict::new(true, losers.map(|to| RookMove { board: 0, to }).collect())
     }
 }

@@ -1,17 +1,17 @@
 //! Grundy numbers, from a bitset of the numbers in sight along each row and column.
 
-use super::{Board, Cell, Move};
+use super::{Board, Cell, RookMove};
 use crate::game::verdict::{Verdict, nim_sum};
 
 /// A sum in normal play. A move wins if it brings the XOR of the Grundy numbers to 0.
-pub(super) fn solve(boards: &[Board]) -> Verdict<Move> {
+pub(super) fn solve(boards: &[Board]) -> Verdict<RookMove> {
     let crosses: Vec<_> = boards.iter().map(Cross::through_start).collect();
     let numbers: Vec<_> = crosses.iter().map(|cross| cross.at(cross.start)).collect();
     let sum = nim_sum(&numbers);
     let mut moves = Vec::new();
     for (index, (board, cross)) in boards.iter().zip(&crosses).enumerate() {
         let winning = board.options(cross.start).filter(|&to| cross.at(to) == sum ^ numbers[index]);
-        moves.extend(winning.map(|to| Move { board: index, to }));
+        moves.extend(winning.map(|to| RookMove { board: index, to }));
     }
     let mut verdict = Verdict::new(sum != 0, moves);
     verdict.grundy_numbers = Some(numbers);

@@ -4,7 +4,7 @@
 //! loses, and marks all that can move to it. No two losing positions are in sight of each other,
 //! so each position is marked at most once for each board and direction.
 
-use super::{Board, Cell, Move};
+use super::{Board, Cell, RookMove};
 use crate::error::{Error, Result};
 use crate::game::Verdict;
 use crate::message::grouped;
@@ -14,7 +14,7 @@ const MOST_POSITIONS: usize = 100_000_000;
 /// On one board. Each takes a `Node`.
 const MOST_CELLS: usize = 10_000_000;
 
-pub(super) fn solve(boards: &[Board]) -> Result<Verdict<Move>> {
+pub(super) fn solve(boards: &[Board]) -> Result<Verdict<RookMove>> {
     // A position is a number in mixed radix, with a digit for each board. The start is 0.
     let (mut parts, mut positions) = (Vec::new(), 1);
     for (index, board) in boards.iter().enumerate() {
@@ -71,7 +71,7 @@ struct Part {
     /// The place value of this board's digit.
     stride: usize,
     /// The first moves on this board, each with the position that it leaves.
-    options: Vec<(usize, Move)>,
+    options: Vec<(usize, RookMove)>,
 }
 
 struct Node {
@@ -102,7 +102,7 @@ impl Part {
                         return None;
                     }
                     if (row == start.row) != (column == start.column) {
-                        options.push((nodes.len() * stride, Move { board: index, to: cell }));
+                        options.push((nodes.len() * stride, RookMove { board: index, to: cell }));
                     }
                     let comes_from = [right, below];
                     right = Some(nodes.len() as u32);

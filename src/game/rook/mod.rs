@@ -23,8 +23,7 @@ mod tests;
 use std::io::BufRead;
 
 pub use board::Board;
-pub use cell::{Cell, Move};
-pub(crate) use table::Values;
+pub use cell::{Cell, RookMove};
 pub use table::{Entry, Table};
 
 use super::{Play, Verdict};
@@ -48,7 +47,11 @@ use flags::Referee;
 /// # Errors
 /// If the text cannot be read, is no board, or has more than 100,000,000 lines or bytes in a
 /// line; or if the start is outside the board or on an obstacle.
-pub fn solve_stream(text: impl BufRead, start: Option<Cell>, play: Play) -> Result<Verdict<Move>> {
+pub fn solve_stream(
+    text: impl BufRead,
+    start: Option<Cell>,
+    play: Play,
+) -> Result<Verdict<RookMove>> {
     Ok(measure_and_solve(text, start, play)?.1)
 }
 
@@ -57,7 +60,7 @@ pub(crate) fn measure_and_solve(
     text: impl BufRead,
     start: Option<Cell>,
     play: Play,
-) -> Result<(Cell, Verdict<Move>)> {
+) -> Result<(Cell, Verdict<RookMove>)> {
     let mut referee = Referee::new(start, play);
     let corner = read::for_each_row(text, |open| {
         referee.watch(open);
@@ -85,7 +88,7 @@ pub(crate) fn measure_and_solve(
 /// # Errors
 /// Only in misère play on several boards, which is searched: if a rook can reach more than
 /// 10,000,000 cells, or the rooks together more than 100,000,000 positions.
-pub fn solve(boards: &[Board], play: Play) -> Result<Verdict<Move>> {
+pub fn solve(boards: &[Board], play: Play) -> Result<Verdict<RookMove>> {
     match (boards, play) {
         ([board], _) => {
             let mut referee = Referee::new(Some(board.start()), play);

@@ -3,20 +3,20 @@
 use std::io::BufRead;
 
 use super::lines::for_each_line;
-use super::row::{Packer, Row, is_blank};
+use super::row::{BitRow, Packer, is_blank};
 use super::{Cell, quoted};
 use crate::error::{Error, Result};
 
 /// Calls `visit` with the open cells of each row. Returns the bottom-right cell.
 pub(super) fn for_each_row(
     text: impl BufRead,
-    mut visit: impl FnMut(Row) -> Result<()>,
+    mut visit: impl FnMut(BitRow) -> Result<()>,
 ) -> Result<Cell> {
     let (mut packer, mut shape, mut is_quoted) = (Packer::default(), Shape::default(), false);
     for_each_line(text, |line| {
         shape.line += 1;
         match packer.row(line) {
-            Ok(Row { columns: 0, .. }) => Ok(()),
+            Ok(BitRow { columns: 0, .. }) => Ok(()),
             Ok(row) => shape.add_row(row.columns).and_then(|()| visit(row)),
             Err(stranger) => {
                 let code = std::str::from_utf8(line).ok().filter(|_| shape.rows == 0 || is_quoted);

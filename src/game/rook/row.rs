@@ -9,12 +9,12 @@ const OBSTACLE: u8 = b'#';
 
 /// One flag for each cell of a row. Column 1 is the lowest bit, and spare bits are 0.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Row<'a> {
+pub(super) struct BitRow<'a> {
     pub(super) words: &'a [u64],
     pub(super) columns: usize,
 }
 
-impl Row<'_> {
+impl BitRow<'_> {
     pub(super) fn has(self, column: usize) -> bool {
         has_column(self.words, column)
     }
@@ -35,17 +35,17 @@ pub(super) struct Packer {
 
 impl Packer {
     /// The row that a line spells. A blank line has no columns.
-    pub(super) fn row(&mut self, line: &[u8]) -> Result<Row<'_>> {
+    pub(super) fn row(&mut self, line: &[u8]) -> Result<BitRow<'_>> {
         let Self { cells, words } = self;
         let trimmed = line.trim_ascii();
         if pack(trimmed, words) {
-            return Ok(Row { words, columns: trimmed.len() });
+            return Ok(BitRow { words, columns: trimmed.len() });
         }
         if !(unspace(trimmed, cells) && pack(cells, words)) {
             sift(line, cells)?;
             pack(cells, words);
         }
-        Ok(Row { words, columns: cells.len() })
+        Ok(BitRow { words, columns: cells.len() })
     }
 }
 

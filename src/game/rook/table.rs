@@ -1,6 +1,5 @@
 //! The outcome or Grundy number of every cell.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use super::board::{Board, Grid};
@@ -50,48 +49,40 @@ impl fmt::Display for Entry {
 /// # Ok::<(), hedgewalk::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Table<'a> {
-    board: &'a Board,
-    values: Cow<'a, Values>,
+pub struct Table {
+    board: Board,
+    values: Values,
+    /// What a picture's title calls the board.
+    pub(crate) name: Option<String>,
 }
 
-/// A table without its board.
 #[derive(Clone, Debug)]
-pub(crate) enum Values {
+enum Values {
     Outcomes { losing: Grid, play: Play },
     Grundy { numbers: Vec<u32>, largest: u32 },
 }
 
-impl Values {
-    pub(crate) fn new(board: &Board, measure: Measure, play: Play) -> Result<Self> {
-        match measure {
-            Measure::Outcome => Ok(outcomes(board, play)),
-            Measure::Grundy => grundy_numbers(board),
-        }
-    }
-
-    pub(crate) fn on<'a>(&'a self, board: &'a Board) -> Table<'a> {
-        Table { board, values: Cow::Borrowed(self) }
-    }
-}
-
-impl<'a> Table<'a> {
+impl Table {
     /// The table of a board. Grundy numbers are those of normal play, whatever `play` is.
     ///
     /// # Errors
     /// If a Grundy table would have more than 100,000,000 cells.
-    pub fn new(board: &'a Board, measure: Measure, play: Play) -> Result<Self> {
-        Ok(Self { board, values: Cow::Owned(Values::new(board, measure, play)?) })
+    pub fn new(board: &Board, measure: Measure, play: Play) -> Result<Self> {
+        let values = match measure {
+            Measure::Outcome => outcomes(board, play),
+            Measure::Grundy => grundy_numbers(board)?,
+        };
+        Ok(Self { board: board.clone(), values, name: None })
     }
 
     /// The board that it describes.
-    pub fn board(&self) -> &'a Board {
-        self.board
+    pub fn board(&self) -> &Board {
+        &self.board
     }
 
     /// The kind of play that its entries hold for.
     pub fn play(&self) -> Play {
-        match *self.values {
+        match self.values {
             Values::Outcomes { play, .. } => play,
             Values::Grundy { .. } => Play::Normal,
         }
@@ -99,7 +90,7 @@ impl<'a> Table<'a> {
 
     /// Its largest Grundy number, or `None` for a table of outcomes.
     pub fn largest(&self) -> Option<u32> {
-        match *self.values {
+        match self.values {
             Values::Outcomes { .. } => None,
             Values::Grundy { largest, .. } => Some(largest),
         }
@@ -108,11 +99,11 @@ impl<'a> Table<'a> {
     /// The entry of a cell. Outside the board, all is obstacle.
     #[inline]
     pub fn entry(&self, cell: Cell) -> Entry {
-        match &*self.values {
+        match &self.values {
             _ if !self.board.is_open(cell) => Entry::Obstacle,
             Values::Outcomes { losing, .. } if losing.has(cell) => Entry::Losing,
             Values::Outcomes { .. } => Entry::Winning,
-            Values::Grundy { numbers, .. } => Entry::Grundy(numbers[index(self.board, cell)]),
+            Values::Grundy { numbers, .. } => Entry::Grundy(numbers[index(&self.board, cell)]),
         }
     }
 }

@@ -70,16 +70,16 @@ fn any_plain() -> impl Strategy<Value = Plain> {
     ]
 }
 
-fn searched(plains: &[Plain], play: Play) -> (bool, Vec<Move>) {
+fn searched(plains: &[Plain], play: Play) -> (bool, Vec<RookMove>) {
     let mut tree = Tree::new(play, |index, cell| plains[index].options(cell));
     let start: Vec<_> = plains.iter().map(|plain| plain.start).collect();
-    let moves = tree.winning_moves(&start).into_iter().map(|(board, to)| Move { board, to });
+    let moves = tree.winning_moves(&start).into_iter().map(|(board, to)| RookMove { board, to });
     let mut moves: Vec<_> = moves.collect();
     moves.sort();
     (tree.mover_wins(&start), moves)
 }
 
-fn summary(verdict: Result<Verdict<Move>>) -> (bool, Vec<Move>) {
+fn summary(verdict: Result<Verdict<RookMove>>) -> (bool, Vec<RookMove>) {
     let verdict = verdict.unwrap();
     (verdict.winner() == Player::First, verdict.winning_moves().to_vec())
 }

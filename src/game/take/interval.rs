@@ -5,7 +5,7 @@
 //! For 1..k this is n mod (k + 1).
 
 use super::moves::Span;
-use super::{Move, Period, Pile, sum};
+use super::{Period, Pile, Subtraction, sum};
 use crate::error::Result;
 use crate::game::{Measure, Play, Verdict};
 
@@ -14,7 +14,7 @@ pub(super) fn period(span: Span, measure: Measure) -> Period {
     Period { measure, preperiod: 0, length: span.least + span.most }
 }
 
-pub(super) fn solve(span: Span, piles: &[Pile], play: Play) -> Result<Verdict<Move>> {
+pub(super) fn solve(span: Span, piles: &[Pile], play: Play) -> Result<Verdict<Subtraction>> {
     let length = span.least + span.most;
     let remainders: Vec<_> = piles.iter().map(|pile| pile.reduced(0, length)).collect();
     let numbers = remainders.iter().map(|remainder| remainder / span.least).collect();

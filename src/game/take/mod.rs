@@ -5,10 +5,9 @@
 
 mod interval;
 mod moves;
-pub(crate) mod nim;
 mod period;
 mod pile;
-mod squares;
+pub(crate) mod squares;
 mod sum;
 mod tally;
 mod walk;
@@ -20,7 +19,8 @@ mod tests;
 pub use moves::Moves;
 pub use period::Period;
 pub use pile::Pile;
-pub use sum::Move;
+pub use sum::Subtraction;
+pub(crate) use sum::nim;
 
 use super::{Measure, Play, Verdict};
 use crate::error::{Error, Result};
@@ -34,7 +34,7 @@ const LARGEST_LISTED: u64 = 10_000_000;
 /// The verdict on some piles, and the period that it rests on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {
-    verdict: Verdict<Move>,
+    verdict: Verdict<Subtraction>,
     period: Option<Period>,
 }
 
@@ -42,7 +42,7 @@ impl Solution {
     /// Who wins, and how.
     ///
     /// It has Grundy numbers, unless there is one pile and only the outcomes showed a period.
-    pub fn verdict(&self) -> &Verdict<Move> {
+    pub fn verdict(&self) -> &Verdict<Subtraction> {
         &self.verdict
     }
 
@@ -68,14 +68,10 @@ impl Solution {
 /// squares and a pile is above 10,000,000; or if more than 1,000,000 moves win. For Nim on
 /// piles above 10¹⁸, use [`report::Take`](crate::report::Take).
 pub fn solve(piles: &[Pile], moves: &Moves, play: Play) -> Result<Solution> {
-    solve_on(piles, moves, play, &Host::in_memory())
-}
-
-/// The same, for a `host` that may cancel it.
-pub(crate) fn solve_on(piles: &[Pile], moves: &Moves, play: Play, host: &Host) -> Result<Solution> {
     let spans = match &moves.0 {
         Set::Squares => {
-            return Ok(Solution { verdict: squares::solve(piles, play, host)?, period: None });
+            let verdict = squares::solve(piles, play, &Host::in_memory())?;
+            return Ok(Solution { verdict, period: None });
         }
         Set::Any if pile::largest(piles) > LARGEST_MOVE => {
             let fault =

@@ -52,6 +52,10 @@ impl Moves {
     pub(crate) fn is_any(&self) -> bool {
         self.0 == Set::Any
     }
+
+    pub(crate) fn is_squares(&self) -> bool {
+        self.0 == Set::Squares
+    }
 }
 
 impl Default for Moves {

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Move, Pile, pile, sum};
+use super::{Pile, Subtraction, pile, sum};
 use crate::error::{Error, Result};
 use crate::game::{Play, Verdict};
 use crate::host::Host;
@@ -22,7 +22,7 @@ const LANES: usize = 64;
 /// For each Grundy number, 1 if some move leads to it.
 type Seen = [u8; NUMBERS + PADDING];
 
-pub(super) fn solve(piles: &[Pile], play: Play, host: &Host) -> Result<Verdict<Move>> {
+pub(crate) fn solve(piles: &[Pile], play: Play, host: &Host) -> Result<Verdict<Subtraction>> {
     if let Some(pile) = piles.iter().find(|pile| pile.saturated() > LARGEST_PILE) {
         return Err(Error::limit(format!(
             "the pile {} is past the limit of {} for the squares, which have no period; use a \

@@ -44,15 +44,16 @@ fn plain_table(takes: &[u64], measure: Measure, play: Play, piles: u64) -> Vec<u
     table
 }
 
-fn solved(sizes: &[u64], moves: &Moves, play: Play) -> Verdict<Move> {
+fn solved(sizes: &[u64], moves: &Moves, play: Play) -> Verdict<Subtraction> {
     let piles: Vec<_> = sizes.iter().map(|&size| size.into()).collect();
     solve(&piles, moves, play).unwrap().verdict
 }
 
-fn assert_as_searched(verdict: &Verdict<Move>, sizes: &[u64], takes: &[u64], play: Play) {
+fn assert_as_searched(verdict: &Verdict<Subtraction>, sizes: &[u64], takes: &[u64], play: Play) {
     let mut tree = Tree::new(play, |_, size| options(takes, size));
     let moves = tree.winning_moves(sizes).into_iter();
-    let moves: Vec<_> = moves.map(|(pile, left)| Move { pile, take: sizes[pile] - left }).collect();
+    let moves: Vec<_> =
+        moves.map(|(pile, left)| Subtraction { pile, take: sizes[pile] - left }).collect();
     assert_eq!(verdict.winning_moves(), moves);
     assert_eq!(verdict.winner() == Player::First, tree.mover_wins(sizes));
 }
@@ -162,4 +163,16 @@ fn moves_are_sorted_and_joined() {
     let shown = |text: &str| text.parse::<Moves>().unwrap().to_string();
     assert_eq!(shown("{7, 3,1..=2, 2, 10,9}"), "1..3,7,9,10");
     assert_eq!(shown("2,1"), Moves::default().to_string());
+}
+
+#[test]
+fn nim_is_the_game_whose_range_covers_every_pile() {
+    let wide = "1..9".parse().unwrap();
+    for (code, play) in (0..1296).flat_map(|code| [(code, Play::Normal), (code, Play::Misere)]) {
+        let sizes = [1, 6, 36, 216].map(|digit| code / digit % 6);
+        let verdict = solved(&sizes, &wide, play);
+        let moves = verdict.winning_moves().iter().map(|step| (step.pile, step.take.into()));
+        let wanted = Verdict::new(verdict.winner() == Player::First, moves.collect());
+        assert_eq!(nim(&sizes.map(Pile::from), play), wanted);
+    }
 }

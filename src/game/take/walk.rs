@@ -2,7 +2,7 @@
 
 use super::moves::{self, Span};
 use super::window::{self, Ring};
-use super::{Move, Period, Pile, Solution, period, pile, sum};
+use super::{Period, Pile, Solution, Subtraction, period, pile, sum};
 use crate::error::Result;
 use crate::game::{Measure, Play, Verdict};
 
@@ -43,7 +43,7 @@ fn read_off(
     play: Play,
     period: Option<Period>,
     ceiling: u32,
-) -> Result<Verdict<Move>> {
+) -> Result<Verdict<Subtraction>> {
     // A pile's options must lie in the periodic part too, and so must their pairs.
     let margin = moves::largest(spans) + spans[0].least;
     let size = |pile: &Pile| match period {

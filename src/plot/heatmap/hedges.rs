@@ -1,45 +1,41 @@
 //! The plan of a maze, with the single changes that matter most.
 
+use super::brief;
 use super::plan::{self, Plan};
-use super::{MARGIN, SMALL, brief};
 use crate::maze::Guest;
 use crate::number::Quantity;
 use crate::plot::Picture;
-use crate::plot::canvas::{Anchor, Canvas, Font, INK};
+use crate::plot::canvas::{Anchor, Font, INK, MARGIN, SMALL};
 use crate::study::{Action, Change, Side};
 
 const GROUPS: [(&str, &str); 2] = [("Fastest", "#0072b2"), ("Slowest", "#d55e00")];
 
 /// Each change is numbered on the plan and in a list beside it: the fastest, then the slowest.
-pub(crate) fn hedges_of(
+pub(crate) fn hedges(
     guest: &Guest,
     now: &Quantity,
     changes: &[Vec<(Change, Quantity)>; 2],
-    model: &str,
 ) -> Picture {
-    let (plan, heading) = (Plan::new(guest), Font::new(17.0, Anchor::Start));
-    let title = heading.fitted(&format!("Which hedge to move in {model}"), 900.0);
     let subtitle = format!(
         "{} expected steps under the {} rule. A solid mark adds a hedge, and a hollow one \
          removes it.",
         brief(now, 4),
         guest.rule()
     );
-    let (right, bottom) = plan.far_corner();
-    let width =
-        (right + 290.0).max(heading.width_of(&title).max(SMALL.width_of(&subtitle)) + 2.0 * MARGIN);
-    let mut canvas = Canvas::zoomed((width, bottom.max(400.0) + MARGIN), plan.zoom, &title);
-    canvas.text((MARGIN, 24.0), heading, &title);
-    canvas.text((MARGIN, 46.0), SMALL, &subtitle);
+    let plan = Plan::new(guest);
+    let mut canvas = plan.sheet("Which hedge to move in", &subtitle, (290.0, 400.0));
     plan.draw(&mut canvas, |_| "#f7f4e8");
 
-    let (left, mut y, mut number) = (right + MARGIN, plan::TOP, 0);
+    let left = plan.far_corner().0 + MARGIN;
+    let mut y = plan::TOP;
+    let mut number = 0;
     for ((group, colour), changes) in
         GROUPS.into_iter().zip(changes).filter(|(_, changes)| !changes.is_empty())
     {
         canvas.text((left, y), Font { size: 13.0, colour, ..SMALL }, group);
         for (change, steps) in changes {
-            (y, number) = (y + 21.0, number + 1);
+            y += 21.0;
+            number += 1;
             let place = change.side.preposition();
             let (down, across) = match change.side {
                 Side::Right => (0.5, 1.0),

@@ -4,21 +4,38 @@ mod hedges;
 mod plan;
 mod scale;
 
+use serde::Deserialize;
+
 use super::Picture;
-use super::canvas::{Anchor, Canvas, Font, GREY, HEDGE, Point};
+use super::canvas::{GREY, HEDGE, MARGIN, SMALL};
 use crate::analysis::Answer;
 use crate::error::Result;
-use crate::host::Host;
-use crate::maze::Guest;
+use crate::maze::{Gate, Guest, Maze};
 use crate::message::grouped;
 use crate::number::Quantity;
-use crate::study::{Heat, Shading};
-pub(crate) use hedges::hedges_of;
+pub(crate) use hedges::hedges;
 use plan::{ENTRANCE, EXIT, Plan};
 use scale::{ENDLESS, NEVER, Scale};
 
-const MARGIN: f64 = 20.0;
-const SMALL: Font = Font { size: 11.0, anchor: Anchor::Start, colour: GREY };
+const MOST_CELLS: usize = 1_500_000;
+const LONGEST_SIDE: usize = 2500;
+/// The width of the legend, and how far down it reaches.
+const LEGEND: (f64, f64) = (190.0, 446.0);
+
+/// What a heat map's colours show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Shading {
+    /// The expected visits to each cell, where the start counts as one.
+    #[default]
+    #[serde(rename = "visits")]
+    Visits,
+    /// The expected steps left for a guest who is put down in each cell.
+    #[serde(rename = "steps")]
+    #[cfg_attr(feature = "clap", value(name = "steps"))]
+    StepsLeft,
+}
 
 /// Solves a guest's walk and draws it on the maze. Returns the answer too, cell by cell.
 ///
@@ -38,40 +55,15 @@ const SMALL: Font = Font { size: 11.0, anchor: Anchor::Start, colour: GREY };
 /// # Errors
 /// If the maze has more than 1,500,000 cells or 2,500 on a side, or solving it is past a limit.
 pub fn heatmap(guest: &Guest, shading: Shading) -> Result<(Picture, Answer)> {
-    let heat = Heat::new(guest, shading, &Host::disk())?;
-    Ok((heatmap_of(&heat, "the maze"), heat.answer))
-}
-
-fn subtitle(guest: &Guest, answer: &Answer) -> String {
-    let steps = match answer.trap() {
-        Some(trap) => format!("guests can be trapped at {}", guest.chain().name(trap.state)),
-        None => format!("{} expected steps", brief(answer.expected_steps(), 4)),
-    };
-    let maze = guest.maze();
-    format!(
-        "{} × {} cells, {} rule: {steps}",
-        grouped(maze.rows()),
-        grouped(maze.columns()),
-        guest.rule()
+    Maze::check_size(
+        [guest.maze().rows(), guest.maze().columns()],
+        "a heat map's",
+        MOST_CELLS,
+        LONGEST_SIDE,
     )
-}
-
-/// About this many digits, and no exponent on a number that is short without one.
-fn brief(figure: &Quantity, digits: usize) -> String {
-    match figure.to_f64() {
-        short
-            if (10f64.powi(digits as i32 - 1)..10f64.powi(digits as i32 + 2)).contains(&short) =>
-        {
-            grouped(short.round() as u64)
-        }
-        _ => format!("{figure:.digits$}"),
-    }
-}
-
-pub(crate) fn heatmap_of(heat: &Heat, model: &str) -> Picture {
-    const LEGEND_WIDTH: f64 = 190.0;
-    const LEGEND_HEIGHT: f64 = 446.0;
-    let (title, quantity, remark) = match heat.shading {
+    .map_err(|error| error.advise("{!solve} with {output=FILE.csv} writes the same figures"))?;
+    let answer = guest.by_cell(guest.question().all_states().solve()?);
+    let (title, quantity, remark) = match shading {
         Shading::Visits => ("Where guests spend their steps in", "Expected visits", ""),
         Shading::StepsLeft => (
             "How far the way out is in",
@@ -79,49 +71,64 @@ pub(crate) fn heatmap_of(heat: &Heat, model: &str) -> Picture {
             " Each figure is for a guest put down there, not one who walked there.",
         ),
     };
-    let (guest, figures, heading) = (heat.guest, &heat.figures(), Font::new(17.0, Anchor::Start));
-    let title = heading.fitted(&format!("{title} {model}"), 900.0);
-    let subtitle = format!("{}.{remark}", subtitle(guest, &heat.answer));
-    let (plan, scale) = (Plan::new(guest), Scale::new(quantity, figures.iter().copied().flatten()));
-    let (right, bottom) = plan.far_corner();
-    let text_width = heading.width_of(&title).max(SMALL.width_of(&subtitle));
-    let width = (right + LEGEND_WIDTH).max(text_width + 2.0 * MARGIN);
-
-    let mut canvas = Canvas::zoomed((width, bottom.max(LEGEND_HEIGHT) + MARGIN), plan.zoom, &title);
-    canvas.text((MARGIN, 24.0), heading, &title);
-    canvas.text((MARGIN, 46.0), SMALL, &subtitle);
+    let figures = &figures(guest, &answer, shading);
+    let shown = || figures.iter().copied().flatten();
+    let scale = Scale::new(quantity, shown());
+    let plan = Plan::new(guest);
+    let mut canvas = plan.sheet(title, &format!("{}.{remark}", subtitle(guest, &answer)), LEGEND);
     plan.draw(&mut canvas, |cell| figures[cell].map_or("white", |figure| scale.colour(figure)));
     plan.label(&mut canvas, figures, &scale);
 
-    let shown = || figures.iter().flatten();
     let keys = [
         (ENTRANCE, "S: start", true),
         (EXIT, "E: exit or target", true),
         (GREY, "X: ends the walk too", !guest.gates.failures.is_empty()),
         (HEDGE, "hedge", true),
-        (NEVER, "never visited", shown().any(|figure| figure.is_zero())),
-        (ENDLESS, "infinite: a trap", shown().any(|figure| figure.is_infinite())),
+        (NEVER, "never visited", shown().any(Quantity::is_zero)),
+        (ENDLESS, "infinite: a trap", shown().any(Quantity::is_infinite)),
     ];
-    let keys = keys.into_iter().filter(|&(.., is_shown)| is_shown);
-    legend(
-        &mut canvas,
-        (right + MARGIN, plan::TOP),
-        &scale,
-        keys.map(|(colour, label, _)| (colour, label)),
-    );
-    canvas.finish()
-}
-
-fn legend<'a>(
-    canvas: &mut Canvas,
-    (left, top): Point,
-    scale: &Scale,
-    keys: impl Iterator<Item = (&'a str, &'a str)>,
-) {
-    let below = scale.draw(canvas, (left, top));
-    for (row, (colour, label)) in keys.enumerate() {
-        let y = below + 18.0 * row as f64;
+    let left = plan.far_corner().0 + MARGIN;
+    let mut y = scale.draw(&mut canvas, (left, plan::TOP));
+    for (colour, label, _) in keys.into_iter().filter(|&(.., is_shown)| is_shown) {
         canvas.rectangle((left, y), (12.0, 12.0), colour);
         canvas.text((left + 18.0, y + 6.0), SMALL, label);
+        y += 18.0;
+    }
+    Ok((canvas.finish(), answer))
+}
+
+/// The figure of each cell that has one.
+fn figures<'a>(guest: &Guest, by_cell: &'a Answer, shading: Shading) -> Vec<Option<&'a Quantity>> {
+    let table = by_cell.per_state().expect("all states were asked for");
+    let column = match shading {
+        Shading::Visits => &table.visits,
+        Shading::StepsLeft => &table.expected_steps,
+    };
+    // An avoided cell ends the walk; nobody stays there.
+    let is_walked = |&cell: &usize| guest.gates.failures.binary_search(&Gate::Cell(cell)).is_err();
+    let mut figures = vec![None; guest.maze().ground.len()];
+    for (&state, figure) in table.states.iter().zip(column) {
+        if let Some(cell) = guest.cell(state).filter(is_walked) {
+            figures[cell] = Some(figure);
+        }
+    }
+    figures
+}
+
+fn subtitle(guest: &Guest, answer: &Answer) -> String {
+    let steps = match answer.trap() {
+        Some(trap) => format!("guests can be trapped at {}", guest.chain().name(trap.state)),
+        None => format!("{} expected steps", brief(answer.expected_steps(), 4)),
+    };
+    let [rows, columns] = [guest.maze().rows(), guest.maze().columns()].map(grouped);
+    format!("{rows} × {columns} cells, {} rule: {steps}", guest.rule())
+}
+
+/// About this many digits, and no exponent on a number that is short without one.
+fn brief(figure: &Quantity, digits: usize) -> String {
+    let short = 10f64.powi(digits as i32 - 1)..10f64.powi(digits as i32 + 2);
+    match short.contains(&figure.to_f64()) {
+        true => grouped(figure.to_f64().round() as u64),
+        false => format!("{figure:.digits$}"),
     }
 }

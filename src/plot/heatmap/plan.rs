@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use super::brief;
 use super::scale::Scale;
-use super::{SMALL, brief};
 use crate::maze::{Direction, Door, Gate, Ground, Guest, Maze};
-use crate::number::Quantity;
-use crate::plot::canvas::{Anchor, Canvas, Font, GREY, HEDGE, Point};
+use crate::number::{Quantity, round_numbers};
+use crate::plot::canvas::{Anchor, Canvas, Font, GREY, HEADING, HEDGE, MARGIN, Point, SMALL, runs};
 
 pub(super) const ENTRANCE: &str = "#0072b2";
 pub(super) const EXIT: &str = "#009e73";
@@ -30,7 +30,7 @@ pub(super) struct Plan<'a> {
     /// A cell's width and height. Zoomed, they are whole pixels.
     cell: (f64, f64),
     /// A large maze enlarges the whole picture, so that its text can be read with all in view.
-    pub(super) zoom: f64,
+    zoom: f64,
 }
 
 impl<'a> Plan<'a> {
@@ -49,6 +49,18 @@ impl<'a> Plan<'a> {
         // Cells are square, unless that would leave a long maze too thin to see.
         let cell = (square.max(size(THINNEST / columns)), square.max(size(THINNEST / rows)));
         Self { guest, maze, cell, zoom }
+    }
+
+    /// A canvas with room for the plan and a `legend` of this size. The maze's name ends the title.
+    pub(super) fn sheet(&self, title: &str, subtitle: &str, legend: Point) -> Canvas {
+        let title = HEADING.fitted(&format!("{title} {}", self.guest.maze_name), 900.0);
+        let text_width = HEADING.width_of(&title).max(SMALL.width_of(subtitle));
+        let (right, bottom) = self.far_corner();
+        let width = (right + legend.0).max(text_width + 2.0 * MARGIN);
+        let mut canvas = Canvas::zoomed((width, bottom.max(legend.1) + MARGIN), self.zoom, &title);
+        canvas.text((MARGIN, 24.0), HEADING, &title);
+        canvas.text((MARGIN, 46.0), SMALL, subtitle);
+        canvas
     }
 
     /// The canvas point at a row and column, which are whole at the cells' corners.
@@ -153,13 +165,8 @@ impl<'a> Plan<'a> {
             }
             match maze.spot(door) {
                 _ if next.is_some_and(|next| maze.open(next)[side.opposite() as usize]) => {
-                    self.draw_arrow(
-                        canvas,
-                        self.middle(door),
-                        side.opposite(),
-                        0.22 * self.cell_size(),
-                        HEDGE,
-                    );
+                    let size = 0.22 * self.cell_size();
+                    self.draw_arrow(canvas, door, side.opposite(), size, HEDGE);
                 }
                 (row, column) if row % 2 == 0 => across[row / 2][column / 2] = Some(()),
                 (row, column) => down[column / 2][row / 2] = Some(()),
@@ -183,14 +190,8 @@ impl<'a> Plan<'a> {
         canvas.add(format!(r#"<path fill="none" stroke="{HEDGE}" stroke-width="{width:.3}" stroke-linecap="square" d="{path}"/>"#));
     }
 
-    fn draw_arrow(
-        &self,
-        canvas: &mut Canvas,
-        (x, y): Point,
-        way: Direction,
-        size: f64,
-        colour: &str,
-    ) {
+    fn draw_arrow(&self, canvas: &mut Canvas, at: Door, way: Direction, size: f64, colour: &str) {
+        let (x, y) = self.middle(at);
         let degrees = 90 * way as usize;
         canvas.add(format!(
             r#"<path fill="{colour}" transform="translate({x:.2} {y:.2})rotate({degrees})scale({size:.3})" d="M0 -1L1 .6H-1z"/>"#
@@ -209,13 +210,7 @@ impl<'a> Plan<'a> {
         }
         for door in doors {
             let way = if colour == ENTRANCE { door.side.opposite() } else { door.side };
-            self.draw_arrow(
-                canvas,
-                self.middle(door),
-                way,
-                (0.3 * self.cell_size()).clamp(3.0, 7.0),
-                colour,
-            );
+            self.draw_arrow(canvas, door, way, (0.3 * self.cell_size()).clamp(3.0, 7.0), colour);
         }
         canvas.disc((x, y), BADGE + 0.5, "white");
         canvas.disc((x, y), BADGE - 0.5, colour);
@@ -224,8 +219,8 @@ impl<'a> Plan<'a> {
 
     fn number_sides(&self, canvas: &mut Canvas) {
         let numbers = |count: usize, size: f64| {
-            let mut steps = [1, 2, 5, 10, 20, 50, 100, 200, 500].into_iter();
-            let step = steps.find(|&step| step as f64 * size >= 36.0).unwrap_or(1000);
+            let step =
+                round_numbers().find(|&step| step as f64 * size >= 36.0).expect("steps grow");
             (1..=count).filter(move |number| number % step == 0 || (*number == 1 && step != 2))
         };
         for column in numbers(self.maze.columns(), self.cell.0) {
@@ -237,13 +232,4 @@ impl<'a> Plan<'a> {
             canvas.text(at, Font { anchor: Anchor::End, ..SMALL }, &row.to_string());
         }
     }
-}
-
-/// The start, length and value of each run of equal values.
-fn runs<T: Copy + PartialEq>(values: &[Option<T>]) -> impl Iterator<Item = (usize, usize, T)> {
-    let mut end = 0;
-    values.chunk_by(|one, next| one == next).filter_map(move |run| {
-        end += run.len();
-        Some((end - run.len(), run.len(), run[0]?))
-    })
 }

@@ -1,9 +1,8 @@
 //! From figures of any magnitude to colours, and the bar that explains them.
 
-use super::SMALL;
 use crate::number::Quantity;
 use crate::plot::axis::{labels, round_magnitudes, round_values};
-use crate::plot::canvas::{Canvas, Font, INK, Point, hex};
+use crate::plot::canvas::{Canvas, Font, INK, Point, SMALL, hex};
 
 /// The colours of zero and of infinity.
 pub(super) const NEVER: &str = "#d9dde1";

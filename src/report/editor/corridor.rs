@@ -5,9 +5,8 @@ use std::iter::successors;
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
-use crate::analysis::Question;
 use crate::error::{Error, Result};
-use crate::maze::{self, Clock, Inlets, Rule, Stay};
+use crate::maze::{self, Inlets, Rule, Stay};
 use crate::message::grouped;
 use crate::number::Quantity;
 use crate::report::page::Style;
@@ -37,8 +36,26 @@ pub(super) struct Corridor {
     rule: Rule,
 }
 
+/// Heights, here and in the chart, are the logarithms of seconds.
+#[derive(Debug, Serialize)]
+pub(super) struct Figures {
+    height: f64,
+    steps: String,
+    stay: String,
+    years: String,
+    in_game: String,
+    formula: String,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Chart {
+    /// Lengths with their heights. They lie closest where the curve bends, near the start.
+    points: Vec<(usize, f64)>,
+    marks: Vec<(f64, String)>,
+}
+
 impl Corridor {
-    pub(super) fn find(&self, _: &mut Run) -> Result<Plan> {
+    pub(super) fn plan(&self, _: &Run) -> Result<Plan> {
         Plan::new(&self.of_length(self.n)?.maze()?, self.rule)
     }
 
@@ -51,62 +68,26 @@ impl Corridor {
     }
 
     fn steps_and_stay(&self, n: usize, run: &Run) -> Result<(Quantity, Stay)> {
-        let chain = self.of_length(n)?.chain(self.rule);
-        Clock::default().steps_and_stay(&Question::new(&chain).on(&run.host))
+        self.of_length(n)?.steps_and_stay(self.rule, false, &run.host)
     }
-}
 
-#[derive(Debug, Deserialize)]
-pub(super) struct Passage {
-    #[serde(flatten)]
-    corridor: Corridor,
-}
-
-/// Heights, here and in the chart, are the logarithms of seconds.
-#[derive(Debug, Serialize)]
-pub(super) struct Figures {
-    height: f64,
-    steps: String,
-    stay: String,
-    years: String,
-    in_game: String,
-    formula: String,
-}
-
-impl Passage {
-    pub(super) fn find(&self, run: &mut Run) -> Result<Figures> {
-        let corridor = &self.corridor;
-        let (steps, stay) = corridor.steps_and_stay(corridor.n, run)?;
+    pub(super) fn figures(&self, run: &Run) -> Result<Figures> {
+        let (steps, stay) = self.steps_and_stay(self.n, run)?;
         Ok(Figures {
             height: stay.seconds().log10(),
             steps: Style::USUAL.decimal(&steps),
             stay: stay.to_string(),
             years: stay.seconds().over(&seconds("1y")?).to_digits(3),
             in_game: stay.in_game(),
-            formula: Formula::derive(&corridor.inlets, corridor.rule)?.to_string(),
+            formula: Formula::derive(&self.inlets, self.rule)?.to_string(),
         })
     }
-}
 
-/// The stays of the corridors up to this one.
-#[derive(Debug, Deserialize)]
-pub(super) struct Growth {
-    #[serde(flatten)]
-    longest: Corridor,
-}
-
-#[derive(Debug, Serialize)]
-pub(super) struct Chart {
-    /// Lengths with their heights. They lie closest where the curve bends, near the start.
-    points: Vec<(usize, f64)>,
-    marks: Vec<(f64, String)>,
-}
-
-impl Growth {
-    pub(super) fn find(&self, run: &mut Run) -> Result<Chart> {
+    /// The stays of the corridors up to this one.
+    pub(super) fn growth(&self, run: &Run) -> Result<Chart> {
         let mut points = Vec::new();
-        for n in successors(Some(self.longest.n), |&n| (n > 1).then_some(n - n.div_ceil(4))) {
-            points.push((n, self.longest.steps_and_stay(n, run)?.1.seconds().log10()));
+        for n in successors(Some(self.n), |&n| (n > 1).then_some(n - n.div_ceil(4))) {
+            points.push((n, self.steps_and_stay(n, run)?.1.seconds().log10()));
         }
         let mut marks = Vec::new();
         for (time, words) in MARKS {

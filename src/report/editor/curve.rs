@@ -1,20 +1,13 @@
 //! The distribution of the stay.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::plan::Draft;
-use crate::analysis::Question;
 use crate::error::Result;
 use crate::maze::Clock;
 use crate::number::Quantity;
 use crate::report::run::Run;
 use crate::study::{Bin, Profile};
-
-#[derive(Debug, Deserialize)]
-pub(super) struct Curve {
-    #[serde(flatten)]
-    draft: Draft,
-}
 
 #[derive(Debug, Serialize)]
 pub(super) struct Chart {
@@ -36,20 +29,17 @@ struct Bar {
     leaving: f64,
 }
 
-impl Curve {
-    pub(super) fn find(&self, run: &mut Run) -> Result<Chart> {
-        let guest = self.draft.guest()?;
-        let profile = Profile::new(&Question::new(guest.chain()).on(&run.host), None, &|_| ())?;
-        let stay = |steps: &Quantity| Clock::default().stay(steps).to_string();
-        let bar = |pair: &[Bin]| Bar {
-            stay: stay(&pair[1].last_step),
-            out: pair[1].cumulative.to_f64(),
-            out_said: format!("{:.1}%", 100.0 * pair[1].cumulative.to_f64()),
-            leaving: (pair[1].cumulative.to_f64() - pair[0].cumulative.to_f64()).max(0.0),
-        };
-        let [median, ninety_nine] = [&profile.median, &profile.ninety_nine]
-            .map(|steps| (!steps.is_infinite()).then(|| stay(steps)));
-        let bars = profile.bins.windows(2).map(bar).collect();
-        Ok(Chart { bars, is_logarithmic: profile.is_logarithmic, median, ninety_nine })
-    }
+pub(super) fn chart(draft: &Draft, run: &Run) -> Result<Chart> {
+    let profile = Profile::new(&draft.guest(run)?.question(), None)?;
+    let stay = |steps: &Quantity| Clock::default().stay(steps).to_string();
+    let bar = |pair: &[Bin]| Bar {
+        stay: stay(&pair[1].last_step),
+        out: pair[1].cumulative.to_f64(),
+        out_said: format!("{:.1}%", 100.0 * pair[1].cumulative.to_f64()),
+        leaving: (pair[1].cumulative.to_f64() - pair[0].cumulative.to_f64()).max(0.0),
+    };
+    let [median, ninety_nine] = [&profile.median, &profile.ninety_nine]
+        .map(|steps| (!steps.is_infinite()).then(|| stay(steps)));
+    let bars = profile.bins.windows(2).map(bar).collect();
+    Ok(Chart { bars, is_logarithmic: profile.is_logarithmic, median, ninety_nine })
 }

@@ -5,10 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Draft, Plan, with_both_ends};
-use crate::analysis::Question;
 use crate::error::{Error, Result};
-use crate::maze::{Clock, Edit, Guest, Maze, Route, Rule, Stay};
-use crate::number::Quantity;
+use crate::maze::{Edit, Route, Stay};
 use crate::report::design::seconds;
 use crate::report::model::for_the_game;
 use crate::report::page::Style;
@@ -20,18 +18,6 @@ const FEW: usize = 3;
 /// The share of the progress that goes to the ranking. The rest is for the leaders' stays.
 const RANKING: f64 = 0.9;
 
-fn steps_and_stay(maze: &Maze, rule: Rule, run: &Run) -> Result<(Quantity, Stay)> {
-    let guest = Guest::new(maze, rule, &Route::new())?;
-    Clock::default().steps_and_stay(&Question::new(guest.chain()).on(&run.host))
-}
-
-/// The changes that make the maze fastest, and those that make it slowest.
-#[derive(Debug, Deserialize)]
-pub(super) struct Advise {
-    #[serde(flatten)]
-    draft: Draft,
-}
-
 /// An edit, with the figures that the maze will have after it.
 #[derive(Debug, Serialize)]
 pub(super) struct Advice {
@@ -41,34 +27,33 @@ pub(super) struct Advice {
     stay: String,
 }
 
-impl Advise {
-    pub(super) fn find(&self, run: &mut Run) -> Result<[Vec<Advice>; 2]> {
-        let (guest, rule) = (self.draft.guest()?, self.draft.rule);
-        let progress = run.progress();
-        let changes = single_changes(&guest, &run.host, &|share| progress(RANKING * share))?;
-        let (steps_now, now) = steps_and_stay(guest.maze(), rule, run)?;
-        let mut ends = [Vec::new(), Vec::new()];
-        for (end, lead) in leads(&changes, &steps_now).into_iter().enumerate() {
-            for (rank, at) in lead.into_iter().take(FEW).enumerate() {
-                progress(RANKING + (1.0 - RANKING) * (end * FEW + rank) as f64 / (2 * FEW) as f64);
-                let (change, mut maze) = (changes[at].0, guest.maze().clone());
-                let side = if change.side == Side::Below { 2 } else { 1 };
-                let is_there = change.action == Action::Add;
-                let edit = Edit::Hedge { cell: change.cell, side, is_there };
-                maze.edit(edit)?;
-                let (steps, stay) = steps_and_stay(&maze, rule, run)?;
-                let words = change.action.described(change.side, maze.place(change.cell));
-                let gain = (stay.seconds().log10() - now.seconds().log10()) * [-1.0, 1.0][end];
-                let (steps, stay) = (Style::USUAL.decimal(&steps), stay.to_string());
-                ends[end].push((gain, Advice { edit, words, steps, stay }));
-            }
+/// The changes that make the maze fastest, and those that make it slowest.
+pub(super) fn advise(draft: &Draft, run: &Run) -> Result<[Vec<Advice>; 2]> {
+    let guest = draft.guest(run)?;
+    let changes = single_changes(&guest, &run.host.part(0.0, RANKING))?;
+    let host = &run.host.part(RANKING, 1.0);
+    let (steps_now, now) = guest.maze().steps_and_stay(draft.rule, host)?;
+    let mut ends = [Vec::new(), Vec::new()];
+    for (end, lead) in leads(&changes, &steps_now).into_iter().enumerate() {
+        for (rank, at) in lead.into_iter().take(FEW).enumerate() {
+            host.progress((end * FEW + rank) as f64 / (2 * FEW) as f64);
+            let (change, mut maze) = (changes[at].0, guest.maze().clone());
+            let side = if change.side == Side::Below { 2 } else { 1 };
+            let is_there = change.action == Action::Add;
+            let edit = Edit::Hedge { cell: change.cell, side, is_there };
+            maze.edit(edit)?;
+            let (steps, stay) = maze.steps_and_stay(draft.rule, host)?;
+            let words = change.action.described(change.side, maze.place(change.cell));
+            let gain = (stay.seconds().log10() - now.seconds().log10()) * [-1.0, 1.0][end];
+            let (steps, stay) = (Style::USUAL.decimal(&steps), stay.to_string());
+            ends[end].push((gain, Advice { edit, words, steps, stay }));
         }
-        // Guests tire, so the order of the stays can differ from that of the steps.
-        Ok(ends.map(|mut lead| {
-            lead.sort_by(|one, other| other.0.total_cmp(&one.0));
-            lead.into_iter().filter(|&(gain, _)| gain > 0.0).map(|(_, advice)| advice).collect()
-        }))
     }
+    // Guests tire, so the order of the stays can differ from that of the steps.
+    Ok(ends.map(|mut lead| {
+        lead.sort_by(|one, other| other.0.total_cmp(&one.0));
+        lead.into_iter().filter(|&(gain, _)| gain > 0.0).map(|(_, advice)| advice).collect()
+    }))
 }
 
 /// One round of the search. The page shows its maze, and may ask for another from there.
@@ -94,7 +79,7 @@ impl Search {
     pub(super) fn find(&self, run: &mut Run) -> Result<Round> {
         let (aim, rule) = (self.aim.as_deref().map(seconds).transpose()?, self.draft.rule);
         let maze = with_both_ends(self.draft.maze()?)?;
-        let (_, before) = steps_and_stay(&maze, rule, run)?;
+        let (_, before) = maze.steps_and_stay(rule, &run.host)?;
         if before.seconds().is_infinite() {
             return Err(Error::invalid(
                 "the search needs a maze that every guest can finish; remove a hedge first",
@@ -105,14 +90,11 @@ impl Search {
         } else {
             study::Search::within(&maze)?
         };
-        let search =
-            search.rule(rule).seed(self.seed).duration(Duration::from_millis(self.milliseconds));
-        let found = aim
-            .into_iter()
-            .fold(search, study::Search::aim)
-            .run_on(&run.host, &run.progress())?
-            .maze;
-        let (_, after) = steps_and_stay(&found, rule, run)?;
+        let duration = Duration::from_millis(self.milliseconds);
+        let mut search = search.rule(rule).seed(self.seed).duration(duration).on(&run.host);
+        search.aim = aim;
+        let found = search.run(|_| ())?.maze;
+        let (_, after) = found.steps_and_stay(rule, &run.host)?;
         // The search counts steps and opens one-way walls, so its best can be worse than its start.
         let miss = |stay: &Stay| match (stay.seconds().log10(), aim) {
             (f64::INFINITY, _) => f64::INFINITY,

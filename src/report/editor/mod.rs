@@ -16,17 +16,17 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use super::run::Run;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::host::Host;
 use crate::message::Remedy;
 
-/// Joins each request to its reply.
+/// Joins each request to the function that answers it, and to its reply.
 macro_rules! requests {
-    ($($name:ident in $module:ident -> $reply:ty,)*) => {
+    ($($name:ident($request:ty) => $find:path, $reply:ty;)*) => {
         #[derive(Debug, Deserialize)]
         #[serde(tag = "ask", rename_all = "snake_case")]
         enum Asked {
-            $($name($module::$name),)*
+            $($name($request),)*
         }
 
         #[derive(Debug, Serialize)]
@@ -38,7 +38,7 @@ macro_rules! requests {
         impl Asked {
             fn find(&self, run: &mut Run) -> Result<Found> {
                 Ok(match self {
-                    $(Self::$name(request) => Found::$name(Box::new(request.find(run)?)),)*
+                    $(Self::$name(request) => Found::$name(Box::new($find(request, run)?)),)*
                 })
             }
         }
@@ -46,19 +46,19 @@ macro_rules! requests {
 }
 
 requests! {
-    Begin in plan -> plan::Plan,
-    Change in plan -> plan::Plan,
-    Open in open -> open::Opened,
-    Follow in open -> plan::Plan,
-    Save in open -> Vec<u8>,
-    Survey in survey -> survey::Figures,
-    Curve in curve -> curve::Chart,
-    Stroll in stroll -> stroll::Crowd,
-    Advise in improve -> [Vec<improve::Advice>; 2],
-    Search in improve -> improve::Round,
-    Corridor in corridor -> plan::Plan,
-    Passage in corridor -> corridor::Figures,
-    Growth in corridor -> corridor::Chart,
+    Begin(plan::Begin) => plan::Begin::find, plan::Plan;
+    Change(plan::Change) => plan::Change::find, plan::Plan;
+    Open(open::Open) => open::Open::find, open::Opened;
+    Follow(open::Follow) => open::Follow::find, plan::Plan;
+    Save(open::Save) => open::Save::find, Vec<u8>;
+    Survey(survey::Survey) => survey::Survey::find, survey::Figures;
+    Curve(plan::Draft) => curve::chart, curve::Chart;
+    Stroll(stroll::Stroll) => stroll::Stroll::find, stroll::Crowd;
+    Advise(plan::Draft) => improve::advise, [Vec<improve::Advice>; 2];
+    Search(improve::Search) => improve::Search::find, improve::Round;
+    Corridor(corridor::Corridor) => corridor::Corridor::plan, plan::Plan;
+    Passage(corridor::Corridor) => corridor::Corridor::figures, corridor::Figures;
+    Growth(corridor::Corridor) => corridor::Corridor::growth, corridor::Chart;
 }
 
 /// An object whose key `ask` says what is wanted.
@@ -83,13 +83,11 @@ impl Request {
                 let warnings = warnings.iter().map(|warning| warning.spelled(spell)).collect();
                 Reply { found: Some(found), fault: None, warnings }
             }
-            Err(error) => Reply { found: None, fault: Some(said(&error)), warnings: Vec::new() },
+            Err(error) => {
+                Reply { found: None, fault: Some(error.spelled(spell)), warnings: Vec::new() }
+            }
         }
     }
-}
-
-fn said(error: &Error) -> String {
-    error.spelled(spell)
 }
 
 /// As the page's control, or else as what only the command line can do.

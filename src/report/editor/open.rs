@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Draft, Plan, with_both_ends};
-use super::{said, spell};
+use super::spell;
 use crate::error::{Error, Result};
 use crate::format::{
     Account, Format, Ride, extension, maze_in, maze_output, park_or_none, read_link, read_own,
@@ -28,12 +28,12 @@ pub(super) struct Open {
 /// At least one has a plan, and the first is the likeliest to be wanted.
 #[derive(Debug, Serialize)]
 pub(super) struct Opened {
-    mazes: Vec<Entry>,
+    mazes: Vec<Choice>,
     read_as: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
-struct Entry {
+struct Choice {
     name: String,
     detail: String,
     plan: Option<Plan>,
@@ -55,7 +55,7 @@ impl Open {
         Err(fault.in_file(&self.file))
     }
 
-    fn mazes(&self, run: &mut Run) -> Result<Vec<Entry>> {
+    fn mazes(&self, run: &mut Run) -> Result<Vec<Choice>> {
         let Some(park) = run.read("", |host, account| park_or_none(host, &self.file, account))?
         else {
             run.read_as = None;
@@ -64,23 +64,23 @@ impl Open {
             })?;
             let name = printable(&self.file.file_stem().unwrap_or_default().to_string_lossy());
             let plan = Some(Plan::new(&maze, rule).map_err(|error| error.in_file(&self.file))?);
-            return Ok(vec![Entry { name, detail: String::new(), plan, remarks: Vec::new() }]);
+            return Ok(vec![Choice { name, detail: String::new(), plan, remarks: Vec::new() }]);
         };
         let mut rides: Vec<_> =
-            park.rides.iter().map(|ride| (entry(ride, park.rule), ride)).collect();
-        rides.sort_by_key(|(entry, ride)| (entry.plan.is_none(), ride.entrance().is_none()));
+            park.rides.iter().map(|ride| (choice(ride, park.rule), ride)).collect();
+        rides.sort_by_key(|(choice, ride)| (choice.plan.is_none(), ride.entrance().is_none()));
         let fault = match rides.first() {
-            Some((entry, _)) if entry.plan.is_some() => {
-                return Ok(rides.into_iter().map(|(entry, _)| entry).collect());
+            Some((choice, _)) if choice.plan.is_some() => {
+                return Ok(rides.into_iter().map(|(choice, _)| choice).collect());
             }
-            Some((entry, _)) => entry.remarks.concat(),
+            Some((choice, _)) => choice.remarks.concat(),
             None => "the park has no maze; build one, and save it".to_owned(),
         };
         Err(Error::invalid(fault).in_file(&self.file))
     }
 }
 
-fn entry(ride: &Ride, rule: Rule) -> Entry {
+fn choice(ride: &Ride, rule: Rule) -> Choice {
     let mut warnings = Vec::new();
     let plan = ride.maze(&mut warnings).and_then(|maze| {
         // Only the drawing takes gaps for gates.
@@ -93,12 +93,12 @@ fn entry(ride: &Ride, rule: Rule) -> Entry {
         Plan::new(&maze, rule)
     });
     let scenery = if ride.entrance().is_some() { "" } else { ", no entrance" };
-    Entry {
+    Choice {
         name: printable(&ride.name),
         detail: format!("ride {}, {}{scenery}", ride.number, counted(ride.tiles().len(), "tile")),
         remarks: match &plan {
             Ok(_) => warnings.iter().map(|warning: &Warning| warning.spelled(spell)).collect(),
-            Err(error) => vec![said(error)],
+            Err(error) => vec![error.spelled(spell)],
         },
         plan: plan.ok(),
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::format::{Account, link, read_own};
 use crate::maze::{Edit, Gate, Ground, Guest, Maze, Route, Rule};
-use crate::message::{Warning, grouped};
+use crate::message::Warning;
 use crate::report::run::Run;
 use crate::study::Pattern;
 
@@ -49,8 +49,8 @@ impl Draft {
         read_own(&self.drawing, &mut Account::default())
     }
 
-    pub(super) fn guest(&self) -> Result<Guest> {
-        Guest::new(&with_both_ends(self.maze()?)?, self.rule, &Route::new())
+    pub(super) fn guest(&self, run: &Run) -> Result<Guest> {
+        Ok(Guest::new(&with_both_ends(self.maze()?)?, self.rule, &Route::new())?.on(&run.host))
     }
 }
 
@@ -63,14 +63,8 @@ pub(super) fn with_both_ends(maze: Maze) -> Result<Maze> {
 }
 
 fn check_size(rows: usize, columns: usize) -> Result<()> {
-    if rows.max(columns) <= LONGEST_SIDE && rows * columns <= MOST_CELLS {
-        return Ok(());
-    }
-    let [rows, columns, most, side] = [rows, columns, MOST_CELLS, LONGEST_SIDE].map(grouped);
-    let fault = format!(
-        "a maze of {rows} × {columns} cells is past a browser's limit of {most} cells and {side} a side"
-    );
-    Err(Error::limit(fault).advise("{!solve} takes larger ones"))
+    Maze::check_size([rows, columns], "a browser's", MOST_CELLS, LONGEST_SIDE)
+        .map_err(|error| error.advise("{!solve} takes larger ones"))
 }
 
 impl Plan {

@@ -2,6 +2,7 @@
 //!
 //! Those who are out first are the quick ones, so their mean is too low. Each guest's walk is
 //! therefore played to its end as the guest comes in, and counted then. What is watched is a replay.
+//! The simulator's walkers cannot give one, since they share a stream of random numbers.
 
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -9,12 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Draft;
 use crate::chain::Sparse;
-use crate::chain::graph::{UNREACHED, distances};
+use crate::chain::graph::UNREACHED;
 use crate::error::Result;
 use crate::maze::Guest;
 use crate::number::Quantity;
 use crate::report::page::Style;
 use crate::report::run::Run;
+use crate::simulate::uniform;
 
 const GUESTS: usize = 24;
 const MOST_STEPS: u64 = 100_000;
@@ -82,9 +84,10 @@ struct Paths {
 }
 
 impl Stroll {
-    pub(super) fn find(&self, _: &mut Run) -> Result<Crowd> {
-        let guest = self.draft.guest()?;
-        let (paths, steps) = (Paths::new(&guest), self.steps.min(MOST_STEPS));
+    pub(super) fn find(&self, run: &Run) -> Result<Crowd> {
+        let guest = self.draft.guest(run)?;
+        let paths = Paths::new(&guest);
+        let steps = self.steps.min(MOST_STEPS);
         let mut crowd = self.crowd.clone().unwrap_or_else(|| Crowd::new(&paths, self.seed));
         let guests = std::mem::take(&mut crowd.guests).into_iter();
         crowd.guests = guests.map(|walker| crowd.watch(walker, steps, &paths)).collect();
@@ -174,7 +177,7 @@ impl Paths {
         Self {
             chances: chain.weights.map(|chance| chance.to_f64()),
             starts: chain.initial.iter().map(|&(state, _)| state).collect(),
-            left: distances(&chain.weights.reversed(), chain.exits.iter().copied()),
+            left: guest.steps_left(),
         }
     }
 
@@ -203,6 +206,5 @@ impl Paths {
 fn draw(number: u32, step: u64) -> f64 {
     const INCREMENT: u64 = 0x9e37_79b9_7f4a_7c15;
     let place = (u64::from(number) << 32).wrapping_add(step);
-    let bits = SplitMix64::seed_from_u64(place.wrapping_mul(INCREMENT)).next_u64();
-    (bits >> 11) as f64 / (1u64 << 53) as f64
+    uniform(SplitMix64::seed_from_u64(place.wrapping_mul(INCREMENT)).next_u64())
 }

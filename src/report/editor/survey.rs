@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::plan::Draft;
-use crate::analysis::{Answer, Question};
+use crate::analysis::Answer;
 use crate::chain::graph::{UNREACHED, distances};
 use crate::error::Result;
 use crate::maze::{Clock, Guest};
@@ -49,8 +49,9 @@ struct Heat {
 
 impl Survey {
     pub(super) fn find(&self, run: &mut Run) -> Result<Figures> {
-        let (guest, style) = (self.draft.guest()?, Style::USUAL);
-        let mut question = Question::new(guest.chain()).on(&run.host);
+        let guest = self.draft.guest(run)?;
+        let style = Style::USUAL;
+        let mut question = guest.question();
         question.all_states = self.has_heat;
         let (problem, answer) = question.solved(&[])?;
         let timing = Timing::new(Clock::default(), None, &problem, &answer)?;
@@ -78,7 +79,7 @@ impl Survey {
 fn ways(guest: &Guest, answer: &Answer) -> (Vec<usize>, Vec<usize>) {
     let (chain, starts) = (guest.chain(), || answer.starts().iter().map(|&(state, _)| state));
     let reached = distances(&chain.weights, starts());
-    let left = distances(&chain.weights.reversed(), chain.exits.iter().copied());
+    let left = guest.steps_left();
     let nearer = |&state: &usize| {
         chain.weights.row(state).map(|(to, _)| to).find(|&to| left[to] < left[state])
     };
@@ -105,8 +106,7 @@ fn heat(guest: &Guest, by_cell: &Answer) -> Option<Heat> {
     let mut shades = vec![None; guest.maze().ground.len()];
     visited().for_each(|(cell, log)| shades[cell] = Some(((log - least) / span) as f32));
     let legend = [0.0, 1.0].map(|share| {
-        let bits = (least + share * span) / std::f64::consts::LOG10_2;
-        let visits = Wide::two_to(bits.floor() as i64) * (bits - bits.floor()).exp2();
+        let visits = Wide::exp2((least + share * span) / std::f64::consts::LOG10_2);
         Quantity::rounded(visits, 0.0).to_digits(2)
     });
     Some(Heat { shades, legend })

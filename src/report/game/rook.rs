@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::verdict::{self, Decision};
+use super::verdict::{self, Decision, WinningMove};
 use crate::error::{Error, Result};
-use crate::game::rook::{self, Board, Cell, Entry, Table, Values};
+use crate::game::rook::{self, Board, Cell, Entry, Table};
 use crate::game::{Measure, Play};
 use crate::host::STANDARD;
 use crate::message::{Message, grouped, printable};
 use crate::report::page::Page;
-use crate::report::run::{Run, Wanted};
+use crate::report::run::{Run, Wanted, short_name};
 
 /// Move a rook left or up around obstacles; whoever cannot move loses.
 ///
@@ -52,20 +52,13 @@ pub struct Rook {
 #[derive(Debug, Serialize)]
 pub(in crate::report) struct Findings {
     #[serde(flatten)]
-    decision: Decision<Move>,
+    decision: Decision,
     #[serde(skip_serializing_if = "Option::is_none")]
-    table: Option<Solved>,
+    table: Option<Table>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    tables: Vec<Solved>,
+    tables: Vec<Table>,
     #[serde(skip)]
     play: Play,
-}
-
-#[derive(Debug, Serialize)]
-struct Move {
-    board: usize,
-    row: usize,
-    column: usize,
 }
 
 impl Rook {
@@ -85,17 +78,19 @@ impl Rook {
                 .map(|&(file, start)| read(run, file, |text| Board::read(text, start).map(sized)));
             let boards = boards.collect::<Result<Vec<_>>>()?;
             run.stage("solving");
-            let values = boards.iter().filter_map(|board| Some(Values::new(board, measure?, play)));
-            let values = values.collect::<Result<Vec<_>>>()?;
-            (rook::solve(&boards, play)?, boards.into_iter().zip(values).map(Solved).collect())
+            let tables = boards.iter().filter_map(|board| Some(Table::new(board, measure?, play)));
+            let tables = tables.collect::<Result<Vec<_>>>()?;
+            (rook::solve(&boards, play)?, tables)
         };
+        if let [table] = &mut tables[..] {
+            table.name = Some(short_name(&run.host, &self.files[0]));
+        }
         #[cfg(feature = "plot")]
         if let Some(file) = &self.output {
-            let name = crate::report::run::short_name(&run.host, &self.files[0]);
-            run.write(vec![crate::plot::board_of(&tables[0].table(), Some(&name)).output(file)])?;
+            run.write(vec![crate::plot::rook_table(&tables[0]).output(file)])?;
         }
         tables.retain(|_| self.table.is_some());
-        let decision = Decision::of(&verdict, sources.len(), |step| Move {
+        let decision = Decision::new(&verdict, sources.len(), |step| WinningMove::Rook {
             board: step.board() + 1,
             row: step.to().row(),
             column: step.to().column(),
@@ -144,15 +139,14 @@ impl Findings {
         self.decision.write(page, self.play)?;
         page.read_as.iter().try_for_each(|line| writeln!(page.out, "Read as {line}"))?;
         page.files.iter().try_for_each(|file| writeln!(page.out, "Wrote {}", printable(file)))?;
-        for (number, solved) in (1..).zip(self.table.iter().chain(&self.tables)) {
-            let table = solved.table();
+        for (number, table) in (1..).zip(self.table.iter().chain(&self.tables)) {
             let measure =
                 if table.largest().is_some() { Measure::Grundy } else { Measure::Outcome };
             let (kind, in_play) = verdict::entries(measure, self.play);
             let of_board =
                 self.table.as_ref().map_or(format!(" of board {number} alone"), |_| String::new());
             writeln!(page, "\n{kind}{of_board}{in_play}:")?;
-            write_table(&table, page)?;
+            write_table(table, page)?;
         }
         Ok(())
     }
@@ -167,7 +161,7 @@ fn write_table(table: &Table, page: &mut Page) -> fmt::Result {
     let mut line = String::new();
     (1..=table.board().rows()).try_for_each(|row| {
         line.clear();
-        for entry in Row(table, row).entries() {
+        for entry in TableRow(table, row).entries() {
             match entry {
                 Entry::Obstacle => line += &obstacle,
                 Entry::Losing => line += &losing,
@@ -182,32 +176,22 @@ fn write_table(table: &Table, page: &mut Page) -> fmt::Result {
     })
 }
 
-/// A board with its table. It is serialised row by row, since it can have 10⁹ cells.
-#[derive(Debug)]
-struct Solved((Board, Values));
+struct TableRow<'a>(&'a Table, usize);
 
-struct Row<'a>(&'a Table<'a>, usize);
-
-impl Solved {
-    fn table(&self) -> Table<'_> {
-        self.0.1.on(&self.0.0)
-    }
-}
-
-impl Row<'_> {
+impl TableRow<'_> {
     fn entries(&self) -> impl Iterator<Item = Entry> {
         (1..=self.0.board().columns()).map(|column| self.0.entry(Cell::new(self.1, column)))
     }
 }
 
-impl Serialize for Solved {
+/// Row by row, since it can have 10⁹ cells.
+impl Serialize for Table {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let table = self.table();
-        serializer.collect_seq((1..=table.board().rows()).map(|row| Row(&table, row)))
+        serializer.collect_seq((1..=self.board().rows()).map(|row| TableRow(self, row)))
     }
 }
 
-impl Serialize for Row<'_> {
+impl Serialize for TableRow<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.entries())
     }
@@ -221,19 +205,5 @@ impl Serialize for Entry {
             Self::Winning => serializer.serialize_str("W"),
             Self::Grundy(number) => serializer.serialize_u32(number),
         }
-    }
-}
-
-impl verdict::Move for Move {
-    const PART: &str = "board";
-
-    fn part(&self) -> usize {
-        self.board
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "to {}", Cell::new(self.row, self.column))
     }
 }

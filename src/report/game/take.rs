@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::verdict::{self, Decision, Whole};
+use super::verdict::{self, Decision, Whole, WinningMove};
 use crate::error::{Error, Result};
 use crate::game::rook::Entry;
-use crate::game::take::{self, Moves, Period, Pile, nim};
+use crate::game::take::{self, Moves, Period, Pile};
 use crate::game::{Measure, Play};
 use crate::host::Host;
 use crate::message::listed;
@@ -52,7 +52,7 @@ pub struct Take {
 #[derive(Debug, Serialize)]
 pub(in crate::report) struct Findings {
     #[serde(flatten)]
-    decision: Option<Decision<Move>>,
+    decision: Option<Decision>,
     period: Option<Period>,
     period_of: Option<Measure>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,12 +64,6 @@ pub(in crate::report) struct Findings {
     losers: Option<String>,
     #[serde(skip)]
     play: Play,
-}
-
-#[derive(Debug, Serialize)]
-struct Move {
-    pile: usize,
-    take: Whole,
 }
 
 impl Take {
@@ -93,17 +87,19 @@ impl Take {
         let decision = if piles.is_empty() {
             None
         } else if moves.is_any() {
-            let (winner, takes) = nim::solve(&piles, play);
-            let moves =
-                takes.into_iter().map(|(pile, take)| Move { pile: pile + 1, take: Whole(take) });
-            let numbers = piles.iter().map(|pile| pile.0.clone()).collect();
-            Some(Decision::new(winner, moves.collect(), Some(numbers), piles.len()))
+            let verdict = take::nim(&piles, play);
+            let decision = Decision::new(&verdict, piles.len(), |(pile, take)| WinningMove::Take {
+                pile: pile + 1,
+                take: Whole(take.clone()),
+            });
+            Some(decision.with_numbers(piles.iter().map(|pile| pile.0.clone())))
+        } else if moves.is_squares() {
+            let verdict = take::squares::solve(&piles, play, &run.host)?;
+            Some(Decision::new(&verdict, piles.len(), retold))
         } else {
-            let solution = take::solve_on(&piles, &moves, play, &run.host)?;
+            let solution = take::solve(&piles, &moves, play)?;
             periods.extend(solution.period());
-            let retell =
-                |step: &take::Move| Move { pile: step.pile() + 1, take: Whole(step.take().into()) };
-            Some(Decision::of(solution.verdict(), piles.len(), retell))
+            Some(Decision::new(solution.verdict(), piles.len(), retold))
         };
         periods.dedup();
         let period = periods.first().copied();
@@ -118,6 +114,10 @@ impl Take {
             play,
         })
     }
+}
+
+fn retold(step: &take::Subtraction) -> WinningMove {
+    WinningMove::Take { pile: step.pile() + 1, take: Whole(step.take().into()) }
 }
 
 fn entries(
@@ -212,18 +212,4 @@ fn write_table(table: &[Entry], play: Play, page: &mut Page) -> fmt::Result {
         entries.iter().try_for_each(|entry| write!(page, " {entry:>width$}"))?;
     }
     writeln!(page)
-}
-
-impl verdict::Move for Move {
-    const PART: &str = "pile";
-
-    fn part(&self) -> usize {
-        self.pile
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "take {}", self.take.0)
-    }
 }

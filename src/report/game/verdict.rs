@@ -5,7 +5,7 @@ use std::fmt;
 use dashu_int::UBig;
 use serde::{Serialize, Serializer};
 
-use crate::game::{Measure, Play, Player, Verdict};
+use crate::game::{Measure, Play, Player, Verdict, rook};
 use crate::number::Quantity;
 use crate::report::page::Page;
 
@@ -22,48 +22,60 @@ impl Serialize for Whole {
     }
 }
 
-/// A move prints as the words for it.
-pub(super) trait Move: fmt::Display {
-    /// What the game is a sum of, such as "pile".
-    const PART: &str;
+/// Boards and piles count from 1.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub(super) enum WinningMove {
+    Rook { board: usize, row: usize, column: usize },
+    Take { pile: usize, take: Whole },
+}
 
-    /// The number of the board or pile that it is made on, from 1.
-    fn part(&self) -> usize;
+impl WinningMove {
+    /// The board or pile that it is made on.
+    fn part(&self) -> (&str, usize) {
+        match *self {
+            Self::Rook { board, .. } => ("board", board),
+            Self::Take { pile, .. } => ("pile", pile),
+        }
+    }
+
+    fn words(&self) -> String {
+        match self {
+            Self::Rook { row, column, .. } => format!("to {}", rook::Cell::new(*row, *column)),
+            Self::Take { take, .. } => format!("take {}", take.0),
+        }
+    }
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Decision<M> {
+pub(super) struct Decision {
     winner: Player,
-    winning_moves: Vec<M>,
+    winning_moves: Vec<WinningMove>,
     pub(super) grundy: Option<Whole>,
     grundy_numbers: Option<Vec<Whole>>,
     #[serde(skip)]
     parts: usize,
 }
 
-impl<M: Move> Decision<M> {
-    pub(super) fn new(
-        winner: Player,
-        winning_moves: Vec<M>,
-        numbers: Option<Vec<UBig>>,
+impl Decision {
+    pub(super) fn new<M>(
+        verdict: &Verdict<M>,
         parts: usize,
+        retell: fn(&M) -> WinningMove,
     ) -> Self {
-        let grundy = numbers
-            .as_ref()
-            .map(|numbers| Whole(numbers.iter().fold(UBig::ZERO, |sum, n| sum ^ n)));
-        let grundy_numbers = numbers.map(|numbers| numbers.into_iter().map(Whole).collect());
-        Self { winner, winning_moves, grundy, grundy_numbers, parts }
+        let winner = verdict.winner();
+        let winning_moves = verdict.winning_moves().iter().map(retell).collect();
+        let decision = Self { winner, winning_moves, grundy: None, grundy_numbers: None, parts };
+        match verdict.grundy_numbers() {
+            Some(numbers) => decision.with_numbers(numbers.iter().map(|&number| number.into())),
+            None => decision,
+        }
     }
 
-    pub(super) fn of<T>(verdict: &Verdict<T>, parts: usize, retell: impl Fn(&T) -> M) -> Self {
-        let numbers =
-            verdict.grundy_numbers().map(|numbers| numbers.iter().map(|&n| n.into()).collect());
-        Self::new(
-            verdict.winner(),
-            verdict.winning_moves().iter().map(retell).collect(),
-            numbers,
-            parts,
-        )
+    pub(super) fn with_numbers(self, numbers: impl Iterator<Item = UBig>) -> Self {
+        let numbers: Vec<_> = numbers.map(Whole).collect();
+        let sum = numbers.iter().fold(UBig::ZERO, |sum, number| sum ^ &number.0);
+        Self { grundy: Some(Whole(sum)), grundy_numbers: Some(numbers), ..self }
     }
 
     pub(super) fn write(&self, page: &mut Page, play: Play) -> fmt::Result {
@@ -77,11 +89,10 @@ impl<M: Move> Decision<M> {
             (Player::Second, _) => writeln!(page, "B wins{in_play}.\nWinning moves: none")?,
         }
         for moves in self.winning_moves.chunk_by(|one, next| one.part() == next.part()) {
-            let place = match self.parts {
-                1 => String::new(),
-                _ => format!(" on {} {}", M::PART, moves[0].part()),
-            };
-            let moves: Vec<_> = moves.iter().map(M::to_string).collect();
+            let (part, number) = moves[0].part();
+            let place =
+                if self.parts == 1 { String::new() } else { format!(" on {part} {number}") };
+            let moves: Vec<_> = moves.iter().map(WinningMove::words).collect();
             writeln!(page, "Winning moves{place}: {}", moves.join(", "))?;
         }
         let (Some(sum), Some(numbers)) = (&self.grundy, &self.grundy_numbers) else {

@@ -74,19 +74,17 @@ impl Distribution {
             [self.csv.as_deref().map(Wanted::Table), self.output.as_deref().map(Wanted::Picture)];
         run.prepare(self.walk.inputs(&self.model), wanted.into_iter().flatten())?;
         let subject = self.model.load(run)?;
-        let (name, clock) =
-            (self.model.title(run, &subject), (!subject.is_chain()).then(Clock::default));
+        let name = self.model.title(run, &subject);
+        let clock = (!subject.is_chain()).then(Clock::default);
         let walker = self.walk.walker(run, &self.model, subject)?;
         let question = self.walk.question(run, &walker)?;
         let simulation =
             self.walks.map(|walks| Simulation::new().walks(walks).seed(self.seed.unwrap_or(0)));
         run.stage("solving");
-        let profile = Profile::new(&question, simulation.as_ref(), &run.progress())?;
+        let profile = Profile::new(&question, simulation.as_ref())?;
         run.warn(self.walk.finished(&profile.mean));
-        let picture = self
-            .output
-            .iter()
-            .map(|file| plot::distribution_of(&profile, Some(&name), clock).output(file));
+        let picture =
+            self.output.iter().map(|file| plot::distribution(&profile, &name, clock).output(file));
         run.write(self.csv.iter().map(|file| table(file, &profile)).chain(picture).collect())?;
 
         let Profile { reach_probability, mean, median, ninety_nine, is_sure, .. } = profile;

@@ -5,17 +5,15 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::Question;
 use crate::error::Result;
 use crate::number::Quantity;
-use crate::plot;
+use crate::plot::{Shading, heatmap};
 #[cfg(feature = "clap")]
 use crate::report::flags;
 use crate::report::model::Model;
 use crate::report::page::{Facts, Page};
-use crate::report::run::{Run, Wanted};
+use crate::report::run::Run;
 use crate::report::walk::Walk;
-use crate::study::{Heat, Shading};
 
 /// A maze or corridor from above, each cell coloured by its expected visits or steps left.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -55,22 +53,14 @@ pub(in crate::report) struct Findings {
 
 impl Heatmap {
     pub(in crate::report) fn find(&self, run: &mut Run) -> Result<Findings> {
-        self.walk.refuse_starts()?;
-        run.prepare(self.walk.inputs(&self.model), self.output.as_deref().map(Wanted::Picture))?;
-        let subject = self.model.load(run)?;
-        let name = self.model.title(run, &subject);
-        let (maze, rule) = subject.into_maze("a heat map")?;
-        let guest = self.model.guest(run, &maze, rule, &self.walk.route()?)?;
-        run.starts(&Question::new(guest.chain()), Some(&guest))?;
+        let guest = self.walk.guest(run, &self.model, self.output.as_deref(), "a heat map")?;
         run.stage("solving");
-        let heat = Heat::new(&guest, self.show, &run.host)?;
-        run.write(
-            self.output.iter().map(|file| plot::heatmap_of(&heat, &name).output(file)).collect(),
-        )?;
+        let (picture, answer) = heatmap(&guest, self.show)?;
+        run.write(Vec::from_iter(self.output.as_ref().map(|file| picture.output(file))))?;
 
-        let expected_steps = heat.answer.expected_steps().clone();
+        let expected_steps = answer.expected_steps().clone();
         run.warn(self.walk.finished(&expected_steps));
-        let trap = heat.answer.trap().map(|trap| guest.chain().name(trap.state).into_owned());
+        let trap = answer.trap().map(|trap| guest.chain().name(trap.state).into_owned());
         Ok(Findings { expected_steps, trap })
     }
 }

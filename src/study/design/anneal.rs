@@ -6,7 +6,7 @@ use rand_xoshiro::rand_core::SeedableRng;
 
 use super::change::Changer;
 use super::front::{Choices, Front};
-use super::layout::{Layout, Window};
+use super::walls::{Walls, Window};
 
 /// The changes made in one window. They share the work of absorbing the cells outside it.
 const CHANGES_A_WINDOW: u64 = 200;
@@ -14,11 +14,11 @@ const CHANGES_A_WINDOW: u64 = 200;
 /// A merit from which a maze is as near to the aim as is worth seeking.
 const NEAR_ENOUGH: f64 = 0.998;
 
-/// A layout with its merit, or 0 until that is known: its expected steps, or how near those are to
+/// A maze with its merit, or 0 until that is known: its expected steps, or how near those are to
 /// the aim, as a ratio of at most 1.
 #[derive(Clone, Debug)]
 struct Scored {
-    layout: Layout,
+    walls: Walls,
     merit: f64,
 }
 
@@ -33,12 +33,12 @@ pub(super) struct Annealer {
 impl Annealer {
     pub(super) fn population(
         members: usize,
-        start: &Layout,
+        start: &Walls,
         aim: Option<f64>,
         seed: u64,
     ) -> Vec<Self> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let start = Scored { layout: start.clone(), merit: 0.0 };
+        let start = Scored { walls: start.clone(), merit: 0.0 };
         let member = |_| {
             random.jump();
             Self {
@@ -55,8 +55,8 @@ impl Annealer {
         self.aim.is_some() && self.best.merit >= NEAR_ENOUGH
     }
 
-    pub(super) fn restart(&mut self, start: &Layout) {
-        self.current = Scored { layout: start.clone(), merit: 0.0 };
+    pub(super) fn restart(&mut self, start: &Walls) {
+        self.current = Scored { walls: start.clone(), merit: 0.0 };
     }
 
     /// Tries some changes, in windows of at most `side` × `side` cells.
@@ -65,7 +65,7 @@ impl Annealer {
             if self.has_arrived() {
                 return;
             }
-            let Layout { rows, columns, .. } = self.current.layout;
+            let Walls { rows, columns, .. } = self.current.walls;
             let window = Window {
                 rows: self.changer.span(rows, side),
                 columns: self.changer.span(columns, side),
@@ -81,8 +81,8 @@ impl Annealer {
         }
     }
 
-    fn accept(&mut self, layout: &Layout, merit: f64) {
-        self.current.layout.reset_to(layout);
+    fn accept(&mut self, walls: &Walls, merit: f64) {
+        self.current.walls.reset_to(walls);
         self.current.merit = merit;
         if merit > self.best.merit {
             self.best = self.current.clone();
@@ -98,7 +98,7 @@ fn run_in<const N: usize>(
     temperature: f64,
     changes: u64,
 ) -> Option<()> {
-    let mut trial = annealer.current.layout.clone();
+    let mut trial = annealer.current.walls.clone();
     let (mut outside, mut border) = (Front::<N>::new(), vec![[0; 4]; trial.ways.len()]);
     for cell in trial.cells_in(&trial.whole()) {
         if !trial.is_in(window, cell) {
@@ -108,7 +108,7 @@ fn run_in<const N: usize>(
     let (cells, places) = (trial.cells_in(window), trial.places_for_doorways(window));
     let (mut front, mut ports) = (outside.clone(), border.clone());
     'changes: for _ in 0..changes {
-        trial.reset_to(&annealer.current.layout);
+        trial.reset_to(&annealer.current.walls);
         if annealer.current.merit > 0.0 {
             annealer.changer.change(&mut trial, window, &places);
         }
@@ -140,7 +140,7 @@ pub(super) fn select(population: &mut [Annealer]) {
 }
 
 /// The best maze that any member has met.
-pub(super) fn best(population: Vec<Annealer>) -> Layout {
+pub(super) fn best(population: Vec<Annealer>) -> Walls {
     let bests = population.into_iter().map(|member| member.best);
-    bests.max_by(|one, other| one.merit.total_cmp(&other.merit)).expect("there are members").layout
+    bests.max_by(|one, other| one.merit.total_cmp(&other.merit)).expect("there are members").walls
 }

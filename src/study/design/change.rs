@@ -1,11 +1,11 @@
-//! Random changes to a layout. Most keep every cell connected, and make no new loop.
+//! Random changes to a maze. Most keep every cell connected, and make no new loop.
 
 use std::ops::Range;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::Rng;
 
-use super::layout::{Layout, Window};
+use super::walls::{Walls, Window};
 use crate::maze::{Direction, Door};
 
 /// How often a change moves a doorway, and how often it goes on to a further wall.
@@ -22,7 +22,7 @@ pub(super) struct Changer(pub(super) Xoshiro256PlusPlus);
 
 impl Changer {
     pub(super) fn uniform(&mut self) -> f64 {
-        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+        crate::simulate::uniform(self.0.next_u64())
     }
 
     fn below(&mut self, limit: usize) -> usize {
@@ -36,13 +36,13 @@ impl Changer {
     }
 
     /// Changes something within the window, where `places` are those for its doorways.
-    pub(super) fn change(&mut self, layout: &mut Layout, window: &Window, places: &[Door]) {
+    pub(super) fn change(&mut self, walls: &mut Walls, window: &Window, places: &[Door]) {
         let which = self.below(2);
-        if self.uniform() < MOVES_DOORWAY && places.contains(&layout.doorways[which]) {
+        if self.uniform() < MOVES_DOORWAY && places.contains(&walls.doorways[which]) {
             let Door { cell, side } = places[self.below(places.len())];
-            layout.doorways[which] = Door { cell, side };
-            if !layout.is_open(cell, side.turned(1)) {
-                self.move_wall(layout, window, cell, side.turned(1));
+            walls.doorways[which] = Door { cell, side };
+            if !walls.is_open(cell, side.turned(1)) {
+                self.move_wall(walls, window, cell, side.turned(1));
             }
             return;
         }
@@ -52,7 +52,7 @@ impl Changer {
         // A short random walk from there, which changes the walls that it runs into.
         for _ in 0..16 {
             let (cell, way) =
-                (at.0 as usize * layout.columns + at.1 as usize, Direction::ALL[self.below(4)]);
+                (at.0 as usize * walls.columns + at.1 as usize, Direction::ALL[self.below(4)]);
             let next = way.from(at);
             if !window.rows.contains(&(next.0 as usize))
                 || !window.columns.contains(&(next.1 as usize))
@@ -60,15 +60,15 @@ impl Changer {
                 continue;
             }
             at = next;
-            if !layout.is_on_plot(cell) || !layout.is_on_plot(layout.beside(cell, way)) {
+            if !walls.is_on_plot(cell) || !walls.is_on_plot(walls.beside(cell, way)) {
                 continue;
             }
             if self.uniform() < TOGGLES {
-                layout.toggle(cell, way);
-            } else if layout.is_open(cell, way) {
+                walls.toggle(cell, way);
+            } else if walls.is_open(cell, way) {
                 continue;
             } else {
-                self.move_wall(layout, window, cell, way);
+                self.move_wall(walls, window, cell, way);
             }
             if self.uniform() > GOES_ON {
                 return;
@@ -77,27 +77,27 @@ impl Changer {
     }
 
     /// Takes a wall down, and builds one across the loop that this makes.
-    fn move_wall(&mut self, layout: &mut Layout, window: &Window, cell: usize, way: Direction) {
-        let detour = detour(layout, cell, way, [1, 3][self.below(2)]);
-        layout.toggle(cell, way);
+    fn move_wall(&mut self, walls: &mut Walls, window: &Window, cell: usize, way: Direction) {
+        let detour = detour(walls, cell, way, [1, 3][self.below(2)]);
+        walls.toggle(cell, way);
         let index = if self.uniform() < STAYS_NEAR { 0 } else { self.below(detour.len()) };
         if let Some(&(cell, way)) = detour.get(index)
-            && layout.is_in(window, cell)
-            && layout.is_in(window, layout.beside(cell, way))
+            && walls.is_in(window, cell)
+            && walls.is_in(window, walls.beside(cell, way))
         {
-            layout.toggle(cell, way);
+            walls.toggle(cell, way);
         }
     }
 }
 
 /// The steps to the far side of a wall, found with one hand on the hedge, less the dead ends.
-fn detour(layout: &Layout, cell: usize, wall: Direction, hand: usize) -> Vec<(usize, Direction)> {
-    let (goal, mut steps) = (layout.beside(cell, wall), Vec::with_capacity(64));
+fn detour(walls: &Walls, cell: usize, wall: Direction, hand: usize) -> Vec<(usize, Direction)> {
+    let (goal, mut steps) = (walls.beside(cell, wall), Vec::with_capacity(64));
     let (mut at, mut behind) = (cell, wall);
     for _ in 0..LONGEST_DETOUR {
         let mut ways = (1..=4).map(|turns| behind.turned(turns * hand));
-        let Some(way) = ways.find(|&way| at != goal && layout.is_open(at, way)) else { break };
-        let next = layout.beside(at, way);
+        let Some(way) = ways.find(|&way| at != goal && walls.is_open(at, way)) else { break };
+        let next = walls.beside(at, way);
         if steps.pop_if(|&mut (before, _)| before == next).is_none() {
             steps.push((at, way));
         }

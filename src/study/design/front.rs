@@ -1,4 +1,4 @@
-//! The expected steps of a layout in microseconds, by absorbing its cells one at a time.
+//! The expected steps of a maze in microseconds, by absorbing its cells one at a time.
 //!
 //! The absorbed cells are known only by their ports, the gaps that lead to other cells. For a guest
 //! who comes in by a port, a row holds the chance of coming out by each port or of leaving the
@@ -7,7 +7,7 @@
 
 use std::array;
 
-use super::layout::Layout;
+use super::walls::Walls;
 use crate::maze::{Direction, Rule};
 use crate::number::set_bits;
 
@@ -69,15 +69,15 @@ impl<const N: usize> Front<N> {
     #[inline(always)]
     pub(super) fn absorb(
         &mut self,
-        layout: &Layout,
+        walls: &Walls,
         choices: &Choices,
         cell: usize,
         ports: &mut Ports,
     ) -> Option<()> {
-        let [entrance, exit] = layout.doorways;
-        let ways = u64::from(layout.ways[cell]);
-        let start = layout.cells_of(entrance).iter().position(|&at| at == cell);
-        let way_out = u64::from(layout.cells_of(exit).contains(&cell)) << exit.side as u8;
+        let [entrance, exit] = walls.doorways;
+        let ways = u64::from(walls.ways[cell]);
+        let start = walls.cells_of(entrance).iter().position(|&at| at == cell);
+        let way_out = u64::from(walls.cells_of(exit).contains(&cell)) << exit.side as u8;
         let entrance_side = start.map_or(Choices::NO_ENTRANCE, |_| entrance.side as usize);
         let choices = &choices.0[(ways | way_out) as usize % 16][entrance_side];
 
@@ -89,7 +89,7 @@ impl<const N: usize> Front<N> {
                 port = (self.ports | NO_PORTS).trailing_ones() as usize;
                 *onward[way % 4].get_mut(port)? = 1.0;
                 self.ports |= 1 << port;
-                ports[layout.beside(cell, Direction::ALL[way % 4])][(way + 2) % 4] = port as u8;
+                ports[walls.beside(cell, Direction::ALL[way % 4])][(way + 2) % 4] = port as u8;
             } else {
                 onward[way % 4] = self.rows[port];
                 inner |= 1 << port;

@@ -6,26 +6,25 @@
 mod anneal;
 mod change;
 mod front;
-mod layout;
 #[cfg(feature = "editor")]
 mod pattern;
 #[cfg(test)]
 mod tests;
+mod walls;
 
 use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::analysis::Question;
 use crate::error::{Error, Result};
-use crate::host::{Host, Progress};
-use crate::maze::{Clock, Guest, Maze, Route, Rule};
+use crate::host::Host;
+use crate::maze::{Guest, Maze, Route, Rule};
 use crate::number::Quantity;
 use anneal::Annealer;
 use front::Choices;
-use layout::Layout;
 #[cfg(feature = "editor")]
 pub(crate) use pattern::Pattern;
+use walls::Walls;
 
 /// On larger plots the expected steps could pass the range of a double.
 const MOST_TILES: usize = 625;
@@ -44,7 +43,7 @@ const LONGEST_SEARCH: Duration = Duration::from_secs(30 * 86_400);
 /// ```
 /// use hedgewalk::study::Search;
 ///
-/// let design = Search::new(2, 1)?.iterations(2000).run(&|_| ())?;
+/// let design = Search::new(2, 1)?.iterations(2000).run(|_| ())?;
 /// assert!(design.expected_steps.to_f64() > 20.0);
 /// assert_eq!((design.maze.rows(), design.maze.columns()), (4, 2));
 /// # Ok::<(), hedgewalk::Error>(())
@@ -52,15 +51,14 @@ const LONGEST_SEARCH: Duration = Duration::from_secs(30 * 86_400);
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Search {
-    rows: usize,
-    columns: usize,
+    tiles: usize,
     rule: Rule,
     seed: u64,
     budget: Budget,
-    /// In place of the spiral.
-    start: Option<Layout>,
+    start: Walls,
     /// The mean stay to seek, in seconds, in place of the longest.
-    aim: Option<f64>,
+    pub(crate) aim: Option<f64>,
+    host: Host,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -99,33 +97,34 @@ impl Search {
             )));
         }
         Ok(Self {
-            rows,
-            columns,
+            tiles: rows * columns,
             rule: Rule::default(),
             seed: 0,
             budget: Budget::Time(Duration::from_secs(10)),
-            start: None,
+            start: Walls::spiral(rows, columns),
             aim: None,
+            host: Host::disk(),
         })
     }
 
     /// A search that begins from a maze which a design can hold.
     pub(crate) fn starting_from(maze: &Maze) -> Result<Self> {
-        Ok(Self { start: Some(Layout::of(maze)?), ..Self::around(maze)? })
+        Ok(Self { start: Walls::of(maze)?, ..Self::around(maze)? })
     }
 
     /// A search that keeps a maze's plot and doorways.
     #[cfg(feature = "editor")]
     pub(crate) fn within(maze: &Maze) -> Result<Self> {
-        Ok(Self { start: Some(Layout::within(maze)?), ..Self::around(maze)? })
+        Ok(Self { start: Walls::within(maze)?, ..Self::around(maze)? })
     }
 
     fn around(maze: &Maze) -> Result<Self> {
         Self::new(maze.rows().div_ceil(2), maze.columns().div_ceil(2))
     }
 
-    pub(crate) fn aim(self, seconds: f64) -> Self {
-        Self { aim: Some(seconds), ..self }
+    /// Takes its clock from `host`, which hears of its progress and may cancel it.
+    pub fn on(self, host: &Host) -> Self {
+        Self { host: host.clone(), ..self }
     }
 
     /// Looks for the maze that is slowest under this rule.
@@ -148,38 +147,28 @@ impl Search {
         Self { budget: Budget::Time(duration), ..self }
     }
 
-    /// Searches on all threads of the current rayon pool.
+    /// Searches on all threads of the current rayon pool. `progress` is told the share that is done.
     ///
     /// # Errors
     /// If the duration is past the limit of 30 days.
-    pub fn run(&self, progress: Progress) -> Result<Design> {
-        self.run_on(&Host::disk(), progress)
-    }
-
-    pub(crate) fn run_on(&self, host: &Host, progress: Progress) -> Result<Design> {
+    pub fn run(&self, progress: impl Fn(f64) + Send + Sync + 'static) -> Result<Design> {
         if matches!(self.budget, Budget::Time(duration) if duration > LONGEST_SEARCH) {
             return Err(Error::limit("the search is past the limit of 30 days; lower {seconds}"));
         }
-        let start = self.start.clone().unwrap_or_else(|| Layout::spiral(self.rows, self.columns));
-        let (layout, iterations) = match self.aim {
-            Some(seconds) => self.approach(seconds, start, host, progress)?,
-            None => self.anneal(&start, None, host, progress)?,
+        let host = &self.host.also_telling(progress);
+        let (walls, iterations) = match self.aim {
+            Some(seconds) => self.approach(seconds, host)?,
+            None => self.anneal(None, host)?,
         };
-        let maze = layout.maze()?;
-        let guest = Guest::new(&maze, self.rule, &Route::new())?;
-        let expected_steps = Question::new(guest.chain()).on(host).solve()?.expected_steps;
+        let maze = walls.maze()?;
+        let guest = Guest::new(&maze, self.rule, &Route::new())?.on(host);
+        let expected_steps = guest.question().solve()?.expected_steps;
         Ok(Design { maze, expected_steps, iterations })
     }
 
     /// The annealers count steps, and a stay is not in proportion to those. So the aim in steps is
     /// corrected after each try, by how far the stay was off.
-    fn approach(
-        &self,
-        seconds: f64,
-        mut layout: Layout,
-        host: &Host,
-        progress: Progress,
-    ) -> Result<(Layout, u64)> {
+    fn approach(&self, seconds: f64, host: &Host) -> Result<(Walls, u64)> {
         const TRIES: u32 = 6;
         /// A new guest's steps in a second.
         const PACE: f64 = 1.875;
@@ -187,49 +176,45 @@ impl Search {
             Budget::Iterations(most) => Budget::Iterations(most / u64::from(TRIES)),
             Budget::Time(most) => Budget::Time(most / TRIES),
         };
-        let (mut aim, mut iterations, mut best) =
-            (seconds * PACE, 0, (f64::INFINITY, layout.clone()));
+        let mut search = Self { budget, ..self.clone() };
+        let mut aim = seconds * PACE;
+        let mut iterations = 0;
+        let mut best = (f64::INFINITY, self.start.clone());
         for done in 0..TRIES {
-            let search = Self { budget, seed: self.seed.wrapping_add(done.into()), ..self.clone() };
-            let progress = |share| progress((f64::from(done) + share) / f64::from(TRIES));
-            let (found, tried) = search.anneal(&layout, Some(aim), host, &progress)?;
-            let guest = Guest::new(&found.maze()?, self.rule, &Route::new())?;
-            let question = Question::new(guest.chain()).on(host);
-            let (steps, stay) = Clock::default().steps_and_stay(&question)?;
+            let [from, to] = [done, done + 1].map(|tries| f64::from(tries) / f64::from(TRIES));
+            let (found, tried) = search.anneal(Some(aim), &host.part(from, to))?;
+            iterations += tried;
+            let (steps, stay) = found.maze()?.steps_and_stay(self.rule, host)?;
             let stay = stay.seconds().to_f64();
             let miss = (stay / seconds).ln().abs();
-            (layout, iterations) = (found, iterations + tried);
             if miss < best.0 {
-                best = (miss, layout.clone());
+                best = (miss, found.clone());
             }
             if !(0.005..f64::INFINITY).contains(&miss) {
                 break;
             }
             // Where guests tire, the stay grows faster than the steps.
             aim = steps.to_f64() * (seconds / stay).powf(0.85);
+            search = Self { start: found, seed: search.seed.wrapping_add(1), ..search };
         }
         Ok((best.1, iterations))
     }
 
     /// Cools the population in round after round, each from the start, until the budget is spent.
-    fn anneal(
-        &self,
-        start: &Layout,
-        aim: Option<f64>,
-        host: &Host,
-        progress: Progress,
-    ) -> Result<(Layout, u64)> {
-        let (began, choices, tiles) =
-            (host.now(), Choices::new(self.rule), self.rows * self.columns);
+    fn anneal(&self, aim: Option<f64>, host: &Host) -> Result<(Walls, u64)> {
+        let Self { tiles, ref start, .. } = *self;
+        let began = host.now();
+        let choices = Choices::new(self.rule);
         let members = if tiles <= MOST_MELTED { 32 } else { 8 };
         let mut population = Annealer::population(members, start, aim, self.seed);
-        let (mut round, mut iterations, mut done_before, mut spent_before) =
-            (Round::polishing(tiles), 0, 0, 0.0);
+        let mut round = Round::polishing(tiles);
+        let mut iterations = 0;
+        let (mut done_before, mut spent_before) = (0, 0.0);
         while let spent @ ..1.0 =
             self.budget.share_spent(iterations, host.now().saturating_sub(began))
         {
             host.check_cancelled()?;
-            progress(spent);
+            host.progress(spent);
             // The last round cools faster, so as to end with the budget.
             let cooled = (iterations - done_before) as f64 / round.changes;
             let cooled = cooled.max((spent - spent_before) / (1.0 - spent_before));
@@ -241,12 +226,8 @@ impl Search {
             let temperature = round.hottest * (round.coldest / round.hottest).powf(cooled);
             let changes = self.budget.stage(iterations).min((round.changes / STAGES as f64) as u64);
             population.par_iter_mut().enumerate().for_each(|(index, member)| {
-                member.run(
-                    &choices,
-                    round.window,
-                    temperature,
-                    (changes + index as u64) / members as u64,
-                );
+                let share = (changes + index as u64) / members as u64;
+                member.run(&choices, round.window, temperature, share);
             });
             iterations += changes;
             if population.iter().any(Annealer::has_arrived) {

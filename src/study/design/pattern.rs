@@ -4,7 +4,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use serde::Deserialize;
 
-use super::layout::Layout;
+use super::walls::Walls;
 use crate::error::Result;
 use crate::maze::{Direction, Door, Maze};
 
@@ -26,27 +26,27 @@ impl Pattern {
             Door { cell: columns - 2, side: Direction::Up },
         ];
         let plot = Maze::empty(rows, columns)?;
-        let mut layout = Layout::closed(rows, columns, doorways);
+        let mut walls = Walls::closed(rows, columns, doorways);
         let ways = |cell| Direction::ALL.map(|way| Some((way, plot.beside(cell, way)?)));
         match self {
-            Self::Comb => layout = Layout::spiral(tile_rows, tile_columns),
+            Self::Comb => walls = Walls::spiral(tile_rows, tile_columns),
             Self::Empty => (0..rows * columns).for_each(|cell| {
-                ways(cell)[1..3].iter().flatten().for_each(|&(way, _)| layout.toggle(cell, way))
+                ways(cell)[1..3].iter().flatten().for_each(|&(way, _)| walls.toggle(cell, way))
             }),
             Self::Random => {
                 let (mut random, mut path) = (Xoshiro256PlusPlus::seed_from_u64(seed), vec![0]);
                 while let Some(cell) = path.pop() {
                     let fresh =
-                        ways(cell).into_iter().flatten().filter(|&(_, to)| layout.ways[to] == 0);
+                        ways(cell).into_iter().flatten().filter(|&(_, to)| walls.ways[to] == 0);
                     if let Some((way, next)) =
                         fresh.map(|way| (random.next_u64(), way)).min().map(|own| own.1)
                     {
-                        layout.toggle(cell, way);
+                        walls.toggle(cell, way);
                         path.extend([cell, next]);
                     }
                 }
             }
         }
-        layout.maze()
+        walls.maze()
     }
 }

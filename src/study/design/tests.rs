@@ -9,15 +9,15 @@ use super::front::Front;
 use super::*;
 use crate::testing::seeded;
 
-fn plain_steps(layout: &Layout, rule: Rule) -> f64 {
-    let guest = Guest::new(&layout.maze().unwrap(), rule, &Route::new()).unwrap();
-    Question::new(guest.chain()).solve().unwrap().expected_steps().to_f64()
+fn plain_steps(walls: &Walls, rule: Rule) -> f64 {
+    let guest = Guest::new(&walls.maze().unwrap(), rule, &Route::new()).unwrap();
+    guest.question().solve().unwrap().expected_steps().to_f64()
 }
 
-fn fast_steps(layout: &Layout, rule: Rule, cells: &[usize]) -> f64 {
+fn fast_steps(walls: &Walls, rule: Rule, cells: &[usize]) -> f64 {
     let (mut front, mut ports) = (Front::<64>::new(), vec![[0; 4]; cells.len()]);
     let choices = Choices::new(rule);
-    cells.iter().for_each(|&cell| front.absorb(layout, &choices, cell, &mut ports).unwrap());
+    cells.iter().for_each(|&cell| front.absorb(walls, &choices, cell, &mut ports).unwrap());
     front.steps()
 }
 
@@ -32,14 +32,14 @@ proptest! {
         rule in prop::sample::select(&[Rule::Rct2, Rule::OpenRct2]),
         seed: u64,
     ) {
-        let (mut layout, mut changer) = (Layout::spiral(rows, columns), Changer(Xoshiro256PlusPlus::seed_from_u64(seed)));
-        let places = layout.places_for_doorways(&layout.whole());
+        let (mut walls, mut changer) = (Walls::spiral(rows, columns), Changer(Xoshiro256PlusPlus::seed_from_u64(seed)));
+        let places = walls.places_for_doorways(&walls.whole());
         for _ in 0..seed % 100 {
-            let mut changed = layout.clone();
-            changer.change(&mut changed, &layout.whole(), &places);
-            layout = if changed.is_buildable() { changed } else { layout };
+            let mut changed = walls.clone();
+            changer.change(&mut changed, &walls.whole(), &places);
+            walls = if changed.is_buildable() { changed } else { walls };
         }
-        let (plain, fast) = (plain_steps(&layout, rule), fast_steps(&layout, rule, &cells));
+        let (plain, fast) = (plain_steps(&walls, rule), fast_steps(&walls, rule, &cells));
         prop_assert!((fast / plain - 1.0).abs() < 1e-12 || !(plain.is_finite() || fast.is_finite()), "{fast} {plain}");
     }
 }
@@ -47,7 +47,7 @@ proptest! {
 #[test]
 fn a_very_slow_maze_costs_the_fast_evaluator_no_digits() {
     for (rows, columns) in [(25, 25), (3, 200), (254, 2)] {
-        let spiral = Layout::spiral(rows, columns);
+        let spiral = Walls::spiral(rows, columns);
         let (plain, fast) = (
             plain_steps(&spiral, Rule::Rct2),
             fast_steps(&spiral, Rule::Rct2, &spiral.cells_in(&spiral.whole())),
@@ -66,7 +66,7 @@ fn the_result_depends_on_the_seed_and_not_on_the_threads() {
                 .rule(Rule::OpenRct2)
                 .seed(seed)
                 .iterations(5001)
-                .run(&|_| ())
+                .run(|_| ())
                 .unwrap()
         });
         (design.maze, design.iterations)
@@ -78,8 +78,8 @@ fn the_result_depends_on_the_seed_and_not_on_the_threads() {
 #[test]
 fn a_search_improves_on_the_spiral_on_plots_of_every_shape() {
     for (rows, columns) in [(1, 2), (1, 10), (10, 1), (2, 3), (7, 6)] {
-        let design = Search::new(rows, columns).unwrap().iterations(20_000).run(&|_| ()).unwrap();
-        let spiral = plain_steps(&Layout::spiral(rows, columns), Rule::Rct2);
+        let design = Search::new(rows, columns).unwrap().iterations(20_000).run(|_| ()).unwrap();
+        let spiral = plain_steps(&Walls::spiral(rows, columns), Rule::Rct2);
         assert!(design.expected_steps.to_f64() > spiral, "{rows}x{columns}");
         assert_eq!((design.maze.rows(), design.maze.columns()), (2 * rows, 2 * columns));
     }

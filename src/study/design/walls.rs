@@ -9,7 +9,7 @@ use crate::maze::{Direction, Door, Ground, Maze};
 /// The walls and doorways of a rectangle of tiles. Its outer wall is closed, and all walls are
 /// two-way.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Layout {
+pub(super) struct Walls {
     /// Both in cells.
     pub(super) rows: usize,
     pub(super) columns: usize,
@@ -28,7 +28,7 @@ pub(super) struct Window {
     pub(super) columns: Range<usize>,
 }
 
-impl Layout {
+impl Walls {
     /// With every wall standing.
     pub(super) fn closed(rows: usize, columns: usize, doorways: [Door; 2]) -> Self {
         Self { rows, columns, ways: vec![0; rows * columns], doorways, kept: None }
@@ -81,13 +81,13 @@ impl Layout {
     /// The walls of a maze with one doorway at each end. One-way walls are opened.
     fn copy_of(maze: &Maze) -> Self {
         let doorways = [maze.entrances[0], maze.exits[0]].map(|gate| maze.doors(gate)[0]);
-        let mut layout = Self::closed(maze.rows(), maze.columns(), doorways);
+        let mut walls = Self::closed(maze.rows(), maze.columns(), doorways);
         for (cell, way) in maze.paths().flat_map(|cell| Direction::ALL.map(|way| (cell, way))) {
             if maze.open(cell)[way as usize] && maze.path_beside(cell, way).is_some() {
-                layout.open(cell, way);
+                walls.open(cell, way);
             }
         }
-        layout
+        walls
     }
 
     /// A maze in which only the inner walls can change.
@@ -105,24 +105,24 @@ impl Layout {
     /// A maze that a design can hold, on the rectangle round it. The doorways move straight out to
     /// its edge.
     pub(super) fn of(maze: &Maze) -> Result<Self> {
-        let (rows, columns, mut layout) = (maze.rows(), maze.columns(), Self::copy_of(maze));
-        for (which, Door { mut cell, side }) in layout.doorways.into_iter().enumerate() {
+        let (rows, columns, mut walls) = (maze.rows(), maze.columns(), Self::copy_of(maze));
+        for (which, Door { mut cell, side }) in walls.doorways.into_iter().enumerate() {
             while let Some(next) = maze.beside(cell, side) {
-                layout.open(cell, side);
+                walls.open(cell, side);
                 cell = next;
             }
-            layout.open(cell, side.turned(1));
-            layout.doorways[which].cell = cell;
+            walls.open(cell, side.turned(1));
+            walls.doorways[which].cell = cell;
         }
-        match layout.is_buildable() && rows % 2 == 0 && columns % 2 == 0 {
-            true => Ok(layout),
+        match walls.is_buildable() && rows % 2 == 0 && columns % 2 == 0 {
+            true => Ok(walls),
             false => Err(Error::invalid(
                 "the search needs whole tiles, with the two doorways apart on the edge",
             )),
         }
     }
 
-    /// Becomes like another layout of the same plot, without allocating.
+    /// Becomes like another maze of the same plot, without allocating.
     pub(super) fn reset_to(&mut self, other: &Self) {
         self.ways.copy_from_slice(&other.ways);
         self.doorways = other.doorways;

@@ -15,7 +15,7 @@ fn chain_of(states: usize, edges: impl IntoIterator<Item = (usize, usize, f64)>)
 }
 
 fn run(simulation: Simulation, chain: &Chain) -> Estimate {
-    simulation.run(&Question::new(chain), &|_| ()).unwrap()
+    simulation.run(&Question::new(chain), |_| ()).unwrap()
 }
 
 fn splitting(walks: u64) -> Simulation {
@@ -29,12 +29,9 @@ fn a_wrong_answer_is_objected_to() {
     {
         let chain = corridor(n);
         let (problem, mut answer) = Question::new(&chain).solved(&[]).unwrap();
-        assert_eq!(simulation.check(&problem, &answer, &|_| ()).unwrap().verdict, Verdict::Agrees);
+        assert_eq!(simulation.check(&problem, &answer).unwrap().verdict, Verdict::Agrees);
         answer.expected_steps = answer.expected_steps.times(&measured(factor.into()));
-        assert_eq!(
-            simulation.check(&problem, &answer, &|_| ()).unwrap().verdict,
-            Verdict::Disagrees
-        );
+        assert_eq!(simulation.check(&problem, &answer).unwrap().verdict, Verdict::Disagrees);
     }
 }
 
