@@ -77,7 +77,7 @@ pub use chain::{Chain, Reward};
 pub use error::{Error, ErrorKind, Result};
 pub use host::{Event, Host, Progress};
 #[doc(hidden)]
-pub use host::{Held, Values};
+pub use host::{InMemoryTable, Values};
 pub use message::{Remedy, Warning};
 pub use number::{Number, Quantity};
 pub use solve::Method;

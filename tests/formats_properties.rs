@@ -3,10 +3,12 @@
 use std::io::Write;
 
 use hedgewalk::format::{Format, Reader, write_chain_to};
-use hedgewalk::{Chain, ChainBuilder};
+use hedgewalk::report::Solve;
+use hedgewalk::{Chain, ChainBuilder, Host};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::json;
 
 const FORMATS: [Format; 5] =
     [Format::Matrix, Format::Edges, Format::MatrixMarket, Format::Prism, Format::Drn];
@@ -108,7 +110,9 @@ proptest! {
         let chain = ChainBuilder::numbered(2).build().unwrap().0;
         let mut values = tempfile::Builder::new().suffix(ending).tempfile().unwrap();
         values.write_all(&damaged(file, &damage)).unwrap();
-        let errors = [Reader::new().read_reward(&values, &chain).err(), Reader::new().read_starts(&values, &chain).err()];
+        let request: Solve = serde_json::from_value(json!({"file": "m.tra", "starts": values.path()})).unwrap();
+        let host = Host::system().with_file("m.tra", "2 2\n0 1 1\n1 1 1\n");
+        let errors = [Reader::new().read_reward(&values, &chain).err(), request.run(&host).err()];
         prop_assert!(errors.iter().flatten().all(|error| error.file() == Some(values.path())));
     }
 

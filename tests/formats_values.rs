@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use hedgewalk::format::Reader;
-use hedgewalk::{Chain, Number, Result, Reward};
+use hedgewalk::report::Solve;
+use hedgewalk::{Chain, Host, Number, Result, Reward};
+use serde_json::json;
 
 const NAMED: &str = ",new,on hold,done\nnew,0,1,0\non hold,0.5,0,0.5\ndone,0,0,1";
 const FROM_ONE: &str = "0 1 0\n0.5 0 0.5\n0 0 1";
@@ -107,12 +109,18 @@ fn no_line_of_rewards_is_lost_without_a_word() {
 
 #[test]
 fn starts_keep_their_positive_weights() {
+    let request = json!({"file": "m.csv", "starts": "s.csv", "exact": true});
+    let request: Solve = serde_json::from_value(request).unwrap();
     let starts = |file| {
-        read(|path, chain| Ok(Reader::new().read_starts(path, chain)?.0), NAMED, "s.csv", file)
+        let host = Host::in_memory().with_file("m.csv", NAMED).with_file("s.csv", file);
+        let report = request.run(&host).map(|report| serde_json::to_value(report).unwrap());
+        report.map(|report| json!([report["start_states"], report["expected_steps"]]))
     };
+    // A walk takes 4 steps from 'new', and 3 from 'on hold'.
     let mixed = starts("state;share\ndone;0\non hold;25%\nnew;3/4\n").unwrap();
-    assert_eq!(mixed, [(1, number("1/4")), (0, number("3/4"))]);
-    assert_eq!(starts("state,accounts,cost\nnew,3,9\n").unwrap(), [(0, number("3"))]);
+    assert_eq!(mixed, json!([["new", "on hold"], "15/4"]));
+    assert_eq!(starts("state,accounts,cost\nnew,3,9\n").unwrap(), json!([["new"], "4"]));
+    assert_eq!(starts("state,accounts,cost\nnew,3,9\non hold,1,9\n").unwrap(), mixed);
     assert!(starts("new,1\ndone,-1\n").unwrap_err().to_string().contains("line 2: the weight -1"));
     assert!(starts("new,0\n").unwrap_err().to_string().contains("every weight is 0"));
 }

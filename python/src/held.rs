@@ -1,6 +1,6 @@
 //! Copies of the caller's arrays, so that the work needs nothing of Python's.
 
-use hedgewalk::{Held, Host, Values};
+use hedgewalk::{Host, InMemoryTable, Values};
 use pyo3::buffer::{Element, PyBuffer};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -53,11 +53,12 @@ impl Given {
         let held = match self {
             Self::Bytes(bytes) => return host.with_file(name, bytes),
             Self::Matrix(count, Array(rows), Array(columns), values) => {
-                Held::Matrix { count, rows, columns, values: values.into() }
+                InMemoryTable::Matrix { count, rows, columns, values: values.into() }
             }
-            Self::Table(headings, columns) => {
-                Held::Table { headings, columns: columns.into_iter().map(Values::from).collect() }
-            }
+            Self::Table(headings, columns) => InMemoryTable::Table {
+                headings,
+                columns: columns.into_iter().map(Values::from).collect(),
+            },
         };
         host.holding(name, held)
     }

@@ -1,13 +1,12 @@
 //! A file's bytes, in and out: within limits, and through gzip and tar.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::fs;
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use flate2::Compression;
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
-use rayon::prelude::*;
 
 use super::Account;
 use crate::error::{Error, Result};
@@ -36,21 +35,9 @@ pub(crate) fn bytes_of(host: &Host, path: &Path) -> Result<Vec<u8>> {
     let stream = host.open(path).map_err(cannot_read)?;
     match host.length_on_disk(path) {
         Some(length) if length > MOST_BYTES => Err(too_large()),
-        Some(length) if length > MEGABYTE => read_in_parallel(path, length).map_err(cannot_read),
+        Some(length) if length > MEGABYTE => fs::read(path).map_err(cannot_read),
         _ => drain(stream, MOST_BYTES, cannot_read, too_large),
     }
-}
-
-/// Most of the time goes on touching fresh memory, which threads can share.
-fn read_in_parallel(path: &Path, length: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; length as usize];
-    let part = bytes.len().div_ceil(rayon::current_num_threads().min(8));
-    bytes.par_chunks_mut(part).enumerate().try_for_each(|(index, bytes)| {
-        let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start((index * part) as u64))?;
-        file.read_exact(bytes)
-    })?;
-    Ok(bytes)
 }
 
 /// All of a stream, unpacked.

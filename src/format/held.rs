@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::Account;
 use super::listing::check_claim;
-use super::table::Grid;
+use super::table::{Grid, Separator};
 use super::words::Numbers;
 use crate::chain::builder::{Entries, Options};
 use crate::chain::{Chain, Names};
@@ -49,7 +49,7 @@ pub(super) fn matrix(
 
 /// The headings are line 0, so that line 1 is the first row.
 pub(super) fn grid(headings: &[String], columns: &[Values]) -> Result<Grid> {
-    let mut grid = Grid::held();
+    let mut grid = Grid::new(Separator::InMemory);
     grid.dated =
         (0..columns.len()).filter(|&at| matches!(columns[at], Values::Dates(..))).collect();
     (0..).zip(headings).try_for_each(|(column, text)| grid.push(column, text))?;

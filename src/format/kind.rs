@@ -60,6 +60,10 @@ impl Format {
         file::extension(path.as_ref()).parse().ok()
     }
 
+    pub(super) fn is_table(self) -> bool {
+        matches!(self, Self::Table | Self::Matrix | Self::Edges)
+    }
+
     /// Whether the format holds a maze rather than a chain.
     pub fn is_for_mazes(self) -> bool {
         matches!(self, Self::Drawing | Self::Td4 | Self::Td6 | Self::Td7)

@@ -27,10 +27,10 @@ mod writer;
 pub(crate) use account::Account;
 pub(crate) use file::{bytes_of, extension, is_picture};
 pub use kind::Format;
+pub use maze::write_maze;
 pub(crate) use maze::{Ride, fits_a_design, maze_output};
 #[cfg(feature = "editor")]
 pub(crate) use maze::{link, read_link, read_own};
-pub use maze::{write_maze, write_maze_to};
 #[cfg(feature = "editor")]
 pub(crate) use reader::maze_in;
 pub(crate) use reader::park_or_none;

@@ -9,7 +9,7 @@ use crate::chain::Chain;
 use crate::message::Warning;
 use crate::number::{Fraction, Number, Quantity, Wide};
 
-pub(crate) type Row = Vec<(usize, Number)>;
+pub(crate) type WrittenRow = Vec<(usize, Number)>;
 
 /// The number of entries in all rows.
 pub(super) fn count(chain: &Chain) -> usize {
@@ -17,24 +17,24 @@ pub(super) fn count(chain: &Chain) -> usize {
 }
 
 /// The probabilities or the rates. A state without any stays put, with a weight of 1.
-pub(crate) fn exact(chain: &Chain, state: usize) -> Row {
+pub(crate) fn exact(chain: &Chain, state: usize) -> WrittenRow {
     match chain.has_rates && !chain.weights.span(state).is_empty() {
         true => as_given(chain, state),
         false => chain.transitions(state).collect(),
     }
 }
 
-fn as_given(chain: &Chain, state: usize) -> Row {
+fn as_given(chain: &Chain, state: usize) -> WrittenRow {
     chain.weights.row(state).map(|(to, weight)| (to, weight.clone())).collect()
 }
 
-pub(super) fn sum(row: &Row) -> Number {
+pub(super) fn sum(row: &WrittenRow) -> Number {
     row.iter().fold(Number::ZERO, |sum, (_, weight)| sum.plus(weight))
 }
 
 /// A state's `row` as a matrix has it. With rates the diagonal is minus the rest, which tells a
 /// reader what they are.
-pub(crate) fn in_matrix(chain: &Chain, state: usize, mut row: Row) -> Row {
+pub(crate) fn in_matrix(chain: &Chain, state: usize, mut row: WrittenRow) -> WrittenRow {
     if chain.has_rates {
         row.retain(|&(to, _)| to != state);
         let diagonal = (state, Number::from_fraction(-sum(&row).to_fraction()));
@@ -45,7 +45,7 @@ pub(crate) fn in_matrix(chain: &Chain, state: usize, mut row: Row) -> Row {
 
 /// The exact entries, except that decimals whose sum is 1 to a double's precision stay as
 /// they were written. Reading them back rescales them just as before.
-pub(super) fn plain(chain: &Chain, state: usize) -> Row {
+pub(super) fn plain(chain: &Chain, state: usize) -> WrittenRow {
     let weights = chain.weights.values(state);
     let sum: f64 = weights.iter().map(Number::to_f64).sum();
     if weights.len() > 1 && (sum - 1.0).abs() < 1e-14 && weights.iter().all(Number::is_decimal) {
@@ -61,7 +61,7 @@ pub(super) struct Decimals {
 }
 
 impl Decimals {
-    pub(super) fn row(&mut self, chain: &Chain, state: usize) -> Row {
+    pub(super) fn row(&mut self, chain: &Chain, state: usize) -> WrittenRow {
         let (row, keeps_proportions) = decimal(chain, state);
         self.has_rounded |= !keeps_proportions;
         row
@@ -80,7 +80,7 @@ impl Decimals {
 ///
 /// Thirds have no decimals, but multiples of one rounded third have the same proportions, so a
 /// reader that rescales the row gets 1/3 and 2/3 back, and any other gets the nearest doubles.
-fn decimal(chain: &Chain, state: usize) -> (Row, bool) {
+fn decimal(chain: &Chain, state: usize) -> (WrittenRow, bool) {
     const LONGEST_DENOMINATOR: u128 = 10u128.pow(38);
     let mut row = plain(chain, state);
     if row.iter().all(|(_, p)| p.is_decimal()) {

@@ -6,16 +6,14 @@ use std::path::Path;
 use super::model_checker::{drn, explicit};
 use super::values::Part;
 use super::{
-    Account, Declared, Format, Records, detect, file, held, matrix_market, maze, table, values,
-    words,
+    Account, Format, Records, detect, file, held, matrix_market, maze, table, values, words,
 };
-use crate::chain::builder::Options;
+use crate::chain::builder::{Options, weight_setters};
 use crate::chain::{Chain, Reward};
 use crate::error::{Error, Result};
-use crate::host::{Held, Host};
+use crate::host::{Host, InMemoryTable};
 use crate::maze::{Guest, Maze, Route, Rule};
 use crate::message::{Message, Warning};
-use crate::number::Number;
 
 /// What a file describes.
 #[derive(Clone, Debug)]
@@ -61,11 +59,10 @@ impl Model {
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
     format: Option<Format>,
-    sheet: Option<String>,
+    part: Part,
     ride: Option<String>,
     style: maze::Style,
     options: Options,
-    declared: Declared,
 }
 
 impl Reader {
@@ -84,38 +81,11 @@ impl Reader {
     /// Reads this sheet of a workbook, given by its name or its number from 1.
     #[must_use]
     pub fn sheet(mut self, sheet: impl Into<String>) -> Self {
-        self.sheet = Some(sheet.into());
+        self.part.sheet = Some(sheet.into());
         self
     }
 
-    /// See [`ChainBuilder::transpose`](crate::ChainBuilder::transpose).
-    #[must_use]
-    pub fn transpose(mut self, transpose: bool) -> Self {
-        self.options.transpose = transpose;
-        self
-    }
-
-    /// See [`ChainBuilder::normalize`](crate::ChainBuilder::normalize).
-    #[must_use]
-    pub fn normalize(mut self, normalize: bool) -> Self {
-        self.options.normalize = normalize;
-        self
-    }
-
-    /// See [`ChainBuilder::substochastic`](crate::ChainBuilder::substochastic).
-    #[must_use]
-    pub fn substochastic(mut self, substochastic: bool) -> Self {
-        self.options.substochastic = substochastic;
-        self
-    }
-
-    /// See [`ChainBuilder::rates`](crate::ChainBuilder::rates). A model checker's file that calls
-    /// itself a CTMC needs none.
-    #[must_use]
-    pub fn rates(mut self, rates: bool) -> Self {
-        self.options.rates = rates;
-        self
-    }
+    weight_setters!();
 
     /// Each listed edge runs both ways, and each row is divided by its sum unless it holds rates.
     #[must_use]
@@ -153,35 +123,35 @@ impl Reader {
     /// ```
     #[must_use]
     pub fn columns(mut self, roles: impl Into<String>) -> Self {
-        self.declared.columns = Some(roles.into());
+        self.part.declared.columns = Some(roles.into());
         self
     }
 
     /// Keeps only the lines of a table that have these values, as in `arm=new,sex=f`.
     #[must_use]
     pub fn filter(mut self, values: impl Into<String>) -> Self {
-        self.declared.filter = Some(values.into());
+        self.part.declared.filter = Some(values.into());
         self
     }
 
     /// Reads a log's dates in this format of `strftime`, such as `%m/%d/%Y`.
     #[must_use]
     pub fn dates(mut self, format: impl Into<String>) -> Self {
-        self.declared.dates = Some(format.into());
+        self.part.declared.dates = Some(format.into());
         self
     }
 
     /// Takes just these words, which commas part, to say that nothing was observed.
     #[must_use]
     pub fn missing(mut self, words: impl Into<String>) -> Self {
-        self.declared.missing = Some(words.into());
+        self.part.declared.missing = Some(words.into());
         self
     }
 
     /// Says what the lines of a log are. The file is then [observed](Reader::observed).
     #[must_use]
     pub fn records(mut self, records: Records) -> Self {
-        self.declared.records = Some(records);
+        self.part.declared.records = Some(records);
         self.observed(true)
     }
 
@@ -221,7 +191,8 @@ impl Reader {
     pub fn read_from(&self, stream: impl Read) -> Result<(Model, Vec<Warning>)> {
         accounted(|account| {
             let bytes = file::read_stream(stream, account)?;
-            self.model(account, |account| self.as_written(bytes, &Host::disk(), None, account))
+            let model = self.as_written(bytes, &Host::disk(), None, account)?;
+            self.checked(model, account)
         })
     }
 
@@ -246,31 +217,9 @@ impl Reader {
         path: impl AsRef<Path>,
         chain: &Chain,
     ) -> Result<(Reward, Vec<Warning>)> {
-        let host = &Host::disk();
-        accounted(
-            |account| Ok(values::reward(host, path.as_ref(), &self.part(), chain, account)?.0),
-        )
-    }
-
-    /// Reads a table `state,weight` of starts. The weights need not sum to 1, and zeros are left
-    /// out. Of the reader's options, only the sheet, the columns and the filter apply.
-    ///
-    /// # Errors
-    /// If the file cannot be read, is malformed, lists a state twice or one that the chain lacks,
-    /// or has a negative weight or no positive one.
-    #[allow(clippy::type_complexity, reason = "a list and its warnings, as from the other methods")]
-    pub fn read_starts(
-        &self,
-        path: impl AsRef<Path>,
-        chain: &Chain,
-    ) -> Result<(Vec<(usize, Number)>, Vec<Warning>)> {
         accounted(|account| {
-            values::starts(&Host::disk(), path.as_ref(), &self.part(), chain, account)
+            Ok(values::reward(&Host::disk(), path.as_ref(), &self.part, chain, account)?.values)
         })
-    }
-
-    fn part(&self) -> Part {
-        Part { sheet: self.sheet.clone(), declared: self.declared.clone() }
     }
 
     pub(crate) fn model_in(
@@ -279,22 +228,19 @@ impl Reader {
         path: &Path,
         account: &mut Account,
     ) -> Result<Model> {
-        let read = match host.held(path) {
-            Some(held) => self.model(account, |account| self.held(held, account).map(Model::Chain)),
-            None => file::read(host, path, account).and_then(|bytes| {
-                self.model(account, |account| self.as_written(bytes, host, Some(path), account))
-            }),
+        let model = match host.held(path) {
+            Some(table) => self.in_memory(table, account).map(Model::Chain),
+            None => file::read(host, path, account)
+                .and_then(|bytes| self.as_written(bytes, host, Some(path), account)),
         };
-        read.map_err(|error| error.in_file(host.shown(path)))
+        model
+            .and_then(|model| self.checked(model, account))
+            .map_err(|error| error.in_file(host.shown(path)))
     }
 
-    /// What `read` makes, held to the settings about observations.
-    fn model(
-        &self,
-        account: &mut Account,
-        read: impl FnOnce(&mut Account) -> Result<Model>,
-    ) -> Result<Model> {
-        let Options { observed, rates, substochastic, undirected, .. } = self.options;
+    /// The options with all that they imply, unless some settings contradict each other.
+    fn options(&self) -> Result<Options> {
+        let Options { normalize, observed, rates, substochastic, undirected, .. } = self.options;
         if observed && rates {
             return Err(Error::usage(
                 "{observed} fits the chances of a step, not {rates}: states seen at intervals hide \
@@ -305,32 +251,31 @@ impl Reader {
                 "{observed} counts the moves as they were seen; leave out {substochastic} and {undirected}",
             ));
         }
-        if !observed && (self.declared.dates.is_some() || self.declared.missing.is_some()) {
+        if !observed && (self.part.declared.dates.is_some() || self.part.declared.missing.is_some())
+        {
             return Err(Error::usage(
                 "{dates} and {missing} apply to observations; add {observed}",
             ));
-        } else if self.declared.columns.is_some()
+        } else if self.part.declared.columns.is_some()
             && !matches!(self.format, None | Some(Format::Table | Format::Edges))
         {
             return Err(Error::usage("{columns} applies to a list; leave out {format}"));
         }
-        let model = read(account)?;
-        match &model {
-            Model::Chain(chain) if observed && chain.has_rates => Err(Error::invalid(
-                "this model has rates, and no observations; leave out {observed}",
-            )),
-            Model::Chain(chain) if observed => table::check_counts(chain, account).map(|()| model),
-            _ => Ok(model),
-        }
+        Ok(Options { normalize: normalize || observed || (undirected && !rates), ..self.options })
     }
 
-    fn options(&self) -> Options {
-        let Options { normalize, observed, undirected, rates, .. } = self.options;
-        Options { normalize: normalize || observed || (undirected && !rates), ..self.options }
+    /// Holds an observed chain to being counts.
+    fn checked(&self, model: Model, account: &mut Account) -> Result<Model> {
+        if let Model::Chain(chain) = &model
+            && self.options.observed
+        {
+            table::check_counts(chain, account)?;
+        }
+        Ok(model)
     }
 
     fn refuse_columns(&self) -> Result<()> {
-        match self.declared.columns {
+        match self.part.declared.columns {
             Some(_) => {
                 Err(Error::usage("{columns} applies to a table with a list in it; leave it out"))
             }
@@ -338,28 +283,25 @@ impl Reader {
         }
     }
 
-    fn held(&self, held: &Held, account: &mut Account) -> Result<Chain> {
-        let Self { format, sheet, ride, style, .. } = self;
-        if sheet.is_some() || ride.is_some() || style.wall.is_some() || style.cell_width.is_some() {
+    fn in_memory(&self, table: &InMemoryTable, account: &mut Account) -> Result<Chain> {
+        let options = self.options()?;
+        if self.part.sheet.is_some() || self.ride.is_some() || self.style.is_given() {
             return Err(Error::usage("{sheet}, {ride}, {wall} and {cell_width} apply to a file"));
         }
-        match (held, format.unwrap_or(Format::Table)) {
-            (Held::Matrix { count, rows, columns, values }, Format::Table | Format::Matrix) => {
+        let layout = self.format.unwrap_or(Format::Table);
+        match (table, layout) {
+            (
+                InMemoryTable::Matrix { count, rows, columns, values },
+                Format::Table | Format::Matrix,
+            ) => {
                 self.refuse_columns()?;
-                let options =
-                    Options { may_ask: *format != Some(Format::Matrix), ..self.options() };
+                let options = Options { may_ask: layout != Format::Matrix, ..options };
                 held::matrix(*count, [rows, columns], values, options, account)
             }
-            (
-                Held::Table { headings, columns },
-                layout @ (Format::Table | Format::Matrix | Format::Edges),
-            ) => table::chain(
-                held::grid(headings, columns)?,
-                layout,
-                self.options(),
-                &self.declared,
-                account,
-            ),
+            (InMemoryTable::Table { headings, columns }, _) if layout.is_table() => {
+                let grid = held::grid(headings, columns)?;
+                table::chain(grid, layout, options, &self.part.declared, account)
+            }
             _ => Err(Error::usage("it is not in that format; leave out {format}")),
         }
     }
@@ -371,10 +313,10 @@ impl Reader {
         path: Option<&Path>,
         account: &mut Account,
     ) -> Result<Model> {
-        let Self { mut format, ref sheet, ref ride, style, ref declared, .. } = *self;
-        let options = self.options();
-        let is_drawn = style.wall.is_some() || style.cell_width.is_some();
-        if is_drawn && *format.get_or_insert(Format::Drawing) != Format::Drawing {
+        let Self { mut format, part: Part { ref sheet, ref declared }, ref ride, style, .. } =
+            *self;
+        let options = self.options()?;
+        if style.is_given() && *format.get_or_insert(Format::Drawing) != Format::Drawing {
             return Err(Error::usage(
                 "{wall} and {cell_width} apply to a drawing; leave out {format}",
             ));
@@ -398,11 +340,10 @@ impl Reader {
             (None, _) => {}
         }
         if bytes.starts_with(file::ZIP) {
-            let layout @ (Format::Table | Format::Matrix | Format::Edges) =
-                format.unwrap_or(Format::Table)
-            else {
+            let layout = format.unwrap_or(Format::Table);
+            if !layout.is_table() {
                 return Err(Error::invalid("this is a workbook; leave out {format}"));
-            };
+            }
             let parse = |grid, account: &mut Account| {
                 table::chain(grid, layout, options, declared, account)
             };
@@ -445,15 +386,11 @@ impl Reader {
                 table::chain(grid, Format::Table, options, declared, account)
             }
             layout @ (Format::Table | Format::Matrix | Format::Edges) => {
-                table::chain(table::in_text(&text, account)?, layout, options, declared, account)
+                let grid = table::in_text(&text, None, account)?;
+                table::chain(grid, layout, options, declared, account)
             }
             Format::MatrixMarket => matrix_market::read(text.as_bytes(), options, account),
-            Format::Prism | Format::Storm => {
-                let reward = |path: &Path, chain: &Chain, account: &mut Account| {
-                    values::reward(host, path, &Part::default(), chain, account)
-                };
-                explicit::read(&text, (host, path), options, &reward, account)
-            }
+            Format::Prism | Format::Storm => explicit::read(&text, host, path, options, account),
             Format::Drn => drn::read(&text, options, account),
             Format::Dot => Err(Error::invalid(
                 "Graphviz DOT is written but not read; give the table that it was drawn from",
@@ -482,28 +419,27 @@ pub(crate) fn park_or_none(
 /// which are a quarter of a page's download.
 #[cfg(feature = "editor")]
 pub(crate) fn maze_in(host: &Host, path: &Path, account: &mut Account) -> Result<Maze> {
-    let maze = file::read(host, path, account).and_then(|bytes| {
-        let no_maze = |what: &str| {
-            Error::invalid(format!(
-                "{what}; open a saved park, a track design, or a maze drawn as text"
-            ))
-        };
-        if maze::is_design(&bytes, &file::extension(path)) {
-            return maze::read_design(&bytes, account);
-        }
-        let text = words::text_of(bytes, account).map_err(|_| no_maze("this is no maze"))?;
-        let mut read = || maze::read_drawing(&text, maze::Style::default(), account);
-        match words::lines(&text).count() {
-            0 => Err(no_maze("the file is empty")),
-            _ if maze::is_drawing(&text) => read(),
-            // A grid of 0 and 1 is no drawing at first sight, but a table must not pass for one.
-            2.. if !text.contains(|digit| matches!(digit, '2'..='9')) => {
-                read().map_err(|_| no_maze("this is no maze"))
-            }
-            _ => Err(no_maze("this is no maze")),
-        }
-    });
-    maze.map_err(|error| error.in_file(host.shown(path)))
+    file::read(host, path, account)
+        .and_then(|bytes| design_or_drawing(bytes, &file::extension(path), account))
+        .map_err(|error| error.in_file(host.shown(path)))
+}
+
+#[cfg(feature = "editor")]
+fn design_or_drawing(bytes: Vec<u8>, extension: &str, account: &mut Account) -> Result<Maze> {
+    const ADVICE: &str = "open a saved park, a track design, or a maze drawn as text";
+    if maze::is_design(&bytes, extension) {
+        return maze::read_design(&bytes, account);
+    }
+    let no_maze = || Error::invalid("this is no maze").advise(ADVICE);
+    let text = words::text_of(bytes, account).map_err(|_| no_maze())?;
+    let mut read = || maze::read_drawing(&text, maze::Style::default(), account);
+    match words::lines(&text).count() {
+        0 => Err(Error::invalid("the file is empty").advise(ADVICE)),
+        _ if maze::is_drawing(&text) => read(),
+        // A grid of 0 and 1 is no drawing at first sight, but a table must not pass for one.
+        2.. if !text.contains(|digit| matches!(digit, '2'..='9')) => read().map_err(|_| no_maze()),
+        _ => Err(no_maze()),
+    }
 }
 
 fn name_of(path: &Path) -> String {

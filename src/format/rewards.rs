@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use crate::chain::builder::exact_sum;
 use crate::chain::{Chain, Reward};
 use crate::error::{Error, Result};
 use crate::message::{counted, quoted};
@@ -73,8 +74,7 @@ impl<'a> Rewards<'a> {
             }
             let own: Option<Vec<_>> = values.iter().map(|(_, weight)| weight.clone()).collect();
             let weights = own.as_deref().unwrap_or(repeats);
-            let total =
-                weights.iter().fold(Fraction::ZERO, |sum, weight| sum + weight.to_fraction());
+            let total = exact_sum(weights);
             let are_alike = omits_zeros && weights.iter().all(|weight| *weight == weights[0]);
             if (values.len() < weights.len() && !are_alike)
                 || weights.iter().any(Number::is_negative)

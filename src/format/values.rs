@@ -10,12 +10,12 @@ use super::table::{self, Declared, Grid, Item, Values, whole_number};
 use super::{Account, detect, file, held, words};
 use crate::chain::{Chain, Names, Reward};
 use crate::error::{Error, Result};
-use crate::host::{Held, Host};
+use crate::host::{Host, InMemoryTable};
 use crate::message::{Message, listed, quoted};
 use crate::number::Number;
 
 /// Which sheet, columns and lines of a file are meant.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Part {
     pub(crate) sheet: Option<String>,
     pub(crate) declared: Declared,
@@ -25,6 +25,7 @@ pub(crate) struct Part {
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
     Starts,
+    OneReward,
     Rewards,
 }
 
@@ -35,17 +36,8 @@ pub(crate) fn starts(
     chain: &Chain,
     account: &mut Account,
 ) -> Result<Vec<(usize, Number)>> {
-    let table = |grid, account: &mut Account| {
-        let mut starts =
-            from_table(grid, part, chain, Purpose::Starts, account)?.remove(0).values.per_state;
-        starts.retain(|(_, weight)| !weight.is_zero());
-        match starts.is_empty() {
-            true => Err(Error::invalid("every weight is 0; give some start a positive one")),
-            false => Ok(starts),
-        }
-    };
-    with_grid(host, path, part, account, table, |_| None)
-        .map_err(|error| error.in_file(host.shown(path)))
+    let columns = read(host, path, part, chain, Purpose::Starts, account);
+    Ok(columns.map_err(|error| error.in_file(host.shown(path)))?.remove(0).values.per_state)
 }
 
 fn check_start(item: &Item) -> Result<()> {
@@ -59,27 +51,16 @@ fn check_start(item: &Item) -> Result<()> {
     Ok(())
 }
 
-/// A file's rewards, and the name that it gives them.
+/// A file's only reward, or the one that its headings point to.
 pub(super) fn reward(
     host: &Host,
     path: &Path,
     part: &Part,
     chain: &Chain,
     account: &mut Account,
-) -> Result<(Reward, Option<String>)> {
-    let table = |grid, account: &mut Account| {
-        let columns = from_table(grid, part, chain, Purpose::Rewards, account)?;
-        let headings =
-            listed(columns.iter().map(|own| quoted(own.heading.as_deref().unwrap_or(""))));
-        let best = columns.into_iter().find(|column| column.is_best).ok_or_else(|| {
-            Error::invalid(format!("this is ambiguous: each of {headings} may hold the reward"))
-                .advise("name one with {columns}, as in state=A,value=B")
-        })?;
-        Ok((best.values, None))
-    };
-    let explicit = |text: &str| explicit::reward(text, &file::extension(path), chain);
-    with_grid(host, path, part, account, table, explicit)
-        .map_err(|error| error.in_file(host.shown(path)))
+) -> Result<Values<Reward>> {
+    let columns = read(host, path, part, chain, Purpose::OneReward, account);
+    Ok(columns.map_err(|error| error.in_file(host.shown(path)))?.remove(0))
 }
 
 /// The same with every column of a table that has several.
@@ -90,26 +71,21 @@ pub(crate) fn rewards(
     chain: &Chain,
     account: &mut Account,
 ) -> Result<Vec<Values<Reward>>> {
-    let table =
-        |grid, account: &mut Account| from_table(grid, part, chain, Purpose::Rewards, account);
-    let explicit = |text: &str| {
-        let read = explicit::reward(text, &file::extension(path), chain)?;
-        Some(read.map(|(values, heading)| vec![Values { heading, is_best: true, values }]))
-    };
-    with_grid(host, path, part, account, table, explicit)
+    read(host, path, part, chain, Purpose::Rewards, account)
         .map_err(|error| error.in_file(host.shown(path)))
 }
 
-/// What `table` makes of a sheet or a text, unless the text is a model checker's.
-fn with_grid<T>(
+/// At least one column of values, from a table or from a model checker's file of rewards.
+fn read(
     host: &Host,
     path: &Path,
     part: &Part,
+    chain: &Chain,
+    purpose: Purpose,
     account: &mut Account,
-    table: impl Fn(Grid, &mut Account) -> Result<T>,
-    explicit: impl FnOnce(&str) -> Option<Result<T>>,
-) -> Result<T> {
-    if let Some(Held::Table { headings, columns }) = host.held(path) {
+) -> Result<Vec<Values<Reward>>> {
+    let table = |grid, account: &mut Account| from_table(grid, part, chain, purpose, account);
+    if let Some(InMemoryTable::Table { headings, columns }) = host.held(path) {
         return table(held::grid(headings, columns)?, account);
     }
     let sheet = part.sheet.as_deref();
@@ -125,10 +101,14 @@ fn with_grid<T>(
         )));
     }
     let text = words::text_of(bytes, account)?;
-    match explicit(&text) {
-        Some(values) => values.inspect(|_| account.is("a model checker's rewards")),
-        None => table(table::in_text(&text, account)?, account),
+    if purpose != Purpose::Starts
+        && let Some(reward) = explicit::reward(&text, &file::extension(path), chain)
+    {
+        let (values, heading) = reward?;
+        account.is("a model checker's rewards");
+        return Ok(vec![Values { heading, is_best: true, values }]);
     }
+    table(table::in_text(&text, None, account)?, account)
 }
 
 fn from_table(
@@ -150,14 +130,26 @@ fn from_table(
         rewards.finish(false)
     };
     let is_state = |name: &str| index.find(name).is_some();
-    table::columns_of_values(
-        grid,
-        &part.declared,
-        purpose == Purpose::Rewards,
-        &is_state,
-        account,
-        collect,
-    )
+    let several = purpose != Purpose::Starts;
+    let mut columns =
+        table::columns_of_values(grid, &part.declared, several, &is_state, account, collect)?;
+    if purpose == Purpose::Starts {
+        let starts = &mut columns[0].values.per_state;
+        starts.retain(|(_, weight)| !weight.is_zero());
+        if starts.is_empty() {
+            return Err(Error::invalid("every weight is 0; give some start a positive one"));
+        }
+    } else if purpose == Purpose::OneReward {
+        let headings =
+            listed(columns.iter().map(|own| quoted(own.heading.as_deref().unwrap_or(""))));
+        let best = columns.into_iter().find(|column| column.is_best).ok_or_else(|| {
+            Error::invalid(format!("this is ambiguous: each of {headings} may hold the reward"))
+                .advise("name one with {columns}, as in state=A,value=B")
+        })?;
+        // A column's heading does not rename the model's reward.
+        return Ok(vec![Values { heading: None, ..best }]);
+    }
+    Ok(columns)
 }
 
 fn add(item: &Item, index: &Index, rewards: &mut Rewards) -> Result<()> {

@@ -24,6 +24,14 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
+/// Gives each of these lines and its number to `parse`, and says in which one an error arose.
+pub(super) fn parse_lines<'a>(
+    mut lines: impl Iterator<Item = (usize, &'a str)>,
+    mut parse: impl FnMut(usize, &'a str) -> Result<()>,
+) -> Result<()> {
+    lines.try_for_each(|(number, line)| parse(number, line).map_err(|error| error.at_line(number)))
+}
+
 /// A count or an index. One too large to hold comes out past every limit.
 pub(super) fn integer(word: &str) -> Option<usize> {
     let is_digits = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::disk::{self, Output};
-use super::{Held, Host, Parts};
+use super::{Host, InMemoryTable, Parts};
 use crate::error::{Error, Result};
 
 /// The name of standard input and output.
@@ -19,7 +19,7 @@ type Contents = BTreeMap<PathBuf, Arc<[u8]>>;
 pub(super) struct Files {
     /// These are read in place of any file of the same name.
     given: Contents,
-    pub(super) held: BTreeMap<PathBuf, Arc<Held>>,
+    pub(super) held: BTreeMap<PathBuf, Arc<InMemoryTable>>,
     /// What has been written, if there is no disk or if one file is `kept` off it.
     pub(super) written: Option<Arc<Mutex<Contents>>>,
     kept: Option<PathBuf>,

@@ -9,7 +9,7 @@ use super::files::key;
 
 /// Numbers that a program holds in memory.
 #[derive(Debug)]
-pub enum Held {
+pub enum InMemoryTable {
     /// A square matrix whose states are numbered from 0. Entry i is in `rows[i]` and `columns[i]`.
     #[allow(missing_docs, reason = "the variant explains them")]
     Matrix { count: usize, rows: Vec<u32>, columns: Vec<u32>, values: Values },
@@ -47,11 +47,11 @@ impl Values {
 impl Host {
     /// With `held` in place of the file `name`.
     #[doc(hidden)]
-    pub fn holding(self, name: impl AsRef<Path>, held: Held) -> Self {
+    pub fn holding(self, name: impl AsRef<Path>, held: InMemoryTable) -> Self {
         self.with(|parts| _ = parts.files.held.insert(key(name.as_ref()), Arc::new(held)))
     }
 
-    pub(crate) fn held(&self, path: &Path) -> Option<&Held> {
+    pub(crate) fn held(&self, path: &Path) -> Option<&InMemoryTable> {
         self.0.files.held.get(&key(path)).map(Arc::as_ref)
     }
 }

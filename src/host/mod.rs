@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 pub(crate) use self::disk::Output;
 use self::files::Files;
 pub(crate) use self::files::STANDARD;
-pub use self::held::{Held, Values};
+pub use self::held::{InMemoryTable, Values};
 use crate::error::{Error, Result};
 use crate::message::Warning;
 

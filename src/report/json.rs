@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::bounds;
-use crate::format::Format;
+use crate::format::{Format, Records};
 use crate::maze::{Inlets, Rule, Stay};
 use crate::message::Warning;
 use crate::number::{Number, Quantity};
@@ -50,7 +50,7 @@ macro_rules! read_as_they_parse {
 }
 
 written_as_they_print!(Format, Inlets, Rule, Warning);
-read_as_they_parse!(Format, Inlets, Number, Rule);
+read_as_they_parse!(Format, Inlets, Number, Records, Rule);
 
 /// A setting that may be repeated is a list, or one text alone.
 pub(super) fn one_or_several<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {

@@ -3,7 +3,7 @@
 //! Wrong advice turns a refusal into a wrong number, so a setting is offered only to weights that
 //! look like what it means.
 
-use super::rows::Rows;
+use super::sums::Sums;
 use super::{Amounts, Options};
 use crate::message::Warning;
 use crate::number::Number;
@@ -11,18 +11,11 @@ use crate::number::Number;
 /// How far rounding may be taken to have moved a sum.
 pub(super) const NEAR: f64 = 0.02;
 
-pub(super) struct Advice<'a> {
-    pub(super) rows: &'a Rows,
-    pub(super) options: Options,
-    /// Each row's sum, as a share of what it should be.
-    pub(super) sums: Vec<f64>,
-}
-
-impl Advice<'_> {
+impl Sums<'_> {
     /// For a row whose sum is wrong.
     pub(super) fn remedy(&self, is_close: bool, has_repeat: bool) -> &'static str {
         let Options { transpose, substochastic, amounts, .. } = self.options;
-        let none_over = self.sums.iter().all(|&sum| sum <= 1.0 + 1e-9);
+        let none_over = (0..self.rows.count()).all(|row| self.share(row) <= 1.0 + 1e-9);
         let may_be_rates = self.entries().all(|(from, to, _)| from != to) && self.fitting() < 0.5;
         let are_counts = self.entries().all(|(.., weight)| weight.to_f64().fract() == 0.0);
         match amounts {
@@ -85,7 +78,7 @@ impl Advice<'_> {
 
     /// The share of those rows whose sum is right.
     fn fitting(&self) -> f64 {
-        let fitting = self.moving().filter(|&row| is_near(self.sums[row], 1.0)).count();
+        let fitting = self.moving().filter(|&row| is_near(self.share(row), 1.0)).count();
         fitting as f64 / self.moving().count().max(1) as f64
     }
 
@@ -99,12 +92,12 @@ impl Advice<'_> {
     /// Where all entries are 1, that only says that no state has two ways in.
     fn columns_are_stochastic(&self) -> bool {
         let mut sums = vec![0.0; self.rows.count()];
-        for (column, weight) in (0..self.rows.count()).flat_map(|row| self.rows.row(row)) {
+        for (_, column, weight) in self.rows.entries() {
             sums[column] += weight.to_f64();
         }
-        let all_near = |whole, sums: &[f64]| sums.iter().all(|&s| s == 0.0 || is_near(s, whole));
-        [1.0, 100.0].into_iter().any(|whole| all_near(whole, &sums))
-            && !all_near(1.0, &self.sums)
+        let fits = |sum: f64, whole| sum == 0.0 || is_near(sum, whole);
+        [1.0, 100.0].into_iter().any(|whole| sums.iter().all(|&sum| fits(sum, whole)))
+            && !(0..self.rows.count()).all(|row| fits(self.share(row), 1.0))
             && self.entries().any(|(.., weight)| weight.to_f64() != 1.0)
     }
 }

@@ -1,6 +1,5 @@
 //! From unchecked weights to a chain, for the builder and the file readers alike.
 
-use super::rates::Rates;
 use super::sums::Sums;
 use super::{Entries, Fault, Options, Rows, check_size, exit, undirected};
 use crate::chain::{Chain, Names, Repeats};
@@ -20,9 +19,7 @@ impl Options {
         if self.transpose {
             entries.transpose();
         }
-        let mut rows = Rows::from_entries(entries, count);
-        rows.sort();
-        self.finish(rows, names, warnings)
+        self.finish(Rows::from_entries(entries, count), names, warnings)
     }
 
     /// The chain with these rows, which are sorted, and transposed if they need to be.
@@ -46,11 +43,8 @@ impl Options {
         }
         let sums = Sums::new(&rows, &names, self);
         let has_rates = self.rates || (!self.normalize && sums.are_of_a_generator());
-        let shortfalls = if has_rates {
-            Rates { rows: &rows, names: &names, options: self }.check(warnings)?
-        } else {
-            sums.check(warnings)?
-        };
+        let shortfalls =
+            if has_rates { sums.check_rates(warnings)? } else { sums.check(warnings)? };
         let (rows, repeats) = match sums.are_plain() {
             true => (rows, Repeats::new()),
             false => rows.merged(),

@@ -14,8 +14,8 @@ mod undirected;
 use std::collections::HashMap;
 
 pub(crate) use limits::{check_bulk, check_digits, check_size};
-pub(crate) use options::{Amounts, Fault, Options, Site};
-pub(crate) use rows::{Entries, Rows, zeros};
+pub(crate) use options::{Amounts, Fault, Options, Site, weight_setters};
+pub(crate) use rows::{Entries, Rows, exact_sum, zeros};
 
 use crate::chain::{Chain, Names, composed};
 use crate::error::{Error, Result};
@@ -73,36 +73,7 @@ impl ChainBuilder {
         Self { numbered: count, ..Self::default() }
     }
 
-    /// Whether to turn every transition round, as for a matrix whose columns sum to 1.
-    #[must_use]
-    pub fn transpose(mut self, transpose: bool) -> Self {
-        self.options.transpose = transpose;
-        self
-    }
-
-    /// Whether the weights are counts, to be divided by their row's sum whatever that is.
-    #[must_use]
-    pub fn normalize(mut self, normalize: bool) -> Self {
-        self.options.normalize = normalize;
-        self
-    }
-
-    /// Whether all that a row lacks of 1, however little, leads to a state named `exit`, which
-    /// becomes the chain's target.
-    #[must_use]
-    pub fn substochastic(mut self, substochastic: bool) -> Self {
-        self.options.substochastic = substochastic;
-        self
-    }
-
-    /// Whether the weights are rates, in continuous time. A matrix's diagonal may then be zero, or
-    /// minus the rest of its row; with `substochastic`, any more than that leads to the exit. A
-    /// matrix with such negative diagonals is taken for rates unasked.
-    #[must_use]
-    pub fn rates(mut self, rates: bool) -> Self {
-        self.options.rates = rates;
-        self
-    }
+    weight_setters!();
 
     /// The number of the state with this name, which is added if it is new.
     pub fn state(&mut self, name: &str) -> usize {
@@ -158,9 +129,7 @@ impl ChainBuilder {
             }
             matrix => {
                 if let Some(rows) = matrix {
-                    for from in 0..numbered {
-                        rows.row(from).for_each(|(to, w)| entries.push(from, to, w.clone()));
-                    }
+                    rows.entries().for_each(|(from, to, w)| entries.push(from, to, w.clone()));
                 }
                 options.assemble(entries, count, names, &mut warnings)
             }

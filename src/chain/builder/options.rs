@@ -26,6 +26,44 @@ impl Options {
     }
 }
 
+/// The public setters of a type with a field `options`, which the builder and the reader share.
+macro_rules! weight_setters {
+    () => {
+        /// Whether to turn every transition round, as for a matrix whose columns sum to 1.
+        #[must_use]
+        pub fn transpose(mut self, transpose: bool) -> Self {
+            self.options.transpose = transpose;
+            self
+        }
+
+        /// Whether the weights are counts, to be divided by their row's sum whatever that is.
+        #[must_use]
+        pub fn normalize(mut self, normalize: bool) -> Self {
+            self.options.normalize = normalize;
+            self
+        }
+
+        /// Whether all that a row lacks of 1, however little, leads to a state named `exit`, which
+        /// becomes the chain's target.
+        #[must_use]
+        pub fn substochastic(mut self, substochastic: bool) -> Self {
+            self.options.substochastic = substochastic;
+            self
+        }
+
+        /// Whether the weights are rates, in continuous time. A matrix's diagonal may then be
+        /// zero, or minus the rest of its row; with `substochastic`, any more than that leads to
+        /// the exit. A matrix with such negative diagonals is taken for rates unasked, and so is a
+        /// model checker's file that calls itself a CTMC.
+        #[must_use]
+        pub fn rates(mut self, rates: bool) -> Self {
+            self.options.rates = rates;
+            self
+        }
+    };
+}
+pub(crate) use weight_setters;
+
 /// What a file says that its numbers are. It decides the advice, should they be no probabilities.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Amounts {

@@ -4,36 +4,28 @@
 
 use super::advice::{NEAR, is_near};
 use super::exit::SUSPICIOUS;
-use super::rows::Rows;
-use super::sums::{SINGLE, negative_entry, rounding};
+use super::rows::exact_sum;
+use super::sums::{SINGLE, Sums, rounding, shown};
 use super::{Amounts, Fault, Options, Site, check_bulk};
-use crate::chain::{Names, Shortfalls};
+use crate::chain::Shortfalls;
 use crate::error::Error;
-use crate::message::{Warning, and_more, quoted};
-use crate::number::{Fraction, Number, Quantity, Wide};
+use crate::message::{Warning, and_more};
+use crate::number::{Fraction, Number, Wide};
 
 /// Only what fifteen digits cannot hold goes unsaid: beside a repair, a whole failure rate is tiny.
 const DOUBLE: f64 = 2e-14;
 
-/// Without `options.rates` they are only guessed to be rates, and each row has to bear that out.
-pub(super) struct Rates<'a> {
-    pub(super) rows: &'a Rows,
-    pub(super) names: &'a Names,
-    pub(super) options: Options,
-}
-
-impl Rates<'_> {
+impl Sums<'_> {
     /// What diagonals have beyond the rest of their rows: with `substochastic` all of it, and
     /// otherwise what is put down to rounding.
-    pub(super) fn check(&self, warnings: &mut Vec<Warning>) -> Result<Shortfalls, Fault> {
+    ///
+    /// Without `options.rates` they are only guessed to be rates, and each row has to bear that out.
+    pub(super) fn check_rates(&self, warnings: &mut Vec<Warning>) -> Result<Shortfalls, Fault> {
         let Options { rates, substochastic, is_matrix, may_ask, .. } = self.options;
         let mut rounded = Vec::new();
         for row in 0..self.rows.count() {
-            if let Some(fault) = negative_entry(self.rows, self.names, row, |to| to != row) {
-                let error = fault.error.advise("a rate is at least 0, so correct it");
-                return Err(Fault { error, ..fault });
-            }
-            let (diagonal, rest) = self.sums(row);
+            self.check_signs(row, |to| to != row, "a rate is at least 0, so correct it")?;
+            let (diagonal, rest) = self.diagonal_and_rest(row);
             let is_loop = !is_matrix && !self.diagonals(row).any(Number::is_negative);
             if rates && (is_loop || self.diagonals(row).next().is_none()) {
                 continue;
@@ -63,9 +55,9 @@ impl Rates<'_> {
             let (fault, more) = (self.imbalance(row), and_more(rounded.len()));
             Warning::new(format!("{fault}, which rounding explains; only the others count{more}"))
         }));
-        warnings.extend(self.doubt());
+        warnings.extend(self.doubt_of_rates());
         if substochastic {
-            return Ok(self.ways_out(warnings)?);
+            return Ok(self.excesses(warnings)?);
         }
         rounded.retain(|_| may_ask && is_matrix);
         Ok(rounded.into_iter().filter_map(|row| self.excess(row)).collect())
@@ -75,20 +67,18 @@ impl Rates<'_> {
         self.rows.row(row).filter(move |&(to, _)| to == row).map(|(_, weight)| weight)
     }
 
-    /// Of a row's diagonal, and of the rest.
-    fn sums(&self, row: usize) -> (Wide, Wide) {
+    fn diagonal_and_rest(&self, row: usize) -> (Wide, Wide) {
         let others = self.rows.row(row).filter(|&(to, _)| to != row);
         (self.diagonals(row).map(Number::to_wide).sum(), others.map(|(_, w)| w.to_wide()).sum())
     }
 
     fn excess(&self, row: usize) -> Option<(usize, Number)> {
         self.diagonals(row).find(|weight| weight.is_negative())?;
-        let weights = self.rows.weights(row).iter();
-        let excess = weights.fold(Fraction::ZERO, |rest, weight| rest - weight.to_fraction());
+        let excess = -exact_sum(self.rows.weights(row));
         (excess > Fraction::ZERO).then(|| (row, Number::from_fraction(excess)))
     }
 
-    fn ways_out(&self, warnings: &mut Vec<Warning>) -> Result<Shortfalls, Error> {
+    fn excesses(&self, warnings: &mut Vec<Warning>) -> Result<Shortfalls, Error> {
         let rows = 0..self.rows.count();
         check_bulk(rows.clone().flat_map(|row| self.rows.weights(row)))?;
         let excesses: Shortfalls = rows.filter_map(|row| self.excess(row)).collect();
@@ -96,10 +86,11 @@ impl Rates<'_> {
             let idle = "no diagonal exceeds the rest of its row, so with {substochastic} nothing leads to the exit";
             warnings.push(Warning::new(idle));
         }
-        let mut tiny =
-            excesses.iter().filter(|(row, by)| by.to_wide() < self.sums(*row).1 * SUSPICIOUS);
+        let mut tiny = excesses
+            .iter()
+            .filter(|(row, by)| by.to_wide() < self.diagonal_and_rest(*row).1 * SUSPICIOUS);
         if let Some((row, by)) = tiny.next() {
-            let (name, more) = (quoted(&self.names.of(*row)), and_more(1 + tiny.count()));
+            let (name, more) = (self.name(*row), and_more(1 + tiny.count()));
             warnings.push(Warning::new(format!(
                 "the diagonal of {name}{more} exceeds the rest by only {}; that counts as a way to \
                  the exit, even if it is a rounding error",
@@ -110,9 +101,9 @@ impl Rates<'_> {
     }
 
     fn imbalance(&self, row: usize) -> String {
-        let shown = |sum: Wide| format!("{:.12}", Quantity::rounded(sum, f64::EPSILON));
-        let (name, (diagonal, rest)) = (quoted(&self.names.of(row)), self.sums(row));
-        let line = if self.options.transpose { "column" } else { "row" };
+        let (diagonal, rest) = self.diagonal_and_rest(row);
+        let name = self.name(row);
+        let line = self.row_or_column();
         format!(
             "the diagonal entry from {name} to {name} is {}, but the other rates in its {line} sum \
              to {}",
@@ -122,9 +113,11 @@ impl Rates<'_> {
     }
 
     fn wrong_diagonal(&self, row: usize) -> Fault {
-        let (diagonal, rest) = self.sums(row);
+        let (diagonal, rest) = self.diagonal_and_rest(row);
         let none_short = || {
-            (0..self.rows.count()).map(|row| self.sums(row)).all(|(own, rest)| -own >= rest * 0.98)
+            (0..self.rows.count())
+                .map(|row| self.diagonal_and_rest(row))
+                .all(|(own, rest)| -own >= rest * 0.98)
         };
         let advice = match () {
             () if self.are_probabilities() => {
@@ -147,7 +140,7 @@ impl Rates<'_> {
 
     fn columns_balance(&self) -> bool {
         let mut sums = vec![(Wide::ZERO, Wide::ZERO); self.rows.count()];
-        for (to, weight) in (0..self.rows.count()).flat_map(|row| self.rows.row(row)) {
+        for (_, to, weight) in self.rows.entries() {
             sums[to] = (sums[to].0 + weight.to_wide(), sums[to].1 + weight.to_wide().abs());
         }
         sums.into_iter().all(|(sum, size)| sum.abs() <= size * 1e-3)
@@ -155,14 +148,13 @@ impl Rates<'_> {
 
     /// Whether all rows sum to 1 or to 100, and not just because each holds one rate.
     fn are_probabilities(&self) -> bool {
-        let used = || (0..self.rows.count()).filter(|&row| self.rows.row(row).next().is_some());
         let sum = |row| self.rows.row(row).map(|(_, weight)| weight.to_f64()).sum::<f64>();
-        [1.0, 100.0].into_iter().any(|whole| used().all(|row| is_near(sum(row), whole)))
-            && used().any(|row| self.rows.row(row).count() > 1)
+        [1.0, 100.0].into_iter().any(|whole| self.rows.used().all(|row| is_near(sum(row), whole)))
+            && self.rows.used().any(|row| self.rows.row(row).count() > 1)
     }
 
     /// What else the entries may be, though they are read as asked.
-    fn doubt(&self) -> Option<Warning> {
+    fn doubt_of_rates(&self) -> Option<Warning> {
         let stays = || (0..self.rows.count()).any(|row| self.diagonals(row).next().is_some());
         (self.options.amounts == Amounts::Unsaid && self.are_probabilities() && stays()).then(|| {
             Warning::new(

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::chain::{Repeats, Sparse};
-use crate::number::Number;
+use crate::number::{Fraction, Number};
 
 /// Weights in any order: entry i leads from `sources[i]` to `targets[i]`.
 #[derive(Clone, Debug, Default)]
@@ -60,9 +60,13 @@ pub(crate) fn zeros(count: usize) -> Vec<Number> {
     (0..count).into_par_iter().with_min_len(1 << 14).map(|_| Number::ZERO).collect()
 }
 
+pub(crate) fn exact_sum(weights: &[Number]) -> Fraction {
+    weights.iter().fold(Fraction::ZERO, |sum, weight| sum + weight.to_fraction())
+}
+
 impl Rows {
     /// The rows of `count` states, each in the order of its entries.
-    pub(super) fn from_entries(entries: Entries, count: usize) -> Self {
+    fn gathered(entries: Entries, count: usize) -> Self {
         let Entries { sources, targets, weights } = entries;
         let mut offsets = vec![0; count + 1];
         sources.iter().for_each(|&row| offsets[row as usize + 1] += 1);
@@ -137,25 +141,28 @@ impl Rows {
         })
     }
 
-    /// Sorts each row by column. Entries of one column keep their order.
-    pub(super) fn sort(&mut self) {
-        let height = self.count().div_ceil(256);
-        self.blocks(height).for_each(|Block { mut cursors, columns, weights, .. }| {
-            cursors.push(columns.len());
-            let mut pairs = Vec::new();
-            for span in cursors.windows(2).map(|ends| ends[0]..ends[1]) {
-                let (columns, weights) = (&mut columns[span.clone()], &mut weights[span]);
-                if columns.is_sorted() {
-                    continue;
+    /// The rows of `count` states, sorted by column. Entries of one column keep their order.
+    pub(super) fn from_entries(entries: Entries, count: usize) -> Self {
+        let mut rows = Self::gathered(entries, count);
+        rows.blocks(count.div_ceil(256)).for_each(
+            |Block { mut cursors, columns, weights, .. }| {
+                cursors.push(columns.len());
+                let mut pairs = Vec::new();
+                for span in cursors.windows(2).map(|ends| ends[0]..ends[1]) {
+                    let (columns, weights) = (&mut columns[span.clone()], &mut weights[span]);
+                    if columns.is_sorted() {
+                        continue;
+                    }
+                    let taken = weights.iter_mut().map(mem::take);
+                    pairs.extend(columns.iter().copied().zip(taken));
+                    pairs.sort_by_key(|&(column, _)| column);
+                    for (place, pair) in pairs.drain(..).enumerate() {
+                        (columns[place], weights[place]) = pair;
+                    }
                 }
-                let taken = weights.iter_mut().map(mem::take);
-                pairs.extend(columns.iter().copied().zip(taken));
-                pairs.sort_by_key(|&(column, _)| column);
-                for (place, pair) in pairs.drain(..).enumerate() {
-                    (columns[place], weights[place]) = pair;
-                }
-            }
-        });
+            },
+        );
+        rows
     }
 
     /// The first column that a sorted row has twice.
@@ -203,6 +210,16 @@ impl Rows {
     pub(super) fn row(&self, row: usize) -> impl Iterator<Item = (usize, &Number)> {
         let columns = self.columns[self.offsets[row]..].iter().map(|&column| column as usize);
         columns.zip(self.weights(row)).filter(|(_, weight)| !weight.is_zero())
+    }
+
+    /// Every entry's row, column and weight, without the zeros.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (usize, usize, &Number)> {
+        (0..self.count()).flat_map(|from| self.row(from).map(move |(to, w)| (from, to, w)))
+    }
+
+    /// The rows that are not all zero.
+    pub(super) fn used(&self) -> impl Iterator<Item = usize> {
+        (0..self.count()).filter(|&row| self.row(row).next().is_some())
     }
 
     /// The rows as they stand, which must be positive and without repeats.

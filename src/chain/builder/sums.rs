@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::advice::{Advice, NEAR, is_near};
+use super::advice::{NEAR, is_near};
 use super::exit::{EXIT, SUSPICIOUS};
-use super::rows::Rows;
+use super::rows::{Rows, exact_sum};
 use super::{Fault, Options, Site, check_bulk};
 use crate::chain::{Names, Shortfalls};
 use crate::error::Error;
@@ -33,34 +33,46 @@ struct RowSum {
     leaks: bool,
 }
 
-/// The rows with their sums.
+/// The rows with their sums. They are checked here as probabilities, and in `rates` as rates.
 pub(super) struct Sums<'a> {
-    rows: &'a Rows,
+    pub(super) rows: &'a Rows,
     names: &'a Names,
-    options: Options,
+    pub(super) options: Options,
+    /// What the rows are meant to sum to: 100 if most of them do, and otherwise 1.
+    whole: f64,
     sums: Vec<RowSum>,
+}
+
+impl RowSum {
+    fn of(rows: &Rows, row: usize) -> Self {
+        let mut found = Self { has_repeat: rows.repeat(row).is_some(), ..Self::default() };
+        for weight in rows.weights(row) {
+            if weight.is_zero() {
+                found.has_zero = true;
+            } else if weight.is_negative() {
+                found.has_negative = true;
+            } else {
+                found.sum += weight.to_f64().max(f64::MIN_POSITIVE);
+            }
+        }
+        let stays = found.sum > 0.0 && rows.row(row).all(|(to, _)| to == row);
+        found.leaks = stays && (found.sum != 1.0 || Number::shortfall(rows.weights(row)).is_some());
+        found
+    }
 }
 
 impl<'a> Sums<'a> {
     pub(super) fn new(rows: &'a Rows, names: &'a Names, options: Options) -> Self {
-        let of_row = |row: usize| {
-            let mut found = RowSum { has_repeat: rows.repeat(row).is_some(), ..RowSum::default() };
-            for weight in rows.weights(row) {
-                if weight.is_zero() {
-                    found.has_zero = true;
-                } else if weight.is_negative() {
-                    found.has_negative = true;
-                } else {
-                    found.sum += weight.to_f64().max(f64::MIN_POSITIVE);
-                }
-            }
-            let stays = found.sum > 0.0 && rows.row(row).all(|(to, _)| to == row);
-            found.leaks =
-                stays && (found.sum != 1.0 || Number::shortfall(rows.weights(row)).is_some());
-            found
-        };
-        let sums = (0..rows.count()).into_par_iter().map(of_row).collect();
-        Self { rows, names, options, sums }
+        let sums: Vec<_> =
+            (0..rows.count()).into_par_iter().map(|row| RowSum::of(rows, row)).collect();
+        let positive = sums.iter().filter(|row| row.sum > 0.0);
+        let lead: isize = positive.map(|row| if is_near(row.sum, 100.0) { 1 } else { -1 }).sum();
+        Self { rows, names, options, whole: if lead > 0 { 100.0 } else { 1.0 }, sums }
+    }
+
+    /// A row's sum, as a share of what it should be.
+    pub(super) fn share(&self, row: usize) -> f64 {
+        self.sums[row].sum / self.whole
     }
 
     /// Whether all weights are positive, and none is repeated.
@@ -70,13 +82,13 @@ impl<'a> Sums<'a> {
 
     /// Whether no diagonal is positive, and at least half of the rows have a negative one.
     pub(super) fn are_of_a_generator(&self) -> bool {
-        let used = || (0..self.sums.len()).filter(|&row| self.rows.row(row).next().is_some());
         let has_diagonal = |row: usize, is_negative| {
             self.rows.row(row).any(|(to, weight)| to == row && weight.is_negative() == is_negative)
         };
         self.sums.iter().any(|row| row.has_negative)
-            && !used().any(|row| has_diagonal(row, false))
-            && 2 * used().filter(|&row| has_diagonal(row, true)).count() >= used().count()
+            && !self.rows.used().any(|row| has_diagonal(row, false))
+            && 2 * self.rows.used().filter(|&row| has_diagonal(row, true)).count()
+                >= self.rows.used().count()
     }
 
     /// What rows lack: with `substochastic` all of it, and otherwise what is put down to rounding.
@@ -88,11 +100,15 @@ impl<'a> Sums<'a> {
         if let Some(row) =
             negative.find(|&row| !(normalize && is_generator && self.is_of_rates(row)))
         {
-            return Err(self.negative(row));
+            let remedy = match self.is_of_rates(row) {
+                true => "the row sums to 0, so if the entries are rates, use {rates}",
+                false => "a probability is at least 0, so correct it",
+            };
+            self.check_signs(row, |_| true, remedy)?;
         }
-        let whole = self.whole();
+        let whole = self.whole;
         if normalize {
-            warnings.extend(self.advice(whole).doubt(is_generator));
+            warnings.extend(self.doubt(is_generator));
             return Ok(Vec::new());
         }
         let (mut rounded, mut closed) = (Vec::new(), Vec::new());
@@ -104,7 +120,7 @@ impl<'a> Sums<'a> {
             if excess.abs() > SILENT {
                 let explained = (rounding(self.rows.weights(row)) / whole).clamp(SINGLE, NEAR);
                 if excess.abs() > explained + 1e-12 {
-                    return Err(self.wrong_sum(row, whole));
+                    return Err(self.wrong_sum(row));
                 }
                 rounded.extend((!substochastic || excess > 0.0).then_some(row));
             }
@@ -133,28 +149,28 @@ impl<'a> Sums<'a> {
             );
         }
         if substochastic {
-            return Ok(self.ways_out(whole, warnings)?);
+            return Ok(self.ways_out(warnings)?);
         }
         let short: BTreeSet<_> = rounded.into_iter().chain(closed).collect();
-        Ok(short.into_iter().filter_map(|row| self.shortfall(row, whole)).collect())
+        Ok(short.into_iter().filter_map(|row| self.shortfall(row)).collect())
     }
 
-    fn shortfall(&self, row: usize, whole: f64) -> Option<(usize, Number)> {
+    fn shortfall(&self, row: usize) -> Option<(usize, Number)> {
         let weights = self.rows.weights(row);
-        if whole == 1.0 {
+        if self.whole == 1.0 {
             return Some((row, Number::shortfall(weights)?));
         }
-        let missing = weights.iter().fold(Fraction::from(100), |rest, w| rest - w.to_fraction());
+        let missing = Fraction::from(100) - exact_sum(weights);
         (missing > Fraction::ZERO).then(|| (row, Number::from_fraction(missing)))
     }
 
     /// All that the rows lack, however little.
-    fn ways_out(&self, whole: f64, warnings: &mut Vec<Warning>) -> Result<Shortfalls, Error> {
+    fn ways_out(&self, warnings: &mut Vec<Warning>) -> Result<Shortfalls, Error> {
         let count = self.rows.count();
         check_bulk((0..count).flat_map(|row| self.rows.weights(row)))?;
         let exit = self.names.find(EXIT, count);
         let rows = (0..count).into_par_iter().filter(|&row| Some(row) != exit);
-        let shortfalls: Shortfalls = rows.filter_map(|row| self.shortfall(row, whole)).collect();
+        let shortfalls: Shortfalls = rows.filter_map(|row| self.shortfall(row)).collect();
         if shortfalls.is_empty() {
             let idle = "no row sums to less than 1, so {substochastic} adds nothing";
             warnings.push(Warning::new(idle));
@@ -163,8 +179,9 @@ impl<'a> Sums<'a> {
         if let Some((row, missing)) = tiny.next() {
             let (name, more) = (self.name(*row), and_more(1 + tiny.count()));
             warnings.push(Warning::new(format!(
-                "row {name}{more} falls short of {whole} by only {}; that counts as a way to the \
+                "row {name}{more} falls short of {} by only {}; that counts as a way to the \
                  exit, even if it is a rounding error",
+                self.whole,
                 missing.shown()
             )));
         }
@@ -178,13 +195,6 @@ impl<'a> Sums<'a> {
         Ok(shortfalls)
     }
 
-    /// What the rows are meant to sum to: 100 if most of them do, and otherwise 1.
-    fn whole(&self) -> f64 {
-        let sums = self.sums.iter().map(|row| row.sum).filter(|&sum| sum > 0.0);
-        let lead: isize = sums.map(|sum| if is_near(sum, 100.0) { 1 } else { -1 }).sum();
-        if lead > 0 { 100.0 } else { 1.0 }
-    }
-
     /// Whether only a row's diagonal is negative, and balances the rest.
     fn is_of_rates(&self, row: usize) -> bool {
         let mut negative = self.rows.row(row).filter(|(_, weight)| weight.is_negative());
@@ -194,22 +204,10 @@ impl<'a> Sums<'a> {
         negative.next().is_some_and(balances) && negative.next().is_none()
     }
 
-    fn negative(&self, row: usize) -> Fault {
-        let remedy = match self.is_of_rates(row) {
-            true => "the row sums to 0, so if the entries are rates, use {rates}",
-            false => "a probability is at least 0, so correct it",
-        };
-        let fault = negative_entry(self.rows, self.names, row, |_| true);
-        let fault = fault.expect("the pass found one");
-        Fault { error: fault.error.advise(remedy), ..fault }
-    }
-
-    fn wrong_sum(&self, row: usize, whole: f64) -> Fault {
-        let line = if self.options.transpose { "column" } else { "row" };
+    fn wrong_sum(&self, row: usize) -> Fault {
         let (name, sum, repeat) = (self.name(row), self.sum(row), self.rows.repeat(row));
-        let fault = format!("{line} {name} sums to {sum}, not {whole}");
-        let advice =
-            self.advice(whole).remedy(is_near(self.sums[row].sum, whole), repeat.is_some());
+        let fault = format!("{} {name} sums to {sum}, not {}", self.row_or_column(), self.whole);
+        let advice = self.remedy(is_near(self.share(row), 1.0), repeat.is_some());
         let (fault, site) = match repeat {
             Some(to) => (
                 format!("with the duplicate transition from {name} to {}, {fault}", self.name(to)),
@@ -220,36 +218,40 @@ impl<'a> Sums<'a> {
         Fault { error: Error::invalid(fault).advise(advice), site }
     }
 
-    fn advice(&self, whole: f64) -> Advice<'a> {
-        let sums = self.sums.iter().map(|row| row.sum / whole).collect();
-        Advice { rows: self.rows, options: self.options, sums }
-    }
-
-    fn name(&self, state: usize) -> String {
+    pub(super) fn name(&self, state: usize) -> String {
         quoted(&self.names.of(state))
     }
 
+    /// What the file has for a row.
+    pub(super) fn row_or_column(&self) -> &'static str {
+        if self.options.transpose { "column" } else { "row" }
+    }
+
     fn sum(&self, row: usize) -> String {
-        let sum: Wide = self.rows.row(row).map(|(_, weight)| weight.to_wide()).sum();
-        format!("{:.12}", Quantity::rounded(sum, f64::EPSILON))
+        shown(self.rows.row(row).map(|(_, weight)| weight.to_wide()).sum())
+    }
+
+    /// Refuses a row's first negative entry among the columns that pass the test.
+    pub(super) fn check_signs(
+        &self,
+        row: usize,
+        test: impl Fn(usize) -> bool,
+        remedy: &'static str,
+    ) -> Result<(), Fault> {
+        let (columns, weights) = (self.rows.columns(row), self.rows.weights(row));
+        let is_wrong = |&at: &usize| weights[at].is_negative() && test(columns[at] as usize);
+        let Some(at) = (0..columns.len()).find(is_wrong) else { return Ok(()) };
+        let to = columns[at] as usize;
+        let (from, into, weight) = (self.name(row), self.name(to), weights[at].shown());
+        let error =
+            Error::invalid(format!("the entry from {from} to {into} is negative, {weight}"));
+        let earlier = at - columns.partition_point(|&column| column < columns[at]);
+        Err(Fault { error: error.advise(remedy), site: Site::Entry(row, to, earlier) })
     }
 }
 
-/// A row's first negative entry among the columns that pass the test.
-pub(super) fn negative_entry(
-    rows: &Rows,
-    names: &Names,
-    row: usize,
-    test: impl Fn(usize) -> bool,
-) -> Option<Fault> {
-    let (columns, weights) = (rows.columns(row), rows.weights(row));
-    let at =
-        (0..columns.len()).find(|&at| weights[at].is_negative() && test(columns[at] as usize))?;
-    let to = columns[at] as usize;
-    let (from, into, weight) = (quoted(&names.of(row)), quoted(&names.of(to)), weights[at].shown());
-    let error = Error::invalid(format!("the entry from {from} to {into} is negative, {weight}"));
-    let earlier = at - columns.partition_point(|&column| column < columns[at]);
-    Some(Fault { error, site: Site::Entry(row, to, earlier) })
+pub(super) fn shown(sum: Wide) -> String {
+    format!("{:.12}", Quantity::rounded(sum, f64::EPSILON))
 }
 
 /// The most that rounding the printed digits can have moved a row's sum.

@@ -1,6 +1,6 @@
 //! Edges that run both ways.
 
-use super::rows::{Entries, Rows};
+use super::rows::{Entries, Rows, exact_sum};
 use super::{Fault, Site};
 use crate::chain::Names;
 use crate::error::Error;
@@ -12,16 +12,12 @@ use crate::number::{Fraction, Number};
 /// Among weights, an edge and its reverse may be two doors, which add up. So only a table that
 /// lists every edge both ways is taken as it is. Rates do not add up: an edge has one.
 pub(super) fn rows(rows: Rows, names: &Names, are_rates: bool) -> Result<Rows, Fault> {
-    let edges = || {
-        let all = (0..rows.count()).flat_map(|from| rows.row(from).map(move |own| (from, own)));
-        all.map(|(from, (to, weight))| (from, to, weight))
-    };
     let is_symmetric = |from, to| total(&rows, from, to) == total(&rows, to, from);
-    if edges().all(|(from, to, _)| is_symmetric(from, to)) {
+    if rows.entries().all(|(from, to, _)| is_symmetric(from, to)) {
         return Ok(rows);
     }
     let mut entries = Entries::default();
-    for (from, to, weight) in edges() {
+    for (from, to, weight) in rows.entries() {
         entries.push(from, to, weight.clone());
         if from != to && (!are_rates || total(&rows, to, from).is_zero()) {
             entries.push(to, from, weight.clone());
@@ -36,9 +32,7 @@ pub(super) fn rows(rows: Rows, names: &Names, are_rates: bool) -> Result<Rows, F
             return Err(Fault { error, site: Site::Entry(from, to, 0) });
         }
     }
-    let mut mirrored = Rows::from_entries(entries, rows.count());
-    mirrored.sort();
-    Ok(mirrored)
+    Ok(Rows::from_entries(entries, rows.count()))
 }
 
 /// Of all entries from one state to another.
@@ -46,5 +40,5 @@ fn total(rows: &Rows, from: usize, to: usize) -> Fraction {
     let columns = rows.columns(from);
     let start = columns.partition_point(|&column| (column as usize) < to);
     let end = columns.partition_point(|&column| column as usize <= to);
-    rows.weights(from)[start..end].iter().fold(Fraction::ZERO, |sum, own| sum + own.to_fraction())
+    exact_sum(&rows.weights(from)[start..end])
 }

@@ -16,14 +16,10 @@ pub(in crate::format) fn write(
 ) -> io::Result<()> {
     // A walk starts in the first row, so the start changes places with state 0.
     let start = losses::start(chain, FORMAT, warnings);
-    let swapped = |state| {
-        if state == start {
-            0
-        } else if state == 0 {
-            start
-        } else {
-            state
-        }
+    let swapped = |state| match state {
+        0 => start,
+        _ if state == start => 0,
+        _ => state,
     };
     if start != 0 || !matches!(chain.names, Names::Numbered { first: 1 }) {
         let name = |state| quoted(&chain.name(state));

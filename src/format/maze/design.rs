@@ -139,8 +139,8 @@ fn role(mark: u8) -> &'static str {
 
 /// The file of a maze, in version 2 (TD6) or 3 (TD7).
 pub(super) fn write(maze: &Maze, version: u8) -> Result<Vec<u8>> {
-    let layout = Layout::new(maze)?;
-    let (tiles, huts) = (layout.tiles()?, layout.huts()?);
+    let tiling = Tiling::new(maze)?;
+    let (tiles, huts) = (tiling.tiles()?, tiling.huts()?);
     let all = || tiles.iter().map(|&(tile, _)| tile).chain(huts.iter().map(|&(tile, _)| tile));
     let range = |axis: fn(Tile) -> isize| {
         all()
@@ -181,13 +181,13 @@ fn cannot_hold(what: &str, remedy: &str) -> Error {
 }
 
 /// A maze cut into tiles, so that its entrance lies along the side of one.
-struct Layout<'a> {
+struct Tiling<'a> {
     maze: &'a Maze,
     /// The position of tile (0, 0), at or just before the first cell.
     corner: (isize, isize),
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Tiling<'a> {
     fn new(maze: &'a Maze) -> Result<Self> {
         const REMEDY: &str = "draw thin walls, with two S side by side in the outer wall and two E";
         let ([Gate::Doorway(entrance)], [Gate::Doorway(_)]) =

@@ -37,6 +37,12 @@ pub(in crate::format) struct Style {
     pub(in crate::format) cell_width: Option<usize>,
 }
 
+impl Style {
+    pub(in crate::format) fn is_given(self) -> bool {
+        self.wall.is_some() || self.cell_width.is_some()
+    }
+}
+
 /// The characters of one drawing that stand for others.
 #[derive(Debug, Default)]
 pub(super) struct Legend {

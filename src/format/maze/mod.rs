@@ -15,7 +15,6 @@ mod tiles;
 mod walls;
 
 use std::fmt;
-use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -67,7 +66,15 @@ pub(crate) fn maze_output(
 ) -> Result<(Output<'static>, Option<Warning>)> {
     /// From this many tiles, OpenRCT2 saves a maze as TD7.
     const MANY_TILES: usize = 2000;
-    let bytes = contents(maze, format).map_err(|error| error.in_file(path))?;
+    let bytes = match format {
+        Format::Drawing => Ok(maze.to_string().into_bytes()),
+        Format::Td6 => design::write(maze, 2),
+        Format::Td7 => design::write(maze, 3),
+        _ => Err(Error::invalid(format!(
+            "a maze is not written as {format}; use .td6, .td7 or .txt"
+        ))),
+    };
+    let bytes = bytes.map_err(|error| error.in_file(path))?;
     let tiles = maze.tile_count();
     let warning = (format == Format::Td6 && tiles >= MANY_TILES).then(|| {
         let (tiles, many) = (grouped(tiles), grouped(MANY_TILES));
@@ -76,26 +83,6 @@ pub(crate) fn maze_output(
         ))
     });
     Ok((file::output(path, move |out| out.write_all(&bytes)), warning))
-}
-
-/// As [`write_maze`], but to a stream.
-///
-/// # Errors
-/// As [`write_maze`].
-pub fn write_maze_to(mut out: impl Write, maze: &Maze, format: Format) -> Result<()> {
-    let written = out.write_all(&contents(maze, format)?).and_then(|()| out.flush());
-    written.map_err(|error| Error::io("write the maze", error))
-}
-
-fn contents(maze: &Maze, format: Format) -> Result<Vec<u8>> {
-    match format {
-        Format::Drawing => Ok(maze.to_string().into_bytes()),
-        Format::Td6 => design::write(maze, 2),
-        Format::Td7 => design::write(maze, 3),
-        _ => Err(Error::invalid(format!(
-            "a maze is not written as {format}; use .td6, .td7 or .txt"
-        ))),
-    }
 }
 
 /// Reads a drawing of either kind.

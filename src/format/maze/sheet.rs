@@ -48,14 +48,14 @@ pub(in crate::format) fn is_drawing(text: &str) -> bool {
 /// The lines of a drawing, without their common indentation or trailing spaces.
 #[derive(Clone)]
 pub(super) struct Sheet {
-    rows: Vec<Row>,
+    rows: Vec<DrawnLine>,
     /// The columns of the text to the left of the drawing, and from each character to the next.
     indent: usize,
     stride: usize,
 }
 
 #[derive(Clone)]
-struct Row {
+struct DrawnLine {
     line: usize,
     characters: Vec<u8>,
     /// Whether a tab follows something drawn.
@@ -85,7 +85,7 @@ impl Sheet {
         }
         legend.find_marks(&lines[first..=last]);
         legend.described().for_each(|glyph| account.took(glyph));
-        let rows = (first..=last).map(|index| Row::new(index + 1, lines[index], &legend));
+        let rows = (first..=last).map(|index| DrawnLine::new(index + 1, lines[index], &legend));
         let mut rows = rows.collect::<Result<Vec<_>>>()?;
 
         // Some mail programs put an empty line after each. With thin walls, that could also be a
@@ -112,8 +112,8 @@ impl Sheet {
     /// With each row replaced by some others, which keep the number of its line.
     pub(super) fn redrawn(self, mut redraw: impl FnMut(&[u8]) -> Vec<Vec<u8>>) -> Self {
         let mut rows = Vec::new();
-        for Row { line, characters, has_tab } in self.rows {
-            let row = |characters: Vec<u8>| Row {
+        for DrawnLine { line, characters, has_tab } in self.rows {
+            let row = |characters: Vec<u8>| DrawnLine {
                 line,
                 characters: characters.trim_ascii_end().to_vec(),
                 has_tab,
@@ -165,7 +165,7 @@ impl Sheet {
             if self.width() > 1 {
                 account.left_out("the blanks between its characters");
             }
-            let is_plain = |row: &Row| {
+            let is_plain = |row: &DrawnLine| {
                 row.characters.contains(&b'.')
                     || row.characters.windows(5).any(|run| run == b"# # #")
             };
@@ -195,7 +195,7 @@ impl Sheet {
     }
 }
 
-impl Row {
+impl DrawnLine {
     fn new(line: usize, text: &str, legend: &Legend) -> Result<Self> {
         let mut characters = Vec::with_capacity(text.len());
         for character in text.chars().filter(|&character| legend.plain(character) != Some(0)) {

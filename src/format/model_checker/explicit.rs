@@ -10,6 +10,7 @@ use crate::chain::builder::Options;
 use crate::chain::{Chain, Names, Reward};
 use crate::error::{Error, Result};
 use crate::format::probabilities::Decimals;
+use crate::format::values::{self, Part};
 use crate::format::{Account, file, words};
 use crate::host::Host;
 use crate::message::Warning;
@@ -18,16 +19,12 @@ use crate::number::Number;
 /// The extensions of files of rewards.
 const EXPLICIT: [&str; 3] = ["srew", "trew", "rew"];
 
-/// Reads a file of rewards in any format, and the name that it gives them.
-type RewardReader<'a> =
-    dyn Fn(&Path, &Chain, &mut Account) -> Result<(Reward, Option<String>)> + 'a;
-
 /// Reads a `.tra` or `.pexp` file in either dialect, with the companions of its `path`.
 pub(in crate::format) fn read(
     text: &str,
-    (host, path): (&Host, Option<&Path>),
+    host: &Host,
+    path: Option<&Path>,
     options: Options,
-    read_reward: &RewardReader,
     account: &mut Account,
 ) -> Result<Chain> {
     // Storm's files have a type, which may have been cut off, where PRISM's have counts.
@@ -47,10 +44,11 @@ pub(in crate::format) fn read(
         let mut halves = Vec::new();
         for (beside, place) in reward_files(host, path) {
             let mut own = Account::default();
-            let (reward, name) = match read_reward(&beside, &chain, &mut own) {
-                Ok((reward, name)) => (Ok(reward), name),
-                Err(error) => (Err(error), reward_name(host, &beside)),
-            };
+            let (reward, name) =
+                match values::reward(host, &beside, &Part::default(), &chain, &mut own) {
+                    Ok(read) => (Ok(read.values), read.heading),
+                    Err(error) => (Err(error), reward_name(host, &beside)),
+                };
             account.warnings.extend(own.warnings);
             halves.push(Half { name: name.unwrap_or(place.clone()), place, reward });
         }

@@ -10,13 +10,13 @@ use crate::message::{Warning, and_more, quoted};
 const MOST_NAMED: usize = 1000;
 const EXIT: &str = "exit";
 
-pub(super) struct Labels {
+pub(super) struct WrittenLabels {
     pub(super) names: Vec<String>,
     /// Each state with one of its labels, in order.
     pub(super) marks: Vec<(usize, usize)>,
 }
 
-impl Labels {
+impl WrittenLabels {
     /// `spell` turns a name into one that the format allows.
     pub(super) fn of(
         chain: &Chain,

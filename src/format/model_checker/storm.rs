@@ -21,25 +21,22 @@ pub(super) fn read(text: &str, mut options: Options, account: &mut Account) -> R
 
     let (mut listing, numbers) = (Listing::default(), Numbers::default());
     let (mut states, mut states_line, mut sources) = (0, first, 0);
-    for (number, line) in lines {
-        let mut parse = || {
-            let mut words = line.split_ascii_whitespace();
-            let mut state = || words.next().and_then(words::integer);
-            let (Some(from), Some(to), Some(weight), None) =
-                (state(), state(), words.next(), words.next())
-            else {
-                return Err(expected("'source target probability'", line));
-            };
-            if from.max(to) >= states {
-                (states, states_line) = (from.max(to).saturating_add(1), number);
-                check_size(states, 0)?;
-            }
-            sources = sources.max(from + 1);
-            listing.push(number, from, to, model::weight(weight, &numbers)?);
-            Ok(())
+    words::parse_lines(lines, |number, line| {
+        let mut words = line.split_ascii_whitespace();
+        let mut state = || words.next().and_then(words::integer);
+        let (Some(from), Some(to), Some(weight), None) =
+            (state(), state(), words.next(), words.next())
+        else {
+            return Err(expected("'source target probability'", line));
         };
-        parse().map_err(|error: Error| error.at_line(number))?;
-    }
+        if from.max(to) >= states {
+            (states, states_line) = (from.max(to).saturating_add(1), number);
+            check_size(states, 0)?;
+        }
+        sources = sources.max(from + 1);
+        listing.push(number, from, to, model::weight(weight, &numbers)?);
+        Ok(())
+    })?;
     check_claim(states, listing.len()).map_err(|error| error.at_line(states_line))?;
     if sources < states && !options.transpose {
         // Storm refuses such a file too. Read on, the lost states would pass for endings.
@@ -55,29 +52,26 @@ pub(super) fn read(text: &str, mut options: Options, account: &mut Account) -> R
 
 pub(super) fn labels(text: &str, states: usize) -> Result<Labels> {
     let (mut labels, mut is_declaring) = (Labels::default(), true);
-    for (number, line) in words::lines(text) {
+    words::parse_lines(words::lines(text), |_, line| {
         let mut words = line.split_ascii_whitespace();
-        let mut parse = || {
-            if is_declaring {
-                return words.try_for_each(|word| match word {
-                    DECLARATION => Ok(()),
-                    "#END" => {
-                        is_declaring = false;
-                        Ok(())
-                    }
-                    name => labels.declare(name).map(drop),
-                });
+        if is_declaring {
+            for word in words {
+                match word {
+                    DECLARATION => {}
+                    "#END" => is_declaring = false,
+                    name => _ = labels.declare(name)?,
+                }
             }
-            let state = words::state(words.next().unwrap_or(""), states)?;
-            words.try_for_each(|name| {
-                labels.find(name).map(|place| labels.mark(place, state)).ok_or_else(|| {
-                    let name = quoted(name);
-                    Error::invalid(format!("label {name} is not declared; add it above #END"))
-                })
-            })
-        };
-        parse().map_err(|error| error.at_line(number))?;
-    }
+            return Ok(());
+        }
+        let state = words::state(words.next().unwrap_or(""), states)?;
+        for name in words {
+            let undeclared =
+                || format!("label {} is not declared; add it above #END", quoted(name));
+            labels.mark(labels.find(name).ok_or_else(|| Error::invalid(undeclared()))?, state);
+        }
+        Ok(())
+    })?;
     if is_declaring {
         return Err(Error::invalid("the labels' names have no #END; the file is truncated"));
     }

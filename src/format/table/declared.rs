@@ -3,15 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::Deserialize;
-
 use crate::chain::composed;
 use crate::error::{Error, Result};
 use crate::message::{Message, quoted};
 
 /// What the lines of a log are. It is parsed from the name given with each variant.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, Hash)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Records {
     /// `steps`: the log has an even step, and a longer interval is a missed observation.
@@ -31,14 +28,6 @@ impl FromStr for Records {
                 Err(Error::usage(format!("{} is no kind of log; use steps or order", quoted(text))))
             }
         }
-    }
-}
-
-impl TryFrom<String> for Records {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
     }
 }
 
@@ -99,20 +88,18 @@ impl Declared {
         let mut roles = Vec::new();
         for (name, headings) in pairs("{columns}", self.columns.as_deref())? {
             let known = ROLES.iter().find(|(_, known)| name.eq_ignore_ascii_case(known));
-            let fault = match known {
-                Some((role, _)) if roles.iter().any(|(earlier, _)| earlier == role) => {
-                    format!(" names the role {role} twice; keep one")
-                }
-                Some(&(role, _)) => {
-                    roles.push((role, headings));
-                    continue;
-                }
-                None => {
-                    let names = ROLES.map(|(_, name)| name).join(", ");
-                    format!(" has no role {}; write ROLE=HEADING with {names}", quoted(&name))
-                }
+            let refuse = |fault| Err(Error::usage(Message::of("{columns}").and(fault)));
+            let Some(&(role, _)) = known else {
+                let names = ROLES.map(|(_, name)| name).join(", ");
+                return refuse(format!(
+                    " has no role {}; write ROLE=HEADING with {names}",
+                    quoted(&name)
+                ));
             };
-            return Err(Error::usage(Message::of("{columns}").and(fault)));
+            if roles.iter().any(|(earlier, _)| *earlier == role) {
+                return refuse(format!(" names the role {role} twice; keep one"));
+            }
+            roles.push((role, headings));
         }
         Ok(roles)
     }

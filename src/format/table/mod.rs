@@ -10,6 +10,7 @@
 //! A new layout is a case of one stage. Whatever the stages leave out is found at the end.
 
 mod declared;
+mod numbering;
 mod spelling;
 mod times;
 mod vocabulary;
@@ -21,10 +22,10 @@ mod observed;
 mod outline;
 mod roles;
 
-mod likeness;
+mod kind;
 mod write;
 
-pub(super) use cells::{Grid, in_text, in_workbook};
+pub(super) use cells::{Grid, Separator, in_text, in_workbook};
 pub(crate) use declared::Declared;
 pub use declared::Records;
 pub(crate) use numbers::values::Values;
@@ -61,73 +62,65 @@ pub(super) fn chain(
         Options { may_ask: layout != Format::Matrix && declared.columns.is_none(), ..options };
     let may_be_matrix = layout != Format::Edges && declared.columns.is_none();
     grid.has_counts = options.observed;
-    roles::filter::apply(&mut grid, declared, account)?;
+    grid.declared = declared.clone();
+    roles::filter::apply(&mut grid, account)?;
     let has_records = options.observed
         && layout != Format::Matrix
-        && !(may_be_matrix && likeness::is_matrix_of_counts(&grid)?);
+        && !(may_be_matrix && kind::is_matrix_of_counts(&grid)?);
     if !has_records {
         outline::deviations::remove(&mut grid, account);
     }
     let (chain, own) = match Labelled::find(&grid).filter(|_| may_be_matrix && !has_records) {
         Some(labelled) => matrix::chain(labelled.matrix(options)?, options)?,
-        None if has_records => {
-            of_records(Frame::as_declared(&grid, declared)?, layout, options, declared)?
-        }
+        None if has_records => of_records(Frame::of(&grid)?, layout, options)?,
         None => {
             grid.has_counts = false;
-            unlabelled(&grid, layout, options, declared)?
+            unlabelled(&grid, layout, options)?
         }
     };
     account.append(own);
     Ok(chain)
 }
 
-fn of_records(
-    frame: Frame,
-    layout: Format,
-    options: Options,
-    declared: &Declared,
-) -> Result<Reading> {
-    let roles = match Roles::declared(&frame, declared)? {
+fn of_records(frame: Frame, layout: Format, options: Options) -> Result<Reading> {
+    let roles = match Roles::declared(&frame)? {
         Some(roles) => roles,
         None if layout == Format::Edges => roles::edges::of(&frame, options)?,
         None => roles::observations::of(&frame, options)?,
     };
     if roles.get(Role::To).is_some() && roles.weight().is_some() {
-        let frame = observed::without_gaps(frame.without_notes(), &roles, declared)?;
+        let frame = observed::without_gaps(frame.without_notes(), &roles)?;
         return edges::chain(&frame, &roles, options);
     } else if options.transpose {
         return Err(Error::usage("{transpose} applies to counts, not to a log or to walks"));
     }
-    observed::chain(&frame, &roles, declared)
+    observed::chain(&frame, &roles)
 }
 
 /// A list of edges, or a matrix whose rows and columns go together by position.
-fn unlabelled(
-    grid: &Grid,
-    layout: Format,
-    options: Options,
-    declared: &Declared,
-) -> Result<Reading> {
-    let read = || {
-        let frame = Frame::as_declared(grid, declared)?;
-        match (Roles::declared(&frame, declared)?, layout) {
-            (Some(roles), _) => edges::chain(&frame, &roles, options),
-            (None, Format::Edges) => as_edges(&frame, options),
-            (None, Format::Table) if !options.observed => as_either(&frame, options),
-            (None, _) => as_matrix(&frame, options),
-        }
-    };
+fn unlabelled(grid: &Grid, layout: Format, options: Options) -> Result<Reading> {
     // A setting lets any numbers through, so what looks like something else is refused with it.
     let lets_through = options.takes_any_sum() || options.substochastic;
-    match likeness::of(grid).filter(|_| options.may_ask && !options.observed) {
+    match kind::of(grid).filter(|_| options.may_ask && !options.observed) {
         Some(other)
             if other.is_sure || (other.is_likely && lets_through && layout == Format::Table) =>
         {
             Err(other.error)
         }
-        Some(other) if layout == Format::Table => read().map_err(|_| other.error),
-        _ => read(),
+        Some(other) if layout == Format::Table => {
+            of_numbers(grid, layout, options).map_err(|_| other.error)
+        }
+        _ => of_numbers(grid, layout, options),
+    }
+}
+
+fn of_numbers(grid: &Grid, layout: Format, options: Options) -> Result<Reading> {
+    let frame = Frame::of(grid)?;
+    match (Roles::declared(&frame)?, layout) {
+        (Some(roles), _) => edges::chain(&frame, &roles, options),
+        (None, Format::Edges) => as_edges(&frame, options),
+        (None, Format::Table) if !options.observed => as_either(&frame, options),
+        (None, _) => as_matrix(&frame, options),
     }
 }
 
@@ -146,11 +139,12 @@ fn as_matrix(frame: &Frame, options: Options) -> Result<Reading> {
 fn as_either(frame: &Frame, options: Options) -> Result<Reading> {
     let columns = frame.past_index(3);
     let has_weights = columns.iter().any(|column| column.meaning.is_weight());
-    let is_headed = roles::edges::headed_ends(frame).is_some();
-    if columns.iter().filter(|column| column.is_text()).count() > 1 || (is_headed && has_weights) {
+    let headed = roles::edges::headed_ends(frame);
+    let texts = columns.iter().filter(|column| column.is_text()).count();
+    if texts > 1 || (headed.is_some() && has_weights) {
         return as_edges(frame, options);
     }
-    let ends = roles::edges::headed_ends(frame).or_else(|| roles::edges::placed_ends(frame));
+    let ends = headed.or_else(|| roles::edges::placed_ends(frame));
     let (ends, count) = match (ends, Matrix::by_position(frame)) {
         (Some(ends), Ok(matrix)) => (ends, matrix.count),
         (Some(_), Err(_)) => return as_edges(frame, options),
@@ -160,7 +154,7 @@ fn as_either(frame: &Frame, options: Options) -> Result<Reading> {
         (None, _) => return as_matrix(frame, options),
     };
     // Edges that would repeat a pair are the less likely reading.
-    let has_repeats = !frame.is_unique(&ends.columns().collect::<Vec<_>>());
+    let has_repeats = ends.are_repeated(frame);
     match (as_matrix(frame, options), as_edges(frame, options)) {
         (Ok(reading), Ok(_)) if has_repeats => Ok(reading),
         (Ok(_), Ok(_)) => {

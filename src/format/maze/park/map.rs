@@ -47,7 +47,7 @@ pub(super) fn first_on(elements: &[Element], (x, y): Tile, height: u32) -> Optio
 }
 
 /// Where a format keeps each field of an element: its offset, and for some its length.
-pub(super) struct Layout {
+pub(super) struct ElementFields {
     side: usize,
     length: usize,
     piece: (usize, usize),
@@ -58,7 +58,7 @@ pub(super) struct Layout {
     ghost: u8,
 }
 
-pub(super) const OPENRCT2: Layout = Layout {
+pub(super) const OPENRCT2: ElementFields = ElementFields {
     side: 1001,
     length: 16,
     piece: (5, 2),
@@ -67,7 +67,7 @@ pub(super) const OPENRCT2: Layout = Layout {
     hut_ride: (10, 2),
     ghost: 0x10,
 };
-pub(super) const RCT2: Layout = Layout {
+pub(super) const RCT2: ElementFields = ElementFields {
     side: 256,
     length: 8,
     piece: (4, 1),
@@ -76,9 +76,9 @@ pub(super) const RCT2: Layout = Layout {
     hut_ride: (7, 1),
     ghost: 0x10,
 };
-pub(super) const RCT1: Layout = Layout { side: 128, ghost: 0, ..RCT2 };
+pub(super) const RCT1: ElementFields = ElementFields { side: 128, ghost: 0, ..RCT2 };
 
-impl Layout {
+impl ElementFields {
     /// Track and huts, in the file's order. What follows the last tile is stale.
     pub(super) fn elements(&self, map: &[u8]) -> Result<Vec<Element>> {
         let (mut elements, mut tiles) = (Vec::new(), 0);

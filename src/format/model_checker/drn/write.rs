@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use crate::chain::{Chain, Reward};
 use crate::format::model_checker::model::type_of;
-use crate::format::model_checker::naming::{Labels, distinct, identifier};
+use crate::format::model_checker::naming::{WrittenLabels, distinct, identifier};
 use crate::format::probabilities::{self, totals};
 use crate::message::Warning;
 use crate::number::{Fraction, Number};
@@ -15,8 +15,11 @@ pub(in crate::format) fn write(
     chain: &Chain,
     warnings: &mut Vec<Warning>,
 ) -> io::Result<()> {
-    let labels =
-        Labels::of(chain, |name| name.replace(|c: char| c == '"' || c.is_control(), "_"), warnings);
+    let labels = WrittenLabels::of(
+        chain,
+        |name| name.replace(|c: char| c == '"' || c.is_control(), "_"),
+        warnings,
+    );
     let names = distinct(chain.rewards.iter().map(|(name, _)| &**name), identifier, warnings);
     let rewards = || chain.rewards.iter().map(|(_, reward)| reward);
     let in_states: Vec<_> =

@@ -63,41 +63,31 @@ fn transitions(section: Section, options: Options, account: &mut Account) -> Res
     };
     check_size(states, promised).map_err(at_counts)?;
 
-    let (mut listing, mut initial, numbers) = (Listing::default(), Vec::new(), Numbers::default());
-    for (number, line) in section.content().skip(1) {
+    let mut listing = Listing::default();
+    let mut initial = Vec::new();
+    let numbers = Numbers::default();
+    let state = |word| words::state(word, states);
+    words::parse_lines(section.content().skip(1), |number, line| {
         let mut words = line.split_ascii_whitespace();
-        let mut parse = || match (words.next(), words.next()) {
-            (Some("-"), Some(state)) => {
-                words::state(state, states).map(|state| initial.push(state))
-            }
-            (Some(from), Some(first)) if first.contains(':') => {
-                let from = words::state(from, states)?;
-                [first].into_iter().chain(&mut words).try_for_each(|word| {
+        match [words.next(), words.next(), words.next(), words.next()] {
+            [Some("-"), Some(start), ..] => initial.push(state(start)?),
+            [Some(from), Some(first), ..] if first.contains(':') => {
+                let from = state(from)?;
+                for word in line.split_ascii_whitespace().skip(1) {
                     let (to, weight) = in_row(word, states, &numbers)?;
                     listing.push(number, from, to, weight);
-                    Ok(())
-                })
+                }
             }
-            (from, to) => {
-                let (from, to, weight) = match (from, to, words.next(), words.next()) {
-                    (Some(from), Some(to), Some(weight), action)
-                        if action.is_none_or(|name| !Number::is_spelled(name)) =>
-                    {
-                        (from, to, model::weight(weight, &numbers)?)
-                    }
-                    _ => return Err(expected("'source target probability'", line)),
-                };
-                listing.push(
-                    number,
-                    words::state(from, states)?,
-                    words::state(to, states)?,
-                    weight,
-                );
-                Ok(())
+            [Some(from), Some(to), Some(weight), action]
+                if !action.is_some_and(Number::is_spelled) =>
+            {
+                let weight = model::weight(weight, &numbers)?;
+                listing.push(number, state(from)?, state(to)?, weight);
             }
-        };
-        parse().map_err(|error| error.at_line(number))?;
-    }
+            _ => return Err(expected("'source target probability'", line)),
+        }
+        Ok(())
+    })?;
     // Whether the count includes the lines of initial states is left open by PRISM's manual.
     if promised != listing.len() + initial.len() {
         check_count("transitions", promised, listing.len()).map_err(at_counts)?;
@@ -132,23 +122,17 @@ pub(in crate::format::model_checker) fn labels(section: Section, states: usize) 
         }
         rest = tail.trim_start();
     }
-    for (number, line) in lines {
-        let mut parse = || {
-            let parts = line.split_once(':');
-            let (state, indices) = parts.ok_or_else(|| expected("'state: label numbers'", line))?;
-            let state = words::state(state.trim(), states)?;
-            indices.split_ascii_whitespace().try_for_each(|word| {
-                let place = words::integer(word).and_then(|index| places.get(&index));
-                place.map(|&place| labels.mark(place, state)).ok_or_else(|| {
-                    Error::invalid(format!(
-                        "label {} is not declared in the first line",
-                        quoted(word)
-                    ))
-                })
-            })
-        };
-        parse().map_err(|error| error.at_line(number))?;
-    }
+    words::parse_lines(lines, |_, line| {
+        let parts = line.split_once(':');
+        let (state, indices) = parts.ok_or_else(|| expected("'state: label numbers'", line))?;
+        let state = words::state(state.trim(), states)?;
+        for word in indices.split_ascii_whitespace() {
+            let place = words::integer(word).and_then(|index| places.get(&index));
+            let undeclared = || format!("label {} is not declared in the first line", quoted(word));
+            labels.mark(*place.ok_or_else(|| Error::invalid(undeclared()))?, state);
+        }
+        Ok(())
+    })?;
     Ok(labels)
 }
 
@@ -173,9 +157,9 @@ pub(in crate::format::model_checker) fn numbered_rewards<'a>(
 ) -> Result<Reward> {
     let (mut rewards, numbers, mut width) = (Rewards::new(chain), Numbers::default(), None);
     let state = |word: &str| words::state(word, chain.state_count());
-    for (number, line) in lines {
+    words::parse_lines(lines, |_, line| {
         let parts: Vec<_> = line.split_ascii_whitespace().collect();
-        let mut parse = || match (&parts[..], *width.get_or_insert(parts.len())) {
+        match (&parts[..], *width.get_or_insert(parts.len())) {
             ([from, row @ ..], _) if line.contains(':') => row.iter().try_for_each(|word| {
                 let (to, value) = in_row(word, chain.state_count(), &numbers)?;
                 rewards.on_transition((state(from)?, to), value, None)
@@ -186,8 +170,7 @@ pub(in crate::format::model_checker) fn numbered_rewards<'a>(
             }
             (_, 3) => Err(expected("'source target reward'", line)),
             _ => Err(expected("'state reward'", line)),
-        };
-        parse().map_err(|error| error.at_line(number))?;
-    }
+        }
+    })?;
     rewards.finish(true)
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use crate::chain::{Chain, Reward};
 use crate::format::model_checker::model::type_of;
-use crate::format::model_checker::naming::{self, Labels, distinct};
+use crate::format::model_checker::naming::{self, WrittenLabels, distinct};
 use crate::format::probabilities::{self, Decimals, totals};
 use crate::message::{Warning, and_more, quoted};
 use crate::number::Number;
@@ -40,7 +40,7 @@ pub(in crate::format::model_checker) fn parts<'a>(
     decimals: Option<&'a RefCell<Decimals>>,
     warnings: &mut Vec<Warning>,
 ) -> Vec<Part<'a>> {
-    let (labels, count) = (Labels::of(chain, identifier, warnings), chain.state_count());
+    let (labels, count) = (WrittenLabels::of(chain, identifier, warnings), chain.state_count());
     let heading = move |out: &mut dyn Write, words: &str| match decimals {
         Some(_) => Ok(()),
         None => writeln!(out, "# {words}"),
@@ -119,7 +119,7 @@ fn round(halves: &mut [Vec<(String, Number)>], name: &str, warnings: &mut Vec<Wa
     fractions.into_iter().for_each(|value| *value = probabilities::rounded(value.to_wide()));
 }
 
-fn write_labels(out: &mut dyn Write, labels: &Labels) -> io::Result<()> {
+fn write_labels(out: &mut dyn Write, labels: &WrittenLabels) -> io::Result<()> {
     let declared =
         labels.names.iter().enumerate().map(|(label, name)| format!("{label}=\"{name}\""));
     writeln!(out, "{}", declared.collect::<Vec<_>>().join(" "))?;

@@ -1,16 +1,16 @@
 //! A matrix as R prints it, whose names hold blanks while one blank may also part two cells.
 
 use super::grid::{Grid, Separator};
-use super::separator::MARKS;
+use super::separator::has_mark;
 use crate::error::Result;
-use crate::format::table::outline::margins::MOST_TITLES;
+use crate::format::table::outline::header::MOST_TITLES;
 use crate::format::table::spelling::is_number;
 use crate::format::{Account, words};
 
 /// `None` unless a line lists the names that begin the lines below it, and one has a blank.
 pub(super) fn grid(text: &str, account: &mut Account) -> Option<Result<Grid>> {
-    let is_plain = |line: &str| !line.bytes().any(|byte| MARKS.contains(&byte) || byte == b'"');
-    let lines = || words::lines(text).take_while(|(_, line)| is_plain(line));
+    let lines =
+        || words::lines(text).take_while(|(_, line)| !has_mark(line) && !line.contains('"'));
     let split = |(number, line): (usize, &str)| {
         (number, line.split_whitespace().map(String::from).collect::<Vec<_>>())
     };
@@ -25,21 +25,15 @@ pub(super) fn grid(text: &str, account: &mut Account) -> Option<Result<Grid>> {
         let name: Vec<_> = row.drain(..row.len().checked_sub(count)?).collect();
         row.insert(0, name.join(" "));
     }
-    let names: Vec<_> = rows.iter().map(|(_, row)| row[0].as_str()).collect();
+    let names: Vec<_> = rows.iter().map(|(_, row)| row[0].clone()).collect();
     if count == header_words.len() || names.join(" ") != header_words.join(" ") {
         return None;
     }
     account.took("as text with blanks");
-    let mut grid = Grid::new(Separator::Gaps);
-    let mut fill = || {
-        for (number, line) in words::lines(text) {
-            match rows.iter().find(|(own, _)| *own == number) {
-                Some((_, cells)) => grid.push_row(number, cells),
-                None if number == *header_line => grid.push_row(number, &names),
-                None => grid.push_row(number, &[line]),
-            }?;
-        }
-        Ok(())
+    let row = |(number, line): (usize, &str)| match rows.iter().find(|(own, _)| *own == number) {
+        Some(row) => row.clone(),
+        None if number == *header_line => (number, names.clone()),
+        None => (number, vec![line.to_owned()]),
     };
-    Some(fill().map(|()| grid))
+    Some(Grid::pasted(Separator::Gaps, words::lines(text).map(row)))
 }

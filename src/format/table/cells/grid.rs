@@ -2,6 +2,7 @@
 
 use crate::chain::composed;
 use crate::error::{Error, Result};
+use crate::format::table::declared::Declared;
 use crate::format::table::spelling::{self, Spelling};
 use crate::message::grouped;
 use crate::number::Number;
@@ -11,20 +12,24 @@ const MOST_CELLS: usize = 100_000_000;
 const MOST_COLUMNS: usize = 1_000_000;
 
 /// What sets cells apart, which decides how much a cell's column can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::format) enum Separator {
     Mark(u8),
     /// Any run of blanks, so that an empty cell cannot be written.
+    #[default]
     Blanks,
     /// Two blanks or more, as in an aligned table whose names have spaces.
     Gaps,
     Sheet,
     /// A program's own columns, with no titles or notes. Only line 0 can be a header.
-    Held,
+    InMemory,
 }
 
+#[derive(Default)]
 pub(in crate::format) struct Grid {
     pub(in crate::format) separator: Separator,
+    /// What the user says that it holds.
+    pub(in crate::format) declared: Declared,
     /// The first row was a comment, which is how NumPy writes a header.
     pub(in crate::format) starts_with_comment: bool,
     /// The lines of comments, which are no rows.
@@ -59,29 +64,26 @@ struct Extent {
 
 impl Grid {
     pub(in crate::format) fn new(separator: Separator) -> Self {
-        let (comments, filtered, dated, text, cells, typed, rows) = Default::default();
-        Self {
-            separator,
-            starts_with_comment: false,
-            has_counts: false,
-            has_values: false,
-            comments,
-            filtered,
-            dated,
-            text,
-            cells,
-            typed,
-            rows,
-        }
+        Self { separator, ..Self::default() }
     }
 
-    pub(in crate::format) fn held() -> Self {
-        Self::new(Separator::Held)
+    /// Rows that were pasted, each after its line. Those that share one get later numbers.
+    pub(super) fn pasted(
+        separator: Separator,
+        rows: impl IntoIterator<Item = (usize, Vec<String>)>,
+    ) -> Result<Self> {
+        let mut grid = Self::new(separator);
+        for (line, cells) in rows {
+            (0..).zip(&cells).try_for_each(|(column, text)| grid.push(column, text))?;
+            let next_line = grid.rows.last().map_or(0, |row| row.line as usize + 1);
+            grid.end_row(line.max(next_line), cells.len());
+        }
+        Ok(grid)
     }
 
     /// Its header or that it has none, where that need not be guessed.
-    pub(in crate::format) fn known_header(&self) -> Option<Option<Row<'_>>> {
-        self.is_held().then(|| self.rows().next().filter(|row| row.line() == 0))
+    pub(in crate::format) fn known_header(&self) -> Option<Option<GridRow<'_>>> {
+        self.is_in_memory().then(|| self.rows().next().filter(|row| row.line() == 0))
     }
 
     /// Adds a cell to the row being built, to the right of its other cells.
@@ -114,16 +116,6 @@ impl Grid {
         self.push(column, &plain.unwrap_or_else(|| format!("{value:e}")))
     }
 
-    /// Adds a row that was pasted. Rows that share a line are told apart by later numbers.
-    pub(super) fn push_row(&mut self, line: usize, cells: &[impl AsRef<str>]) -> Result<()> {
-        (0..).zip(cells).try_for_each(|(column, text)| self.push(column, text.as_ref()))?;
-        self.end_row(
-            line.max(self.rows.last().map_or(0, |row| row.line as usize + 1)),
-            cells.len(),
-        );
-        Ok(())
-    }
-
     /// Ends a row that has `width` cells, counting the empty ones. An empty row is dropped.
     pub(in crate::format) fn end_row(&mut self, line: usize, width: usize) {
         let (start, end) = (self.rows.last().map_or(0, |row| row.end), self.cells.len() as u32);
@@ -132,8 +124,8 @@ impl Grid {
         }
     }
 
-    pub(in crate::format) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.rows.iter().map(|extent| Row { grid: self, extent })
+    pub(in crate::format) fn rows(&self) -> impl Iterator<Item = GridRow<'_>> {
+        self.rows.iter().map(|extent| GridRow { grid: self, extent })
     }
 
     /// Takes out the rows on these ascending lines.
@@ -168,8 +160,8 @@ impl Grid {
         Spelling::of(self.separator == Separator::Mark(b';'), self.has_counts, values)
     }
 
-    pub(in crate::format) fn is_held(&self) -> bool {
-        self.separator == Separator::Held
+    pub(in crate::format) fn is_in_memory(&self) -> bool {
+        self.separator == Separator::InMemory
     }
 
     pub(in crate::format) fn is_spaced(&self) -> bool {
@@ -179,12 +171,12 @@ impl Grid {
 
 /// A row with at least one cell.
 #[derive(Clone, Copy)]
-pub(in crate::format) struct Row<'a> {
+pub(in crate::format) struct GridRow<'a> {
     grid: &'a Grid,
     extent: &'a Extent,
 }
 
-impl<'a> Row<'a> {
+impl<'a> GridRow<'a> {
     pub(in crate::format) fn line(self) -> usize {
         self.extent.line as usize
     }

@@ -34,17 +34,16 @@ pub(super) fn grid(text: &str, account: &mut Account) -> Option<Result<Grid>> {
         account.left_out("all later matrices");
     }
     account.took("pasted from LaTeX");
-    let (mut grid, mut line) =
-        (Grid::new(Separator::Mark(b'&')), 1 + text[..start].matches('\n').count());
+    let mut line = 1 + text[..start].matches('\n').count();
     let rows = text[start..start + length].replace("\\cr", "\\\\").replace("\\&", "\0");
-    let pushed = rows.split("\\\\").try_for_each(|row| {
+    let rows = rows.split("\\\\").map(|row| {
         line += row.matches('\n').count();
         // A row's end may carry its height, as in `\\[2pt]`.
         let row =
             row.strip_prefix('[').and_then(|row| row.split_once(']')).map_or(row, |(_, row)| row);
-        grid.push_row(line, &row.split('&').map(plain).collect::<Vec<_>>())
+        (line, row.split('&').map(plain).collect())
     });
-    Some(pushed.map(|()| grid))
+    Some(Grid::pasted(Separator::Mark(b'&'), rows))
 }
 
 fn without_comment(line: &str) -> &str {

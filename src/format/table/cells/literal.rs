@@ -40,9 +40,7 @@ pub(super) fn grid(text: &str, account: &mut Account) -> Option<Result<Grid>> {
         }
     }
     account.took("pasted in brackets");
-    let mut grid = Grid::new(Separator::Blanks);
-    let pushed = scan.rows.iter().try_for_each(|(line, cells)| grid.push_row(*line, cells));
-    Some(pushed.map(|()| grid))
+    Some(Grid::pasted(Separator::Blanks, scan.rows))
 }
 
 /// The place of the first bracket, if only remarks, an assignment and calls come before it.

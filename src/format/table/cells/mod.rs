@@ -10,20 +10,20 @@ mod text;
 mod workbook;
 
 pub(super) use cursor::needs_guard;
-pub(in crate::format) use grid::Grid;
-pub(super) use grid::{Row, Separator};
-pub(super) use separator::MARKS;
+pub(super) use grid::GridRow;
+pub(in crate::format) use grid::{Grid, Separator};
+pub(super) use separator::{MARKS, has_mark};
 pub(in crate::format) use workbook::read as in_workbook;
 
 use crate::error::Result;
 use crate::format::Account;
 
-pub(in crate::format) fn in_text(text: &str, account: &mut Account) -> Result<Grid> {
-    in_text_parted(text, None, account)
-}
-
 /// A `mark` takes the place of blanks, should those seem to part the cells.
-pub(super) fn in_text_parted(text: &str, mark: Option<u8>, account: &mut Account) -> Result<Grid> {
+pub(in crate::format) fn in_text(
+    text: &str,
+    mark: Option<u8>,
+    account: &mut Account,
+) -> Result<Grid> {
     let pasted = latex::grid(text, account).or_else(|| literal::grid(text, account));
     pasted
         .or_else(|| aligned::grid(text, account))

@@ -8,6 +8,10 @@ use crate::format::words;
 /// In order of precedence: a line with semicolons may well have commas in its numbers.
 pub(in crate::format) const MARKS: [u8; 4] = *b"\t;|,";
 
+pub(in crate::format) fn has_mark(text: &str) -> bool {
+    text.bytes().any(|byte| MARKS.contains(&byte))
+}
+
 /// Each of the first lines votes for the first separator that sets a number apart in it.
 pub(super) fn of(text: &str) -> Separator {
     let sample = sample(text);

@@ -9,18 +9,17 @@ use crate::format::table::spelling::{is_error, is_number};
 
 pub(super) fn grid(text: &str, mark: Option<u8>, account: &mut Account) -> Result<Grid> {
     let first = text.lines().next().unwrap_or("").trim_matches('"');
-    let (separator, mut lines) =
-        match first.to_ascii_lowercase().strip_prefix("sep=").map(str::as_bytes) {
-            Some(&[mark, ..]) if mark.is_ascii() => {
-                (Separator::Mark(mark), Cursor::new(text).past_line())
-            }
-            _ => match (separator::of(text), mark) {
-                (Separator::Blanks | Separator::Gaps, Some(mark)) => {
-                    (Separator::Mark(mark), Cursor::new(text))
-                }
-                (separator, _) => (separator, Cursor::new(text)),
-            },
-        };
+    let mut lines = Cursor::new(text);
+    let separator = match first.to_ascii_lowercase().strip_prefix("sep=").map(str::as_bytes) {
+        Some(&[mark, ..]) if mark.is_ascii() => {
+            lines = lines.past_line();
+            Separator::Mark(mark)
+        }
+        _ => match (separator::of(text), mark) {
+            (Separator::Blanks | Separator::Gaps, Some(mark)) => Separator::Mark(mark),
+            (separator, _) => separator,
+        },
+    };
     let mut grid = Grid::new(separator);
     let (mut comment, mut is_first) = (None, true);
     while !lines.rest.is_empty() {

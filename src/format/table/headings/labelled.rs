@@ -7,9 +7,9 @@ use super::totals::{Totals, not_the_sums};
 use crate::chain::Names;
 use crate::chain::builder::Options;
 use crate::error::{Error, Result};
-use crate::format::table::cells::{Grid, Row};
-use crate::format::table::outline::frame;
-use crate::format::table::outline::margins::{self, MOST_TITLES};
+use crate::format::table::cells::{Grid, GridRow};
+use crate::format::table::outline::header::MOST_TITLES;
+use crate::format::table::outline::{frame, margins};
 use crate::format::table::spelling;
 use crate::format::table::vocabulary::{self, Meaning};
 use crate::message::{Message, Warning, and_more, quoted};
@@ -20,7 +20,7 @@ const SAMPLE: usize = 40;
 /// A header whose names come again down a column.
 pub(in crate::format) struct Labelled<'a> {
     grid: &'a Grid,
-    header: Row<'a>,
+    header: GridRow<'a>,
     /// The column of the rows' names.
     label: usize,
     /// Each heading with its column, and the same to look up by name.
@@ -59,7 +59,7 @@ impl<'a> Labelled<'a> {
         None
     }
 
-    fn fit(grid: &'a Grid, header: Row<'a>, label: usize, sample: &[Row]) -> Option<Self> {
+    fn fit(grid: &'a Grid, header: GridRow<'a>, label: usize, sample: &[GridRow]) -> Option<Self> {
         // Without separators the corner may be missing or several words, so align on the right.
         let (add, take) = match grid.is_spaced() {
             true if sample[0].width() > header.width() + 1 => return None,
@@ -75,19 +75,15 @@ impl<'a> Labelled<'a> {
             headings.iter().map(|&(place, name)| (vocabulary::loosely(name), place)).collect();
         let this = Self { grid, header, label, headings, exact, loose };
 
-        let matches = |row: &&Row| row.get(label).and_then(|name| this.column(name));
-        let matched: HashSet<_> = sample.iter().filter_map(|row| matches(&row)).collect();
-        let cells = sample.iter().filter(|row| matches(row).is_some()).flat_map(|row| row.cells());
+        let matched: HashSet<_> = sample.iter().filter_map(|&row| this.column_of(row)).collect();
+        let cells =
+            sample.iter().filter(|&&row| this.column_of(row).is_some()).flat_map(|row| row.cells());
         let values = cells.filter(|(place, _)| *place != label && !grid.filtered.contains(place));
-        let lead: isize = values
-            .map(|(_, text)| {
-                if spelling::is_number(text) {
-                    1
-                } else {
-                    -isize::from(!spelling::is_rest(text) || header.has_number())
-                }
-            })
-            .sum();
+        let (numbers, words): (Vec<_>, Vec<_>) =
+            values.partition(|(_, text)| spelling::is_number(text));
+        let words =
+            words.iter().filter(|(_, text)| !spelling::is_rest(text) || header.has_number());
+        let is_mostly_numbers = numbers.len() > words.count();
         // A row with numbers may be data, so it needs more to pass for a header than words do.
         let has_corner_number = corner.iter().any(|(_, text)| spelling::is_number(text));
         let is_distinct = this.exact.len() == this.headings.len();
@@ -105,8 +101,9 @@ impl<'a> Labelled<'a> {
         let most = if header.has_number() { SAMPLE } else { this.headings.len() + 1 };
         let needed = sample.len().min(most);
         let is_framed =
-            grid.is_held() && corner.is_empty() && !matched.is_empty() && !grid.has_counts;
-        (lead > 0 && (is_framed || (2 * matched.len() >= needed && is_convincing))).then_some(this)
+            grid.is_in_memory() && corner.is_empty() && !matched.is_empty() && !grid.has_counts;
+        (is_mostly_numbers && (is_framed || (2 * matched.len() >= needed && is_convincing)))
+            .then_some(this)
     }
 
     /// The column that goes with a row's name.
@@ -117,10 +114,7 @@ impl<'a> Labelled<'a> {
     }
 
     pub(in crate::format) fn matrix(&self, options: Options) -> Result<Matrix<'a>> {
-        let mut seen = HashSet::new();
-        if let Some((_, name)) = self.headings.iter().find(|(_, name)| !seen.insert(name)) {
-            return Err(matrix::duplicate(name).at_line(self.header.line()));
-        }
+        matrix::check_distinct(self.headings.iter().map(|&(_, name)| (name, self.header.line())))?;
         let mut warnings = Vec::new();
         if options.may_ask && !options.transpose {
             self.check_orientation()?;
@@ -131,14 +125,14 @@ impl<'a> Labelled<'a> {
             extra.into_iter().chain([self.label]).map(|place| (place, None)).collect();
 
         // Exact names go first, so that `a` never takes the column of `A`.
-        let mut names: Vec<_> = rows.iter().map(|&(_, name)| name).collect();
+        let mut names: Vec<_> = rows.iter().map(|&row| self.name(row)).collect();
         let mut strangers = Vec::new();
         let (exact, inexact): (Vec<_>, _) =
             (0..rows.len()).partition(|&at| self.exact.contains_key(names[at]));
         for state in exact.iter().chain(&inexact).copied() {
             match self.column(names[state]).filter(|place| !columns.contains_key(place)) {
                 Some(place) => drop(columns.insert(place, Some(state))),
-                None => strangers.push(rows[state]),
+                None => strangers.push((rows[state], names[state])),
             }
         }
         let lone: Vec<_> =
@@ -170,18 +164,15 @@ impl<'a> Labelled<'a> {
         {
             names.iter_mut().for_each(|name| *name = vocabulary::without_direction(name));
         }
-        let (count, names) = (names.len(), names.into_iter().map(str::to_owned).collect());
-        let rows = rows.into_iter().map(|(row, _)| row).collect();
-        let (header, headings) = (Some(self.header), self.headings.clone());
         Ok(Matrix {
             grid: self.grid,
-            header,
-            headings,
+            header: Some(self.header),
+            headings: self.headings.clone(),
             label: Some(self.label),
             rows,
             columns,
-            count,
-            names: Names::Listed(names),
+            count: names.len(),
+            names: Names::Listed(names.into_iter().map(str::to_owned).collect()),
             warnings,
         })
     }
@@ -203,15 +194,14 @@ impl<'a> Labelled<'a> {
 
     /// A program's own numbers cannot be misspelt.
     fn has_numbers_for_labels(&self) -> bool {
-        self.grid.is_held() && self.headings.iter().all(|(_, name)| spelling::is_number(name))
+        self.grid.is_in_memory() && self.headings.iter().all(|(_, name)| spelling::is_number(name))
     }
 
-    /// The rows of states with their names, without the notes and totals among and below them.
-    fn rows(&self, warnings: &mut Vec<Warning>) -> Result<Vec<(Row<'a>, &'a str)>> {
+    /// The rows of states, without the notes and totals among and below them.
+    fn rows(&self, warnings: &mut Vec<Warning>) -> Result<Vec<GridRow<'a>>> {
         let below: Vec<_> =
             self.grid.rows().skip_while(|row| row.line() <= self.header.line()).collect();
-        let has_column =
-            |row: &Row| row.get(self.label).and_then(|name| self.column(name)).is_some();
+        let has_column = |row: &GridRow| self.column_of(*row).is_some();
         let last = below.iter().rposition(|row| has_column(row) && row.has_number()).unwrap_or(0);
         let (mut rows, mut seen, mut skipped) = (Vec::new(), HashSet::new(), None);
         // Each try at a row of totals is a pass over the table, so there are only so many.
@@ -229,7 +219,7 @@ impl<'a> Labelled<'a> {
                 || row.texts().eq(self.header.texts())
                 || (name.map_or(at > last, |name| is_new && vocabulary::is_total(name))
                     && tries.next().is_some()
-                    && self.totals(&rows, |totals| totals.sums_columns(row, name.unwrap_or(""))))
+                    && self.totals(&rows).sums_columns(row, self.name(row)))
             {
                 continue;
             } else if let Some(name) = name.filter(|name| at > last && vocabulary::is_total(name)) {
@@ -245,75 +235,80 @@ impl<'a> Labelled<'a> {
             if !seen.insert(name) {
                 return Err(matrix::duplicate(name).at_line(row.line()));
             }
-            rows.push((row, name));
+            rows.push(row);
         }
         warnings.extend(skipped.map(margins::skipped));
         Ok(rows)
     }
 
-    fn totals<T>(&self, rows: &[(Row<'a>, &str)], ask: impl FnOnce(Totals<'a, '_>) -> T) -> T {
-        let rows: Vec<_> = rows.iter().map(|&(row, _)| row).collect();
-        ask(Totals::new(self.grid, &rows, Some(self.label)))
+    fn name(&self, row: GridRow<'a>) -> &'a str {
+        row.get(self.label).unwrap_or("")
+    }
+
+    fn column_of(&self, row: GridRow) -> Option<usize> {
+        self.column(row.get(self.label)?)
+    }
+
+    fn totals<'b>(&self, rows: &'b [GridRow<'a>]) -> Totals<'a, 'b> {
+        Totals::new(self.grid, rows, Some(self.label))
+    }
+
+    fn is_remarks_or_index(&self, rows: &[GridRow], place: usize, heading: &str) -> bool {
+        let cells = || rows.iter().filter_map(|row| row.get(place));
+        let is_remarks = (place < self.label || place >= self.header.last_column())
+            && place != self.label + 1
+            && cells().next().is_some()
+            && !cells().any(|text| spelling::is_number(text) || spelling::is_rest(text));
+        let is_index = place == 0
+            && place < self.label
+            && (vocabulary::meaning(heading) == Meaning::Index
+                || vocabulary::are_counting(cells()));
+        is_remarks || is_index
     }
 
     /// The columns of totals, counts, row numbers and remarks. A row of totals goes with its
     /// column.
     fn extra_columns(
         &self,
-        rows: &mut Vec<(Row<'a>, &'a str)>,
+        rows: &mut Vec<GridRow<'a>>,
         options: Options,
         warnings: &mut Vec<Warning>,
     ) -> Result<Vec<usize>> {
-        let (mut extra, mut lone) = (self.grid.filtered.clone(), Vec::new());
+        let mut extra = self.grid.filtered.clone();
+        let mut lone = Vec::new();
         let mut doubtful = Vec::new();
         let own_rows: HashMap<_, _> =
-            rows.iter().filter_map(|&(row, name)| Some((self.column(name)?, row))).collect();
+            rows.iter().filter_map(|&row| Some((self.column_of(row)?, row))).collect();
         let mut tries = 0..SAMPLE;
+        let (first, last) = (self.headings[0].0, self.headings[self.headings.len() - 1].0);
         for &(place, name) in &self.headings {
-            let (own, cells) =
-                (own_rows.get(&place), || rows.iter().filter_map(|(row, _)| row.get(place)));
-            let is_remarks = || {
-                (place < self.label || place >= self.header.last_column())
-                    && place != self.label + 1
-                    && cells().next().is_some()
-                    && !cells().any(|text| spelling::is_number(text) || spelling::is_rest(text))
-            };
-            let is_index = || {
-                place == 0
-                    && place < self.label
-                    && (vocabulary::meaning(name) == Meaning::Index
-                        || vocabulary::are_counting(cells()))
-            };
+            let own = own_rows.get(&place);
             let is_count = own.is_none() && vocabulary::meaning(name) == Meaning::Count;
             let is_total = (is_count || vocabulary::is_total(name)) && tries.next().is_some();
             let sums = |totals: Totals<'a, '_>| {
                 totals.sums_rows(place, name)
                     && own.is_none_or(|&own| totals.sums_columns(own, name))
             };
-            if is_total && self.totals(rows, sums) {
-                rows.retain(|(row, _)| own.is_none_or(|own| own.line() != row.line()));
+            if is_total && sums(self.totals(rows)) {
+                rows.retain(|row| own.is_none_or(|own| own.line() != row.line()));
                 extra.push(place);
-            } else if own.is_none() && (is_remarks() || is_index()) {
+            } else if own.is_none() && self.is_remarks_or_index(rows, place, name) {
                 extra.push(place);
             } else {
                 lone.extend(own.is_none().then_some((place, name)));
                 let is_plain = own.is_none() || vocabulary::is_plainly_total(name);
-                let is_last = place == self.headings[self.headings.len() - 1].0 && rows.len() > 1;
+                let is_last = place == last && rows.len() > 1;
                 let holds_sums =
-                    !is_total && is_last && self.headings.len() > 2 && self.totals(rows, sums);
+                    !is_total && is_last && self.headings.len() > 2 && sums(self.totals(rows));
                 doubtful.extend(((is_total && is_plain) || holds_sums).then_some((place, name)));
             }
         }
-        let first = self.headings[0].0;
         extra.extend((0..self.label.min(first)).rev().take(2));
-        let past = self.headings[self.headings.len() - 1].0.max(self.label) + 1;
-        extra.extend(
-            (rows.len() > 1 && self.totals(rows, |totals| totals.sums_rows(past, "")))
-                .then_some(past),
-        );
+        let past = last.max(self.label) + 1;
+        let totals = self.totals(rows);
+        extra.extend((rows.len() > 1 && totals.sums_rows(past, "")).then_some(past));
 
-        let beside = self
-            .totals(rows, |totals| totals.beside_shares(&lone, &extra, options.takes_any_sum()));
+        let beside = totals.beside_shares(&lone, &extra, options.takes_any_sum());
         for &(_, name) in lone.iter().filter(|(place, _)| beside.contains(place)) {
             let said = format!(
                 "column {} was skipped, since the others sum to 100% without it",

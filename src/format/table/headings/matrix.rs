@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::totals::{Totals, not_the_sums};
 use crate::chain::Names;
 use crate::error::{Error, Result};
-use crate::format::table::cells::{Grid, Row, Separator};
+use crate::format::table::cells::{Grid, GridRow, Separator};
 use crate::format::table::outline::frame::{self, Column, Frame};
 use crate::format::table::vocabulary;
 use crate::message::{Warning, quoted};
@@ -13,12 +13,12 @@ use crate::message::{Warning, quoted};
 /// Where a matrix lies in a grid.
 pub(in crate::format) struct Matrix<'a> {
     pub(in crate::format) grid: &'a Grid,
-    pub(in crate::format) header: Option<Row<'a>>,
+    pub(in crate::format) header: Option<GridRow<'a>>,
     /// Each heading with its column, and the column of the rows' names.
     pub(in crate::format) headings: Vec<(usize, &'a str)>,
     pub(in crate::format) label: Option<usize>,
     /// The rows of the first states, in order.
-    pub(in crate::format) rows: Vec<Row<'a>>,
+    pub(in crate::format) rows: Vec<GridRow<'a>>,
     /// The state of each column that is known. Names and totals have none.
     pub(in crate::format) columns: HashMap<usize, Option<usize>>,
     pub(in crate::format) count: usize,
@@ -127,31 +127,31 @@ fn label_column(frame: &Frame, columns: &[Column]) -> Option<usize> {
         true => columns.len() > 1 && (first.heading.is_none() || is_extra),
         false => is_extra && count > 2, // 0 and 1 might be probabilities
     };
-    let is_labels = frame.grid.is_held() && is_extra && first.heading.is_none();
+    let is_labels = frame.grid.is_in_memory() && is_extra && first.heading.is_none();
     (first.is_text() || is_labels || (is_index && first.counts_rows)).then_some(first.place)
 }
 
 fn names(
     grid: &Grid,
-    rows: &[Row],
+    rows: &[GridRow],
     label: Option<usize>,
     top: Option<Vec<&str>>,
     top_line: usize,
 ) -> Result<Names> {
     let name =
-        |row: &Row<'_>, label| row.get(label).map(str::to_owned).ok_or_else(|| unnamed(*row));
+        |row: &GridRow<'_>, label| row.get(label).map(str::to_owned).ok_or_else(|| unnamed(*row));
     let side =
         label.map(|label| rows.iter().map(|row| name(row, label)).collect::<Result<Vec<_>>>());
     let top = top.map(|top| top.into_iter().map(str::to_owned).collect::<Vec<_>>());
     let count_only = |names: &[String]| vocabulary::are_counting(names.iter().map(String::as_str));
     let (names, is_top) = match (side.transpose()?, top) {
-        (None, None) => return Ok(Names::Numbered { first: usize::from(!grid.is_held()) }),
+        (None, None) => return Ok(Names::Numbered { first: usize::from(!grid.is_in_memory()) }),
         (Some(side), Some(top)) if count_only(&top) && side[0] == "[1,]" => {
             return Ok(Names::Numbered { first: 1 });
         }
         // A program hands over only such names as are labels.
-        (Some(side), Some(top)) if count_only(&top) && !grid.is_held() => (side, false),
-        (Some(side), Some(top)) if !count_only(&side) || grid.is_held() => {
+        (Some(side), Some(top)) if count_only(&top) && !grid.is_in_memory() => (side, false),
+        (Some(side), Some(top)) if !count_only(&side) || grid.is_in_memory() => {
             let stranger = side.iter().position(|name| !top.contains(name)).unwrap_or(0);
             let lone = top.iter().find(|name| !side.contains(name)).unwrap_or(&top[0]);
             return Err(mismatch(&side[stranger], lone).at_line(rows[stranger].line()));
@@ -159,16 +159,19 @@ fn names(
         (_, Some(top)) => (top, true),
         (Some(side), None) => (side, false),
     };
-    let mut seen = HashSet::new();
-    match names.iter().position(|name| !seen.insert(name)) {
-        Some(at) => {
-            Err(duplicate(&names[at]).at_line(if is_top { top_line } else { rows[at].line() }))
-        }
-        None => Ok(Names::Listed(names)),
-    }
+    let line = |at: usize| if is_top { top_line } else { rows[at].line() };
+    check_distinct(names.iter().enumerate().map(|(at, name)| (&**name, line(at))))?;
+    Ok(Names::Listed(names))
 }
 
-fn not_square(rows: &[Row], columns: usize, grid: &Grid) -> Error {
+/// Of names, each with its line.
+pub(super) fn check_distinct<'a>(mut names: impl Iterator<Item = (&'a str, usize)>) -> Result<()> {
+    let mut seen = HashSet::new();
+    let again = names.find(|&(name, _)| !seen.insert(name));
+    again.map_or(Ok(()), |(name, line)| Err(duplicate(name).at_line(line)))
+}
+
+fn not_square(rows: &[GridRow], columns: usize, grid: &Grid) -> Error {
     let odd = rows.iter().find(|row| row.width() != rows[0].width());
     if let Some(&odd) = odd.filter(|_| grid.separator != Separator::Sheet) {
         let is_first = rows.len() > 2 && rows[1..].iter().all(|row| row.width() == odd.width());
@@ -186,7 +189,7 @@ fn not_square(rows: &[Row], columns: usize, grid: &Grid) -> Error {
     Error::invalid(message).at_line(rows[count - 1].line())
 }
 
-pub(super) fn unnamed(row: Row) -> Error {
+pub(super) fn unnamed(row: GridRow) -> Error {
     let start = quoted(row.first().1);
     Error::invalid(format!("the row that starts with {start} has no name; add one"))
         .at_line(row.line())

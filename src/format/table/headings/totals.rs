@@ -1,6 +1,8 @@
 //! Rows and columns that stand beside a matrix. A total is one only if it is the sum.
 
-use crate::format::table::cells::{Grid, Row};
+use std::ops::AddAssign;
+
+use crate::format::table::cells::{Grid, GridRow};
 use crate::format::table::spelling::Spelling;
 use crate::format::table::vocabulary::{self, Meaning};
 use crate::message::{Warning, quoted};
@@ -14,10 +16,15 @@ pub(in crate::format) struct Sum {
 }
 
 impl Sum {
-    pub(in crate::format) fn add(&mut self, number: &Number) {
-        self.value += number.to_f64();
+    pub(in crate::format) fn of(number: &Number) -> Self {
         let last_place = number.printed().map(|(_, place)| place).filter(|&place| place < 0);
-        self.rounding += last_place.map_or(0.0, |place| 0.5 * 10f64.powi(place));
+        let rounding = last_place.map_or(0.0, |place| 0.5 * 10f64.powi(place));
+        Self { value: number.to_f64(), rounding }
+    }
+
+    /// A state that takes half of every row also equals the sum of the others.
+    pub(in crate::format) fn is_half(self) -> bool {
+        (self.value - 0.5).abs() <= 0.01
     }
 
     /// Whether the `total` under this heading is this sum. Whole numbers count as exact, unless
@@ -37,62 +44,68 @@ impl Sum {
     }
 }
 
+impl AddAssign for Sum {
+    fn add_assign(&mut self, other: Self) {
+        self.value += other.value;
+        self.rounding += other.rounding;
+    }
+}
+
 /// A matrix's rows, whose names stand in the column `label`.
 pub(super) struct Totals<'a, 'b> {
-    rows: &'b [Row<'a>],
+    rows: &'b [GridRow<'a>],
     label: Option<usize>,
-    filtered: Vec<usize>,
+    filtered: &'a [usize],
     spelling: Spelling,
 }
 
 impl<'a, 'b> Totals<'a, 'b> {
-    pub(super) fn new(grid: &Grid, rows: &'b [Row<'a>], label: Option<usize>) -> Self {
+    pub(super) fn new(grid: &'a Grid, rows: &'b [GridRow<'a>], label: Option<usize>) -> Self {
         let spelling = grid.spelling(rows.iter().take(40).flat_map(|row| row.texts()));
-        Self { rows, label, filtered: grid.filtered.clone(), spelling }
+        Self { rows, label, filtered: &grid.filtered, spelling }
     }
 
-    fn sum(&self, cells: impl IntoIterator<Item = (Row<'a>, usize)>) -> Sum {
+    /// A cell without a number counts as 0.
+    fn cell(&self, row: GridRow, place: usize) -> Sum {
+        let number = row.get(place).and_then(|_| row.number(place, &self.spelling).ok());
+        number.map_or(Sum::default(), |number| Sum::of(&number))
+    }
+
+    fn across(&self, row: GridRow, without: &[usize]) -> Sum {
+        let places =
+            self.places(row).filter(|at| !self.filtered.contains(at) && !without.contains(at));
         let mut sum = Sum::default();
-        let cells = cells.into_iter().filter(|(row, place)| row.get(*place).is_some());
-        cells
-            .filter_map(|(row, place)| row.number(place, &self.spelling).ok())
-            .for_each(|x| sum.add(&x));
+        places.for_each(|place| sum += self.cell(row, place));
         sum
     }
 
-    fn across(&self, row: Row<'a>, without: &[usize]) -> Sum {
-        let places = row.cells().map(|(place, _)| place).filter(|at| !self.filtered.contains(at));
-        self.sum(
-            places
-                .filter(|place| Some(*place) != self.label && !without.contains(place))
-                .map(|place| (row, place)),
-        )
+    /// The columns of a row's cells, other than its name.
+    fn places(&self, row: GridRow) -> impl Iterator<Item = usize> {
+        row.cells().map(|(place, _)| place).filter(|&place| Some(place) != self.label)
     }
 
     /// Whether a column holds each row's sum. That of an empty row, or of the totals, may be left
     /// out.
     pub(super) fn sums_rows(&self, column: usize, heading: &str) -> bool {
-        let sums = |&row: &Row<'a>| {
+        let sums = |&row: &GridRow<'a>| {
             let is_totals =
                 || self.label.and_then(|label| row.get(label)).is_some_and(vocabulary::is_total);
-            self.across(row, &[column]).is(self.sum([(row, column)]), heading)
+            self.across(row, &[column]).is(self.cell(row, column), heading)
                 || (row.get(column).is_none() && is_totals())
         };
-        // A state that takes half of every row also equals the sum of the others.
         let mut cells = self.rows.iter().filter(|row| row.get(column).is_some());
-        self.rows.iter().all(sums)
-            && cells.any(|&row| (self.sum([(row, column)]).value - 0.5).abs() > 0.01)
+        self.rows.iter().all(sums) && cells.any(|&row| !self.cell(row, column).is_half())
     }
 
     /// Whether a row holds each column's sum over the other rows.
-    pub(super) fn sums_columns(&self, total: Row<'a>, heading: &str) -> bool {
+    pub(super) fn sums_columns(&self, total: GridRow<'a>, heading: &str) -> bool {
         let others = self.rows.iter().copied().filter(|row| row.line() != total.line());
-        let sums = |place| {
-            self.sum(others.clone().map(|row| (row, place))).is(self.sum([(total, place)]), heading)
+        let holds_sum = |place| {
+            let mut sum = Sum::default();
+            others.clone().for_each(|row| sum += self.cell(row, place));
+            sum.is(self.cell(total, place), heading)
         };
-        let mut places =
-            total.cells().map(|(place, _)| place).filter(|&place| Some(place) != self.label);
-        others.clone().next().is_some() && places.all(sums)
+        others.clone().next().is_some() && self.places(total).all(holds_sum)
     }
 
     /// Of the columns that have no row, those without which the rows sum to 100%, as they do beside
@@ -110,7 +123,7 @@ impl<'a, 'b> Totals<'a, 'b> {
         let has_percent =
             || self.rows.iter().any(|row| row.texts().any(|text| text.ends_with('%')));
         let is_count = |place| {
-            let values = || self.rows.iter().map(|&row| self.sum([(row, place)]).value);
+            let values = || self.rows.iter().map(|&row| self.cell(row, place).value);
             values().all(|x| x.fract() == 0.0)
                 && values().any(|x| x > 1.0)
                 && !cells(place).any(|text| text.ends_with('%'))
@@ -122,7 +135,7 @@ impl<'a, 'b> Totals<'a, 'b> {
             }
             false => is_named(name) || is_count(place),
         };
-        let candidates: Vec<_> = lone.iter().take(MOST_TRIED).filter(may_go).collect();
+        let candidates: Vec<_> = lone.iter().take(MOST_TRIED).filter(may_go).copied().collect();
         // A typing error in one row is for the check of the sums to name.
         let misfits = |dropped: &[usize]| {
             let without = [skipped, dropped].concat();
@@ -132,13 +145,10 @@ impl<'a, 'b> Totals<'a, 'b> {
         if candidates.is_empty() || 2 * misfits(&[]) <= self.rows.len() {
             return Vec::new();
         }
-        let named: Vec<_> = candidates
-            .iter()
-            .filter(|(_, name)| is_named(name))
-            .map(|&&(place, _)| place)
-            .collect();
-        let singles = candidates.iter().map(|&&(place, _)| vec![place]);
-        let with_named = candidates.iter().map(|&&(place, _)| [&named[..], &[place]].concat());
+        let named = candidates.iter().filter(|(_, name)| is_named(name));
+        let named: Vec<_> = named.map(|&(place, _)| place).collect();
+        let singles = candidates.iter().map(|&(place, _)| vec![place]);
+        let with_named = candidates.iter().map(|&(place, _)| [&named[..], &[place]].concat());
         let fits = |dropped: &Vec<usize>| {
             let is_sure = !are_weights && dropped.iter().all(|place| named.contains(place));
             2 * misfits(dropped) <= if is_sure { self.rows.len() - 1 } else { 0 }

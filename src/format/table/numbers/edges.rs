@@ -11,6 +11,7 @@ use crate::format::Account;
 use crate::format::listing::Listing;
 use crate::format::table::declared::Role;
 use crate::format::table::headings::totals::Sum;
+use crate::format::table::numbering::Numbering;
 use crate::format::table::outline::frame::{Column, Frame};
 use crate::format::table::roles::{Roles, ask};
 use crate::format::table::spelling::{self, Spelling};
@@ -22,8 +23,10 @@ pub(in crate::format) fn chain(
     roles: &Roles,
     options: Options,
 ) -> Result<(Chain, Account)> {
-    let (value, options) = (roles.weight(), options_for(frame, roles, options)?);
-    let (mut lines, mut account) = (lines::of(frame, roles, value)?, Account::default());
+    let value = roles.weight();
+    let options = options_for(frame, roles, options)?;
+    let mut lines = lines::of(frame, roles, value)?;
+    let mut account = Account::default();
     account.warnings.clone_from(&frame.warnings);
     let spelling = || lines::spelling(frame, value.unwrap_or_default());
     let (mut weights, mut names) = listed(&lines, value, spelling(), options.transpose)?;
@@ -38,13 +41,8 @@ pub(in crate::format) fn chain(
         )));
     }
     merge_whole_numbers(&mut weights.listing, &mut names);
-    lines::account_for(
-        frame,
-        roles,
-        &lines,
-        &|text| names.iter().any(|name| name == text),
-        &mut account,
-    )?;
+    let is_state = |text: &str| names.iter().any(|name| name == text);
+    lines::account_for(frame, roles, &lines, &is_state, &mut account)?;
     account.is(format!(
         "a list of {} among {}",
         counted(lines.len(), "edge"),
@@ -65,19 +63,16 @@ pub(in crate::format) fn chain(
 /// What the roles say about the numbers.
 fn options_for(frame: &Frame, roles: &Roles, options: Options) -> Result<Options> {
     let weights = [Role::Value, Role::Count, Role::Mean];
-    let is_list = roles.are(
-        &[Role::From, Role::To],
-        &[&weights[..], &[Role::Action, Role::Id, Role::Time]].concat(),
-    );
-    if roles.get(Role::To).is_none() && roles.get(Role::From).is_none() && roles.weight().is_none()
-    {
+    let optional = [Role::Value, Role::Count, Role::Mean, Role::Action, Role::Id, Role::Time];
+    let is_list = roles.are(&[Role::From, Role::To], &optional);
+    if roles.get(Role::To).or(roles.get(Role::From)).or(roles.weight()).is_none() {
         return Err(Error::usage("those {columns} hold observations, so add {observed}"));
     } else if !is_list || weights.iter().filter(|&&role| roles.get(role).is_some()).count() > 1 {
         return Err(Error::usage(
             "for a list of edges, {columns} takes from, to and one of value, count and mean",
         ));
     } else if let Some(action) =
-        roles.get(Role::Action).filter(|&own| !frame.fixes(roles.get(Role::From), own))
+        roles.get(Role::Action).filter(|&own| !frame.fixes([roles.get(Role::From)], own))
     {
         let fault = format!(
             "a state has several actions under {action}, so this is a decision process and no chain"
@@ -100,12 +95,8 @@ fn options_for(frame: &Frame, roles: &Roles, options: Options) -> Result<Options
         Some(Meaning::Count) => Amounts::Weights,
         Some(_) => Amounts::Unsaid,
     };
-    Ok(Options {
-        amounts,
-        normalize: options.normalize || are_counts,
-        rates: options.rates || are_means,
-        ..options
-    })
+    let normalize = options.normalize || are_counts;
+    Ok(Options { amounts, normalize, rates: options.rates || are_means, ..options })
 }
 
 /// The edges, with their states numbered as they first appear.
@@ -115,22 +106,17 @@ fn listed<'a>(
     spelling: Spelling,
     transposed: bool,
 ) -> Result<(Weights<'a>, Vec<String>)> {
-    let (mut weights, mut names) = (Weights::new(spelling), Vec::new());
-    let mut states = HashMap::<&str, usize>::new();
+    let mut weights = Weights::new(spelling);
+    let mut states = Numbering::default();
     for &Line { row, from, to } in lines {
-        let mut state = |name: &'a str| {
-            *states.entry(name).or_insert_with(|| {
-                names.push(name.to_owned());
-                names.len() - 1
-            })
-        };
         let to = to.unwrap_or(from);
         if transposed {
-            state(to); // the walk starts at the first source
+            states.of(to); // the walk starts at the first source
         }
-        weights.push(row, value.map(|column| column.place), state(from), state(to))?;
+        let [from, to] = [from, to].map(|name| states.of(name) as usize);
+        weights.push(row, value.map(|column| column.place), from, to)?;
     }
-    Ok((weights, names))
+    Ok((weights, states.texts.into_iter().map(str::to_owned).collect()))
 }
 
 /// Whether each source's line to `total` holds the sum of its other lines, and likewise each line
@@ -139,15 +125,14 @@ fn are_subtotals(lines: &[Line], value: Column, total: &str, spelling: &Spelling
     let [mut out_of, mut into] = [(); 2].map(|()| HashMap::<&str, [Sum; 2]>::new());
     for &Line { row, from, to } in lines {
         let (Some(to), Ok(value)) = (to, row.number(value.place, spelling)) else { return false };
-        out_of.entry(from).or_default()[usize::from(to == total)].add(&value);
-        into.entry(to).or_default()[usize::from(from == total)].add(&value);
+        out_of.entry(from).or_default()[usize::from(to == total)] += Sum::of(&value);
+        into.entry(to).or_default()[usize::from(from == total)] += Sum::of(&value);
     }
     let add_up =
         |sums: &HashMap<_, [Sum; 2]>| sums.values().all(|&[others, own]| others.is(own, total));
-    // A state that takes half of every row also equals the sum of the others.
     add_up(&out_of)
         && (!out_of.contains_key(total) || add_up(&into))
-        && out_of.values().any(|[_, own]| own.value != 0.0 && (own.value - 0.5).abs() > 0.01)
+        && out_of.values().any(|[_, own]| own.value != 0.0 && !own.is_half())
 }
 
 /// A program that holds a table as floats writes state 3 as `3.0`, maybe in one column only.
@@ -158,20 +143,19 @@ fn merge_whole_numbers(listing: &mut Listing, names: &mut Vec<String>) {
     if !names.iter().any(is_float) {
         return;
     }
-    let (mut merged, mut plain, mut has_words) = (HashMap::new(), Vec::new(), false);
-    let state = |name: &String| {
-        let whole = spelling::whole_number(name).map(|whole| whole.to_string());
-        has_words |= whole.is_none();
-        let name = whole.or_else(|| (!spelling::is_number(name)).then(|| name.clone()))?;
-        Some(*merged.entry(name.clone()).or_insert_with(|| {
-            plain.push(name);
-            plain.len() - 1
-        }))
+    let plain = |name: &String| match spelling::whole_number(name) {
+        Some(whole) => Some(whole.to_string()),
+        None => (!spelling::is_number(name)).then(|| name.clone()),
     };
-    let Some(states) = names.iter().map(state).collect::<Option<Vec<_>>>() else { return };
-    if plain.len() < names.len() || (!has_words && names.iter().any(|name| name.contains('.'))) {
+    let Some(plain) = names.iter().map(plain).collect::<Option<Vec<_>>>() else { return };
+    let mut merged = Numbering::default();
+    let states: Vec<_> = plain.iter().map(|name| merged.of(name) as usize).collect();
+    let are_whole = names.iter().all(|name| spelling::whole_number(name).is_some());
+    if merged.texts.len() < names.len()
+        || (are_whole && names.iter().any(|name| name.contains('.')))
+    {
         listing.renumber(&states);
-        *names = plain;
+        *names = merged.texts.into_iter().map(str::to_owned).collect();
     }
 }
 
@@ -183,18 +167,9 @@ fn check_names(listing: &Listing, names: &[String], roles: &Roles, options: Opti
     let may_be_source = options.takes_any_sum() && !options.undirected;
     let is_doubtful =
         |state: usize| !is_left[state] || (may_be_source && state > 0 && !is_entered[state]);
-    let mut known = HashMap::new();
-    for (state, name) in names.iter().enumerate() {
-        if !is_left[state] && spelling::is_error(name) {
-            let fault = format!("{} is a formula without a value; mend it, or add ", quoted(name));
-            return Err(Error::invalid(
-                Message::from(fault).setting("columns", roles).and(" if it is a state"),
-            ));
-        }
-        let twin = vocabulary::skeleton(name).and_then(|skeleton| known.insert(skeleton, state));
-        if let Some(twin) = twin.filter(|&twin| is_doubtful(twin) || is_doubtful(state)) {
-            return Err(ask::about_twins(&names[twin], name, roles));
-        }
-    }
-    Ok(())
+    let failed = (0..names.len()).find(|&at| !is_left[at] && spelling::is_error(&names[at]));
+    ask::check_twins(&names[..failed.unwrap_or(names.len())], roles, is_doubtful)?;
+    let Some(name) = failed.map(|state| quoted(&names[state])) else { return Ok(()) };
+    let fault = Message::from(format!("{name} is a formula without a value; mend it, or add "));
+    Err(Error::invalid(fault.setting("columns", roles).and(" if it is a state")))
 }

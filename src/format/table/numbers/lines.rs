@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::format::Account;
-use crate::format::table::cells::{Row, Separator};
+use crate::format::table::cells::{GridRow, Separator};
 use crate::format::table::declared::Role;
 use crate::format::table::outline::frame::{Column, Frame};
 use crate::format::table::outline::leftovers;
@@ -14,7 +14,7 @@ use crate::message::{Warning, listed, quoted};
 /// A transition, or a state alone.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
-    pub(super) row: Row<'a>,
+    pub(super) row: GridRow<'a>,
     pub(super) from: &'a str,
     pub(super) to: Option<&'a str>,
 }
@@ -26,10 +26,10 @@ pub(super) fn of<'a>(
     value: Option<Column>,
 ) -> Result<Vec<Line<'a>>> {
     frame.check_rows(roles.columns().map(|column| column.place).max().unwrap_or(0))?;
-    let from = roles.get(Role::From).or(roles.get(Role::State)).unwrap_or_default();
-    let to = roles.get(Role::To);
+    let [from, to] = roles.keys();
     let header = frame.header.filter(|&header| is_damaged_row(header, frame, roles));
-    let is_header_again = |row: &&Row| frame.header.is_some_and(|own| own.texts().eq(row.texts()));
+    let is_header_again =
+        |row: &&GridRow| frame.header.is_some_and(|own| own.texts().eq(row.texts()));
     let mut lines: Vec<Line> = Vec::with_capacity(frame.body.len());
     for &row in header.iter().chain(frame.body.iter().filter(|row| !is_header_again(row))) {
         let cell = |column: Column, what: &str| {
@@ -37,7 +37,7 @@ pub(super) fn of<'a>(
         };
         let from = match lines.last().filter(|_| continues_source(row, frame, roles)) {
             Some(above) => above.from,
-            None => cell(from, "state")?,
+            None => cell(from.unwrap_or_default(), "state")?,
         };
         let to = to.map(|to| cell(to, "target")).transpose()?;
         value.map(|value| cell(value, "value")).transpose()?;
@@ -79,21 +79,17 @@ pub(super) fn account_for(
 }
 
 /// In a sheet, pandas and pivot tables name a source once for all its transitions.
-fn continues_source(row: Row, frame: &Frame, roles: &Roles) -> bool {
+fn continues_source(row: GridRow, frame: &Frame, roles: &Roles) -> bool {
     frame.grid.separator == Separator::Sheet
         && roles.get(Role::From).is_some_and(|from| row.get(from.place).is_none())
 }
 
 /// Whether what passes for the header is a first row with a bad value: it names a state.
-fn is_damaged_row(header: Row, frame: &Frame, roles: &Roles) -> bool {
-    let keys = [Role::From, Role::To, Role::State].map(|role| roles.get(role));
+fn is_damaged_row(header: GridRow, frame: &Frame, roles: &Roles) -> bool {
+    let keys = roles.keys();
     let places = || keys.iter().flatten().map(|column| column.place);
-    let is_state = |name| {
-        frame
-            .body
-            .iter()
-            .any(|row| row.has_number() && places().any(|at| row.get(at) == Some(name)))
-    };
+    let data = || frame.body.iter().filter(|row| row.has_number());
+    let is_state = |name| data().any(|row| places().any(|at| row.get(at) == Some(name)));
     !roles.are_declared
         && roles.weight().is_some_and(|value| !is_value_heading(value))
         && keys.iter().flatten().all(|key| key.heading.is_some())

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::lines::{self, Line};
 use crate::error::{Error, Result};
 use crate::format::Account;
-use crate::format::table::cells::{Grid, Row};
+use crate::format::table::cells::{Grid, GridRow};
 use crate::format::table::declared::{Declared, Role};
 use crate::format::table::headings::totals::{Sum, not_the_sums};
 use crate::format::table::outline::frame::{Column, Frame};
@@ -43,9 +43,10 @@ pub(in crate::format) fn columns_of_values<T>(
     collect: impl Fn(Vec<Item>) -> Result<T>,
 ) -> Result<Vec<Values<T>>> {
     grid.has_values = true;
-    roles::filter::apply(&mut grid, declared, account)?;
-    let mut frame = Frame::as_declared(&grid, declared)?;
-    let mut roles = match Roles::declared(&frame, declared)? {
+    grid.declared = declared.clone();
+    roles::filter::apply(&mut grid, account)?;
+    let mut frame = Frame::of(&grid)?;
+    let mut roles = match Roles::declared(&frame)? {
         Some(roles) => roles,
         None => roles::values::of(&frame, several, is_state)?,
     };
@@ -98,9 +99,9 @@ fn restore<'a>(frame: &mut Frame<'a>, roles: &Roles, is_state: &dyn Fn(&str) -> 
     let lines = frame.body[0].line()..=frame.body[frame.body.len() - 1].line();
     let is_headed =
         roles.are_declared || roles.all(Role::Value).into_iter().any(lines::is_value_heading);
-    let header = frame.header.filter(|_| is_headed || frame.grid.is_held()).map(Row::line);
-    let key = roles.get(Role::From).or(roles.get(Role::State)).unwrap_or_default();
-    let belongs = |row: &Row| {
+    let header = frame.header.filter(|_| is_headed || frame.grid.is_in_memory()).map(GridRow::line);
+    let key = roles.keys()[0].unwrap_or_default();
+    let belongs = |row: &GridRow| {
         let is_attached = row.line() == lines.end() + 1 && !margins::is_remark(*row);
         let has_state = || row.get(key.place).is_some_and(is_state);
         lines.contains(&row.line()) || is_attached || (Some(row.line()) != header && has_state())
@@ -131,16 +132,16 @@ fn items<'a>(
         account
             .warn(Warning::new(format!("blanks under {column}, as in line {line}, are read as 0")));
     }
-    let (mut sum, mut items) = (Sum::default(), Vec::<Item>::new());
+    let mut sum = Sum::default();
+    let mut items = Vec::<Item>::new();
     // Where the user has named the columns, a state's lines are the items of its cost.
     let mut firsts = HashMap::new();
     for line @ &Line { row, from, to } in lines {
         let number =
             |column: &Column| row.get(column.place).map(|_| row.number(column.place, &spelling));
         let value = number(&column).unwrap_or(Ok(Number::ZERO))?;
+        let own = Sum::of(&value);
         if is_total(line, is_state) {
-            let mut own = Sum::default();
-            own.add(&value);
             // A line `all` that is no total may be meant for every state, so it is refused.
             if sum.is(own, from) || vocabulary::is_plainly_total(from) {
                 let doubt = not_the_sums("the line", from);
@@ -150,7 +151,7 @@ fn items<'a>(
                 continue;
             }
         }
-        sum.add(&value);
+        sum += own;
         let weight = weights.and_then(number).and_then(Result::ok);
         let first = *firsts.entry(from).or_insert(items.len());
         match items.get_mut(first).filter(|_| roles.are_declared && to.is_none()) {

@@ -7,7 +7,7 @@ use crate::chain::{Chain, Names};
 use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::format::listing::Listing;
-use crate::format::table::cells::{Grid, Row, Separator};
+use crate::format::table::cells::{Grid, GridRow, Separator};
 use crate::format::table::spelling::{self, Spelling};
 use crate::message::{Message, Warning, and_more, quoted};
 use crate::number::{Fraction, Number};
@@ -18,7 +18,7 @@ pub(super) struct Weights<'a> {
     /// The entries that stand for the rest of their row.
     rests: Vec<usize>,
     /// The entries that seem to be left over from a subtraction, by their number, row and column.
-    residues: Vec<(usize, Row<'a>, usize)>,
+    residues: Vec<(usize, GridRow<'a>, usize)>,
 }
 
 impl<'a> Weights<'a> {
@@ -29,7 +29,7 @@ impl<'a> Weights<'a> {
     /// Adds the transition whose weight stands in this column. Without one, it weighs 1.
     pub(super) fn push(
         &mut self,
-        row: Row<'a>,
+        row: GridRow<'a>,
         column: Option<usize>,
         from: usize,
         to: usize,
@@ -193,14 +193,14 @@ fn is_residue(weight: &Number) -> bool {
 /// A missing value or a formula that failed must not become a state.
 pub(super) fn check_names(grid: &Grid, names: &[String]) -> Result<()> {
     let is_void = |name: &&String| match grid.separator {
-        Separator::Held => *name == "NaN",
+        Separator::InMemory => *name == "NaN",
         separator => separator == Separator::Sheet && spelling::is_error(name),
     };
     let Some(name) = names.iter().find(is_void) else { return Ok(()) };
     let holds =
-        |row| Row::cells(row).find(|(_, text)| text == name).map(|(column, _)| (row, column));
+        |row| GridRow::cells(row).find(|(_, text)| text == name).map(|(column, _)| (row, column));
     let Some((row, column)) = grid.rows().find_map(holds) else { return Ok(()) };
-    let fault = match grid.is_held() {
+    let fault = match grid.is_in_memory() {
         true => "a state is missing; name it, or drop its row".to_owned(),
         false => format!(
             "{} in {} is a formula without a value, and no state; mend it, and save the workbook",

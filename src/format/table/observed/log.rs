@@ -2,23 +2,25 @@
 
 use rayon::prelude::*;
 
+use super::about_lines;
 use super::missing::Missing;
 use super::step::{Pair, Step};
-use super::tally::{Numbering, Tally};
+use super::tally::Tally;
 use crate::error::{Error, Result};
 use crate::format::Account;
-use crate::format::table::cells::Row;
+use crate::format::table::cells::GridRow;
 use crate::format::table::declared::{Declared, Records, Role};
+use crate::format::table::numbering::Numbering;
 use crate::format::table::outline::frame::{Column, Frame, wrong_width};
 use crate::format::table::outline::leftovers;
 use crate::format::table::roles::Roles;
 use crate::format::table::spelling::is_void;
 use crate::format::table::times::{self, Interval, Time};
-use crate::message::{Message, Warning, and_more, counted, grouped, quoted};
+use crate::message::{Warning, counted, grouped, quoted};
 
 /// An observation, with its texts by their numbers.
 #[derive(Clone, Copy)]
-struct Entry {
+struct Observation {
     subject: u32,
     time: u32,
     line: u32,
@@ -34,28 +36,24 @@ struct Log<'a, 't> {
     subjects: Numbering<'t>,
     times: Numbering<'t>,
     tally: Tally<'a>,
-    entries: Vec<Entry>,
+    entries: Vec<Observation>,
 }
 
 /// With several columns of states, each is a subject of its own.
 pub(super) fn tally<'a>(
     frame: &Frame<'a>,
     roles: &Roles<'a>,
-    declared: &Declared,
     account: &mut Account,
 ) -> Result<Tally<'a>> {
-    let [ids, clock] =
-        [Role::Id, Role::Time].map(|role| Key::new(frame, roles.all(role), declared));
+    let [ids, clock] = [Role::Id, Role::Time].map(|role| Key::new(frame, roles.all(role)));
     let mut log = Log::default();
-    log.read(frame, roles, [&ids, &clock], declared, account)?;
+    log.read(frame, roles, [&ids, &clock], account)?;
     let Log { subjects, times, mut tally, mut entries } = log;
+    let Declared { dates, records, .. } = &frame.grid.declared;
     let mut step = "for each line".to_owned();
-    let is_in_turn = clock.columns.is_empty() || declared.records == Some(Records::Order);
-    if !clock.columns.is_empty() {
-        let format = declared
-            .dates
-            .as_deref()
-            .filter(|_| !frame.grid.dated.contains(&clock.columns[0].place));
+    let is_in_turn = clock.columns.is_empty() || *records == Some(Records::Order);
+    if let Some(column) = clock.columns.first() {
+        let format = dates.as_deref().filter(|_| !frame.grid.dated.contains(&column.place));
         let times =
             times::read(frame.grid, &times.texts, format, account).map_err(|(at, error)| {
                 let first = entries.iter().find(|entry| entry.time as usize == at);
@@ -65,32 +63,26 @@ pub(super) fn tally<'a>(
         entries.par_sort_unstable_by_key(|entry| (entry.subject, entry.time, entry.line));
         check_ties(&entries, is_in_turn, &subjects, &tally)?;
         if !is_in_turn {
-            step = format!(
-                "of {}",
-                count_steps(&mut entries, &times, declared.records, &mut tally, account)?
-            );
+            let interval = count_steps(&mut entries, &times, *records, &mut tally, account)?;
+            step = format!("of {interval}");
         }
     } else {
         entries.par_sort_unstable_by_key(|entry| (entry.subject, entry.line));
     }
     if is_in_turn {
-        let breaks = breaks_at_empty_lines(frame, declared.records)?;
-        let is_next = |one: &Entry, next: &Entry| {
+        let breaks = breaks_at_empty_lines(frame, *records)?;
+        let is_next = |one: &Observation, next: &Observation| {
             one.subject == next.subject && !(breaks && next.line > one.line + 1)
         };
         for record in entries.chunk_by(is_next) {
-            tally.walked(
-                record.iter().map(|entry| Some(entry.state).filter(|&own| own != UNSEEN)),
-                1,
-            );
+            let states = record.iter().map(|entry| Some(entry.state).filter(|&own| own != UNSEEN));
+            tally.walked(states, 1);
         }
     }
-    let whose = if subjects.texts.len() > 1 {
-        format!(" of {}", counted(subjects.texts.len(), "id"))
-    } else {
-        String::new()
-    };
-    account.is(format!("a log{whose} with a step {step}"));
+    account.is(match subjects.texts.len() {
+        ids @ 2.. => format!("a log of {} with a step {step}", counted(ids, "id")),
+        _ => format!("a log with a step {step}"),
+    });
     Ok(tally)
 }
 
@@ -101,33 +93,17 @@ struct Key<'a> {
 }
 
 impl<'a> Key<'a> {
-    fn new(frame: &Frame<'a>, columns: Vec<Column<'a>>, declared: &Declared) -> Self {
-        let has_year =
-            columns.first().is_some_and(|own| own.is_headed("year")) && declared.dates.is_none();
-        let joint = |part: &Column| match () {
-            () if !has_year => " ",
-            () if part.is_headed("quarter") => "Q",
-            () if part.is_headed("week") => "-W",
-            () => "-",
-        };
-        let join = |row: &Row| {
-            columns[1..].iter().try_fold(row.get(columns[0].place)?.to_owned(), |text, part| {
-                let mark = joint(part);
-                Some(
-                    text + mark
-                        + row
-                            .get(part.place)?
-                            .trim_start_matches(|c| has_year && mark.ends_with(c)),
-                )
-            })
-        };
+    fn new(frame: &Frame<'a>, columns: Vec<Column<'a>>) -> Self {
+        let has_year = columns.first().is_some_and(|own| own.is_headed("year"))
+            && frame.grid.declared.dates.is_none();
+        let join = |&row| joined(row, &columns, has_year);
         let joined =
             if columns.len() > 1 { frame.body.iter().map(join).collect() } else { Vec::new() };
         Self { columns, joined }
     }
 
     #[inline]
-    fn of(&self, index: usize, row: Row<'a>) -> Option<&str> {
+    fn of(&self, index: usize, row: GridRow<'a>) -> Option<&str> {
         match self.columns[..] {
             [] => Some(""),
             [only] => row.get(only.place),
@@ -136,28 +112,43 @@ impl<'a> Key<'a> {
     }
 }
 
+/// A line's cells in these columns as one text. After a year, its parts are joined as in a date.
+fn joined(row: GridRow, columns: &[Column], has_year: bool) -> Option<String> {
+    let mut text = row.get(columns[0].place)?.to_owned();
+    for part in &columns[1..] {
+        let mark = match () {
+            () if !has_year => " ",
+            () if part.is_headed("quarter") => "Q",
+            () if part.is_headed("week") => "-W",
+            () => "-",
+        };
+        text += mark;
+        text += row.get(part.place)?.trim_start_matches(|c| has_year && mark.ends_with(c));
+    }
+    Some(text)
+}
+
 impl<'a: 't, 't> Log<'a, 't> {
     fn read(
         &mut self,
         frame: &Frame<'a>,
         roles: &Roles<'a>,
         [ids, clock]: [&'t Key<'a>; 2],
-        declared: &Declared,
         account: &mut Account,
     ) -> Result<()> {
         let states = roles.all(Role::State);
         let missing = |columns: &[Column]| {
-            let cells = frame
-                .body
-                .iter()
-                .flat_map(|row| columns.iter().filter_map(|own| row.get(own.place)));
-            Missing::among(cells, frame.grid, declared)
+            let rows = frame.body.iter();
+            let cells = rows.flat_map(|row| columns.iter().filter_map(|own| row.get(own.place)));
+            Missing::among(cells, frame.grid)
         };
         let (no_id, no_state) = (missing(&ids.columns)?, missing(&states)?);
         let is_merged = matches!(ids.columns[..], [only] if frame.is_merged(only));
-        let is_timed = !clock.columns.is_empty() && declared.records != Some(Records::Order);
+        let is_timed =
+            !clock.columns.is_empty() && frame.grid.declared.records != Some(Records::Order);
         let width = frame.header.unwrap_or(frame.body[0]).width();
-        let (mut above, mut incomplete) = (None, Vec::new());
+        let mut above = None;
+        let mut incomplete = Vec::new();
         for (index, &row) in frame.body.iter().enumerate() {
             if frame.grid.is_spaced() && row.width() > frame.body[0].width() {
                 return Err(wrong_width(row, width, frame.grid));
@@ -166,16 +157,13 @@ impl<'a: 't, 't> Log<'a, 't> {
                 return Err(leftovers::other_separator(frame.grid, row));
             }
             above = ids.of(index, row).or(above.filter(|_| is_merged));
-            let (who, when) =
-                (no_id.seen(above), clock.of(index, row).filter(|text| !is_void(text)));
+            let who = no_id.seen(above);
+            let when = clock.of(index, row).filter(|text| !is_void(text));
             let Some((who, when)) = who.zip(when) else {
                 // Without times, nothing would show the gap that it leaves.
                 if !is_timed && no_state.seen(row.get(states[0].place)).is_some() {
-                    return Err(leftovers::incomplete(
-                        frame.grid,
-                        row,
-                        if who.is_none() { "id" } else { "time" },
-                    ));
+                    let what = if who.is_none() { "id" } else { "time" };
+                    return Err(leftovers::incomplete(frame.grid, row, what));
                 }
                 incomplete.push(row.line());
                 continue;
@@ -186,18 +174,14 @@ impl<'a: 't, 't> Log<'a, 't> {
                 let state = no_state.seen(row.get(column.place));
                 incomplete.extend((state.is_none() && states.len() == 1).then(|| row.line()));
                 let state = state.map_or(UNSEEN, |text| self.tally.state(text));
-                self.entries.push(Entry { subject, time, line: row.line() as u32, state });
+                self.entries.push(Observation { subject, time, line: row.line() as u32, state });
             }
         }
         if is_merged && self.subjects.texts.len() < self.entries.len() {
             account.took("with each blank id as the one above");
         }
-        account.warnings.extend(incomplete.first().map(|line| {
-            let more = and_more(incomplete.len());
-            Warning::new(format!(
-                "line {line}{more} lacks its id, its time or its state, and leaves a gap"
-            ))
-        }));
+        let gap = "lacks its id, its time or its state, and leaves a gap";
+        account.warnings.extend(about_lines(&incomplete, gap));
         Ok(())
     }
 }
@@ -210,7 +194,7 @@ fn breaks_at_empty_lines(frame: &Frame, records: Option<Records>) -> Result<bool
         apart.clone().next().filter(|_| frame.columns.len() == 1 && frame.grid.filtered.is_empty());
     match (first, records) {
         (None, _) | (_, Some(Records::Order)) => Ok(false),
-        _ if frame.grid.is_held() || records.is_some() => Ok(true),
+        _ if frame.grid.is_in_memory() || records.is_some() => Ok(true),
         _ if apart.count() == pairs().count() => Ok(false),
         (Some(two), _) => Err(Error::invalid(
             "this is ambiguous: the line is empty; add {records=steps} if an observation is missing \
@@ -222,13 +206,13 @@ fn breaks_at_empty_lines(frame: &Frame, records: Option<Records>) -> Result<bool
 
 /// Refuses two states of one subject at one time, unless its lines are in order as they stand.
 fn check_ties(
-    entries: &[Entry],
+    entries: &[Observation],
     is_in_turn: bool,
     subjects: &Numbering,
     tally: &Tally,
 ) -> Result<()> {
     for record in entries.chunk_by(|one, next| one.subject == next.subject) {
-        let is_tie = |two: &&[Entry]| {
+        let is_tie = |two: &&[Observation]| {
             two[0].time == two[1].time
                 && two[0].state != two[1].state
                 && two[0].state.max(two[1].state) != UNSEEN
@@ -240,31 +224,28 @@ fn check_ties(
         }
         let [one, other] = [tie[0], tie[1]]
             .map(|own| format!("{} on line {}", quoted(tally.name(own.state)), own.line));
-        let (who, advice) = match subjects.texts[tie[0].subject as usize] {
-            "" => (
-                "the log".to_owned(),
-                "name the column that says whose they are with {columns}, or correct one",
-            ),
-            who if is_in_order => (
-                quoted(who),
-                "add {records=order} if each line is a step, or {columns} with id=A:B if it takes two columns to tell subjects apart",
-            ),
-            who => (
-                quoted(who),
-                "nothing says which came first, so correct one, or add {columns} with id=A:B if it takes two columns to tell subjects apart",
-            ),
+        let who = subjects.texts[tie[0].subject as usize];
+        let advice = match who {
+            "" => "name the column that says whose they are with {columns}, or correct one",
+            _ if is_in_order => {
+                "add {records=order} if each line is a step, or {columns} with id=A:B if it takes \
+                 two columns to tell subjects apart"
+            }
+            _ => {
+                "nothing says which came first, so correct one, or add {columns} with id=A:B if it \
+                 takes two columns to tell subjects apart"
+            }
         };
-        return Err(Error::invalid(Message::from(format!(
-            "{who} has two states at one time: {one} and {other}"
-        )))
-        .advise(advice));
+        let who = if who.is_empty() { "the log".to_owned() } else { quoted(who) };
+        let fault = format!("{who} has two states at one time: {one} and {other}");
+        return Err(Error::invalid(fault).advise(advice));
     }
     Ok(())
 }
 
 /// Counts the pairs that are one step apart, warns of the gaps, and returns the step.
 fn count_steps(
-    entries: &mut Vec<Entry>,
+    entries: &mut Vec<Observation>,
     times: &[Time],
     records: Option<Records>,
     tally: &mut Tally,
@@ -307,7 +288,7 @@ fn count_steps(
 }
 
 /// The distinct times in order, by which the entries then go.
-fn ranked(times: Vec<Time>, entries: &mut [Entry]) -> Vec<Time> {
+fn ranked(times: Vec<Time>, entries: &mut [Observation]) -> Vec<Time> {
     let mut order: Vec<_> = (0..times.len()).collect();
     order.par_sort_by(|&a, &b| times[a].value.total_cmp(&times[b].value));
     let (mut ranks, mut distinct) = (vec![0; times.len()], Vec::<Time>::new());

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use crate::error::{Error, Result};
 use crate::format::table::cells::Grid;
-use crate::format::table::declared::Declared;
 use crate::format::table::spelling::{self, is_number};
 use crate::message::{Message, quoted};
 
@@ -19,14 +18,13 @@ impl Missing {
     pub(super) fn among<'a>(
         texts: impl Iterator<Item = &'a str> + Clone,
         grid: &Grid,
-        declared: &Declared,
     ) -> Result<Self> {
         let is_doubtful =
             |text: &str| spelling::is_void(text) || matches!(text, "None" | "null" | "-");
-        if let Some(words) = &declared.missing {
+        if let Some(words) = &grid.declared.missing {
             let words = words.split(',').map(str::trim).filter(|word| !word.is_empty());
             return Ok(Self(words.map(str::to_owned).collect()));
-        } else if grid.is_held() || !texts.clone().any(is_doubtful) {
+        } else if grid.is_in_memory() || !texts.clone().any(is_doubtful) {
             return Ok(Self(Vec::new()));
         }
         let mut counts = HashMap::<_, usize>::new();

@@ -9,7 +9,7 @@ mod walks;
 use std::collections::HashSet;
 
 use self::missing::Missing;
-use super::cells::{Grid, MARKS, Row, in_text_parted};
+use super::cells::{Grid, GridRow, MARKS, has_mark, in_text};
 use super::declared::{Declared, Role};
 use super::outline::frame::Frame;
 use super::outline::header::is_path;
@@ -20,7 +20,7 @@ use super::{spelling, times};
 use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::format::{Account, words};
-use crate::message::{Message, Warning, counted, listed, quoted};
+use crate::message::{Message, Warning, and_more, counted, listed, quoted};
 use crate::number::{Number, Wide};
 
 /// A row of fewer moves is a handful.
@@ -43,9 +43,9 @@ pub(in crate::format) fn grid_of_text(
         .into_iter()
         .find(is_common)
         .or(first.iter().any(|line| is_path(line)).then_some(b','));
-    let is_plain = !first.iter().any(|line| line.bytes().any(|byte| MARKS.contains(&byte)));
+    let is_plain = !first.iter().any(|line| has_mark(line));
     let is_one_column = mark.is_none() && is_plain && has_whole_lines(&first, declared)?;
-    in_text_parted(text, mark.or(is_one_column.then_some(b'\t')), account)
+    in_text(text, mark.or(is_one_column.then_some(b'\t')), account)
 }
 
 /// Whether each of these lines is one state, whatever blanks it has.
@@ -83,17 +83,17 @@ fn has_whole_lines(lines: &[&str], declared: &Declared) -> Result<bool> {
 }
 
 /// The chain of a log, or of a walk on each line.
-pub(super) fn chain(frame: &Frame, roles: &Roles, declared: &Declared) -> Result<(Chain, Account)> {
+pub(super) fn chain(frame: &Frame, roles: &Roles) -> Result<(Chain, Account)> {
     let mut account = Account::default();
     let aside = [Role::Id, Role::Time, Role::Count, Role::Endings];
     let is_one_subject_each = roles.all(Role::State).len() < 2 || roles.get(Role::Id).is_none();
     let tally = if roles.are(&[Role::State], &aside[..2]) && is_one_subject_each {
-        log::tally(frame, roles, declared, &mut account)?
+        log::tally(frame, roles, &mut account)?
     } else if [&[Role::From, Role::To][..], &[Role::Steps], &[Role::Path]]
         .iter()
         .any(|own| roles.are(own, &aside))
     {
-        walks::tally(frame, roles, declared, &mut account)?
+        walks::tally(frame, roles, &mut account)?
     } else {
         return Err(Error::usage(
             "{columns} takes state, with any id and time, for a log; or from and to, steps or path, \
@@ -114,15 +114,11 @@ pub(super) fn chain(frame: &Frame, roles: &Roles, declared: &Declared) -> Result
 }
 
 /// Without the counted moves that lack an end, as the last line of each subject does.
-pub(super) fn without_gaps<'a>(
-    mut frame: Frame<'a>,
-    roles: &Roles<'a>,
-    declared: &Declared,
-) -> Result<Frame<'a>> {
-    let missing = Missing::among(ends(&frame, roles), frame.grid, declared)?;
-    let places = [Role::From, Role::To].map(|role| roles.get(role).unwrap_or_default().place);
+pub(super) fn without_gaps<'a>(mut frame: Frame<'a>, roles: &Roles<'a>) -> Result<Frame<'a>> {
+    let missing = Missing::among(ends(&frame, roles), frame.grid)?;
+    let places = roles.end_places();
     let is_gap = |cell: Option<&str>| cell.is_some() && missing.seen(cell).is_none();
-    let has_gap = |row: &Row| places.iter().any(|&place| is_gap(row.get(place)));
+    let has_gap = |row: &GridRow| places.iter().any(|&place| is_gap(row.get(place)));
     if let Some(first) = frame.body.iter().find(|row| has_gap(row)) {
         let gap = format!("line {} has a move with a missing end, which is left out", first.line());
         frame.warnings.push(Warning::new(gap));
@@ -144,12 +140,17 @@ pub(super) fn check_no_gaps(frame: &Frame, roles: &Roles) -> Result<()> {
 }
 
 fn ends<'a>(frame: &Frame<'a>, roles: &Roles) -> impl Iterator<Item = &'a str> + Clone {
-    let places = [Role::From, Role::To].map(|role| roles.get(role).unwrap_or_default().place);
+    let places = roles.end_places();
     frame.body.iter().flat_map(move |row| places.map(|place| row.get(place))).flatten()
 }
 
 /// Holds any chain's weights to being counts, and warns of what would mislead.
 pub(in crate::format) fn check_counts(chain: &Chain, account: &mut Account) -> Result<()> {
+    if chain.has_rates {
+        return Err(Error::invalid(
+            "this model has rates, and no observations; leave out {observed}",
+        ));
+    }
     let is_count =
         |weight: &Number| weight.bulk() < 100 && weight.to_fraction().denominator().is_one();
     let name = |state| quoted(&chain.name(state));
@@ -162,21 +163,26 @@ pub(in crate::format) fn check_counts(chain: &Chain, account: &mut Account) -> R
     let states = || 0..chain.state_count();
     let is_added = |state: &usize| account.endings.contains(state);
     let stuck = states().filter(|state| chain.is_absorbing(*state) && !is_added(state));
-    let stuck = Some(listed(stuck.map(name))).filter(|names| !names.is_empty()).map(|names| {
-        Warning::new(format!(
-            "no move out of {names} was seen, so a walk ends there; if only the records end there, \
+    let stuck = listed(stuck.map(name));
+    if !stuck.is_empty() {
+        account.warn(Warning::new(format!(
+            "no move out of {stuck} was seen, so a walk ends there; if only the records end there, \
              the figures mislead"
-        ))
-    });
-    let thin = states().filter(|&state| !chain.is_absorbing(state)).filter_map(|state| {
+        )));
+    }
+    let thin = listed(states().filter(|&state| !chain.is_absorbing(state)).filter_map(|state| {
         let moves = Some(chain.total::<Wide>(state).to_f64()).filter(|&moves| moves < HANDFUL)?;
         Some(format!("{} ({})", name(state), counted(moves.round() as usize, "move")))
-    });
-    let thin = Some(listed(thin)).filter(|names| !names.is_empty()).map(|names| {
-        Warning::new(format!(
-            "the chances from {names} rest on few observations, so standard errors understate the doubt"
-        ))
-    });
-    account.warnings.extend(stuck.into_iter().chain(thin));
+    }));
+    if !thin.is_empty() {
+        account.warn(Warning::new(format!(
+            "the chances from {thin} rest on few observations, so standard errors understate the doubt"
+        )));
+    }
     Ok(())
+}
+
+/// A warning about the first of these lines, if there are any.
+fn about_lines(lines: &[usize], words: &str) -> Option<Warning> {
+    Some(Warning::new(format!("line {}{} {words}", lines.first()?, and_more(lines.len()))))
 }

@@ -105,7 +105,16 @@ impl Step {
     }
 }
 
-impl Pair<'_> {
+impl<'t> Pair<'t> {
+    /// Of each time and the next, where no states go with them.
+    pub(super) fn successive(
+        times: &'t [Time],
+        line: usize,
+    ) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
+        let lines = [line as u32; 2];
+        times.windows(2).map(move |two| Self { times: [&two[0], &two[1]], lines, states: None })
+    }
+
     pub(super) fn place(&self) -> String {
         match self.lines {
             [from, to] if from == to => format!("in line {from}"),

@@ -6,34 +6,10 @@ use crate::chain::builder::{Entries, Options};
 use crate::chain::{Chain, Names};
 use crate::error::{Error, Result};
 use crate::format::Account;
+use crate::format::table::numbering::Numbering;
 use crate::format::table::roles::{Roles, ask};
-use crate::format::table::{spelling, vocabulary};
+use crate::format::table::spelling;
 use crate::message::counted;
-
-/// Texts, numbered as they first come.
-#[derive(Default)]
-pub(super) struct Numbering<'a> {
-    /// A short text is its own key, so that finding it need not touch the file again.
-    short: HashMap<[u8; 12], u32>,
-    long: HashMap<&'a str, u32>,
-    pub(super) texts: Vec<&'a str>,
-}
-
-impl<'a> Numbering<'a> {
-    #[inline]
-    pub(super) fn of(&mut self, text: &'a str) -> u32 {
-        let mut key = [text.len() as u8; 12];
-        let add = || {
-            self.texts.push(text);
-            self.texts.len() as u32 - 1
-        };
-        if text.len() >= key.len() {
-            return *self.long.entry(text).or_insert_with(add);
-        }
-        key[..text.len()].copy_from_slice(text.as_bytes());
-        *self.short.entry(key).or_insert_with(add)
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Tally<'a> {
@@ -131,7 +107,7 @@ impl<'a> Tally<'a> {
         let total = counted(moves.values().sum::<u64>() as usize, "move");
         account.took(format!("with {total} among {}", counted(names.len(), "state")));
         if !roles.are_declared {
-            check_twins(&names, roles)?;
+            ask::check_twins(&names, roles, |_| true)?;
         }
         account.endings = endings.iter().map(|&state| places[state as usize]).collect();
         let options = Options { normalize: true, ..Options::default() };
@@ -140,12 +116,4 @@ impl<'a> Tally<'a> {
         let initial = vec![(places[start], 1.into())];
         Ok(Chain { initial, ..chain.map_err(|fault| fault.error)? })
     }
-}
-
-fn check_twins(names: &[String], roles: &Roles) -> Result<()> {
-    let mut known = HashMap::default();
-    let mut twins = names
-        .iter()
-        .filter_map(|name| Some((known.insert(vocabulary::skeleton(name)?, name)?, name)));
-    twins.next().map_or(Ok(()), |(one, other)| Err(ask::about_twins(one, other, roles)))
 }

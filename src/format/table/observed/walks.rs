@@ -2,20 +2,21 @@
 
 use std::collections::BTreeSet;
 
+use super::about_lines;
 use super::missing::Missing;
 use super::step::{Pair, Step};
 use super::tally::Tally;
 use crate::error::{Error, Result};
 use crate::format::Account;
-use crate::format::table::cells::Row;
-use crate::format::table::declared::{Declared, Records, Role};
+use crate::format::table::cells::{GridRow, has_mark};
+use crate::format::table::declared::{Records, Role};
 use crate::format::table::outline::frame::{Column, Frame};
 use crate::format::table::outline::leftovers;
 use crate::format::table::roles::Roles;
 use crate::format::table::spelling::{self, Spelling};
 use crate::format::table::times;
 use crate::format::table::vocabulary::{self, Meaning};
-use crate::message::{Warning, and_more, counted, quoted};
+use crate::message::{counted, quoted};
 
 /// Keeps every sum of counts within 64 bits.
 const MOST_MOVES: u64 = 1 << 60;
@@ -26,7 +27,7 @@ const OTHER: &str = "(other)";
 type Walk<'a> = Vec<Option<&'a str>>;
 
 /// Where a line has its states.
-enum Layout {
+enum StateCells {
     /// In these columns. `None` is a step that has none.
     Steps(Vec<Option<usize>>),
     /// In one column, parted by a `mark`. It spills over as far as the line passes its `last` column.
@@ -36,20 +37,20 @@ enum Layout {
 pub(super) fn tally<'a>(
     frame: &Frame<'a>,
     roles: &Roles<'a>,
-    declared: &Declared,
     account: &mut Account,
 ) -> Result<Tally<'a>> {
-    check_dated_moves(frame, roles, declared)?;
-    let layout = Layout::of(frame, roles, declared.records, account)?;
+    check_dated_moves(frame, roles)?;
+    let layout = StateCells::of(frame, roles, account)?;
     let texts = frame.body.iter().flat_map(|&row| layout.cells(row)).flatten();
-    let missing = Missing::among(texts, frame.grid, declared)?;
+    let missing = Missing::among(texts, frame.grid)?;
     let walks = || frame.body.iter().map(|&row| (row, layout.walk(row, &missing)));
     let (endings, total) = (roles.all(Role::Endings), roles.get(Role::Count));
     let start = if endings.is_empty() { None } else { start(walks(), &endings)? };
     let spelling =
         frame.grid.spelling(endings.iter().chain(&total).flat_map(|&own| frame.sample(own)));
 
-    let (mut tally, mut moves) = (Tally::default(), 0);
+    let mut tally = Tally::default();
+    let mut moves = 0;
     let (mut broken, mut idle) = (Vec::new(), Vec::new());
     let states: Vec<_> = endings.iter().map(|column| tally.ending(ending(column))).collect();
     for (row, mut walk) in walks() {
@@ -59,22 +60,17 @@ pub(super) fn tally<'a>(
         } else if walk.len() < 2
             && row.width() == 1
             && leftovers::pieces(row).len() > 1
-            && row.first().1.contains([';', '|', '\t', ','])
+            && has_mark(row.first().1)
         {
             return Err(leftovers::other_separator(frame.grid, row));
         }
         broken.extend(walk.contains(&None).then(|| row.line()));
         walk.splice(..0, start.map(Some));
         let walk: Vec<_> = walk.into_iter().map(|text| Some(tally.state(text?))).collect();
-        let (before, length) = (moves, walk.len() as u64 + 1);
-        let count = |column| {
-            layout.count(
-                row,
-                column,
-                &spelling,
-                (MOST_MOVES - before) / length / (endings.len() as u64 + 1),
-            )
-        };
+        let before = moves;
+        let length = walk.len() as u64 + 1;
+        let most = (MOST_MOVES - before) / length / (endings.len() as u64 + 1);
+        let count = |column| layout.count(row, column, &spelling, most);
         let mut rest = total.map_or(Ok(u64::from(endings.is_empty())), count)?;
         for (&column, &state) in endings.iter().zip(&states) {
             let own = count(column)?;
@@ -100,22 +96,18 @@ pub(super) fn tally<'a>(
     states.into_iter().for_each(|state| tally.seen(state, usize::MAX, 1));
 
     let lines = frame.body.len();
-    account.is(match () {
-        () if !endings.is_empty() => {
-            format!("{} with counts of their endings", counted(lines, "path"))
-        }
-        () if roles.get(Role::To).is_some() => {
-            format!("{}, one on each line", counted(lines, "move"))
-        }
-        () => format!("{}, one on each line", counted(lines, "walk")),
+    let noun = if roles.get(Role::To).is_some() { "move" } else { "walk" };
+    account.is(match endings.is_empty() {
+        true => format!("{}, one on each line", counted(lines, noun)),
+        false => format!("{} with counts of their endings", counted(lines, "path")),
     });
     let why = if endings.is_empty() {
         "has no move, and is left out"
     } else {
         "has only counts of 0, and is left out; each ending needs a column of its own"
     };
-    account.warnings.extend(remark(&idle, why));
-    account.warnings.extend(remark(
+    account.warnings.extend(about_lines(&idle, why));
+    account.warnings.extend(about_lines(
         &broken,
         "has a gap where a state is missing; no move is counted across it",
     ));
@@ -123,7 +115,8 @@ pub(super) fn tally<'a>(
 }
 
 /// Moves with a time are steps only if they were seen at an even step. Changes are not.
-fn check_dated_moves(frame: &Frame, roles: &Roles, declared: &Declared) -> Result<()> {
+fn check_dated_moves(frame: &Frame, roles: &Roles) -> Result<()> {
+    let declared = &frame.grid.declared;
     let is_unsaid = !roles.are_declared && declared.records.is_none();
     let time =
         roles.spares(frame).into_iter().find(|own| is_unsaid && own.meaning == Meaning::Time);
@@ -135,10 +128,8 @@ fn check_dated_moves(frame: &Frame, roles: &Roles, declared: &Declared) -> Resul
     let times = times::read(frame.grid, &texts, declared.dates.as_deref(), &mut Account::default());
     let mut times = times.unwrap_or_default();
     times.sort_by(|one, other| one.value.total_cmp(&other.value));
-    let pairs =
-        times.windows(2).map(|two| Pair { times: [&two[0], &two[1]], lines: [0; 2], states: None });
     let has_stays = frame.body.iter().any(|row| row.get(from.place) == row.get(to.place));
-    if has_stays && Step::of(pairs, None).is_ok() {
+    if has_stays && Step::of(Pair::successive(&times, 0), None).is_ok() {
         return Ok(());
     }
     let doubt = format!("this is ambiguous: the moves may be changes at uneven times under {time}");
@@ -156,7 +147,7 @@ fn ending<'a>(column: &Column<'a>) -> &'a str {
 
 /// The state to put before each path, unless all begin with it already.
 fn start<'a>(
-    walks: impl Iterator<Item = (Row<'a>, Walk<'a>)>,
+    walks: impl Iterator<Item = (GridRow<'a>, Walk<'a>)>,
     endings: &[Column],
 ) -> Result<Option<&'static str>> {
     let (mut is_taken, mut is_given) = (false, true);
@@ -172,27 +163,18 @@ fn start<'a>(
     Ok((!is_given).then_some(if is_taken { "(start)" } else { "start" }))
 }
 
-impl Layout {
-    fn of(
-        frame: &Frame,
-        roles: &Roles,
-        records: Option<Records>,
-        account: &mut Account,
-    ) -> Result<Self> {
+impl StateCells {
+    fn of(frame: &Frame, roles: &Roles, account: &mut Account) -> Result<Self> {
         let Some(path) = roles.get(Role::Path) else {
             let columns = [Role::From, Role::To, Role::Steps].map(|role| roles.all(role)).concat();
             let mut places: Vec<_> = columns.iter().map(|column| Some(column.place)).collect();
+            let records = frame.grid.declared.records;
             let times = times::of_headings(columns.iter().map(Column::name));
             // A panel's headings may skip a time, as a log's lines may.
             if let Some(times) =
                 times.filter(|_| !roles.are_declared && records != Some(Records::Order))
             {
-                let lines = [frame.first_line() as u32; 2];
-                let pairs = times.windows(2).map(|two| Pair {
-                    times: [&two[0], &two[1]],
-                    lines,
-                    states: None,
-                });
+                let pairs = Pair::successive(&times, frame.first_line());
                 let step = Step::of(pairs.clone(), records)?;
                 for (at, _) in pairs.enumerate().rev().filter(|(_, pair)| !step.parts(pair)) {
                     places.insert(at + 1, None);
@@ -201,15 +183,10 @@ impl Layout {
             }
             return Ok(Self::Steps(places));
         };
-        let headed = frame
-            .headings()
-            .last()
-            .map(|own| own.0)
-            .filter(|_| !path.name().starts_with(|c: char| c.is_ascii_digit()));
-        let last = headed
-            .or(roles.columns().map(|column| column.place).max())
-            .unwrap_or(0)
-            .max(path.place);
+        let is_headed = !path.name().starts_with(|c: char| c.is_ascii_digit());
+        let headed = frame.headings().last().map(|own| own.0).filter(|_| is_headed);
+        let last = headed.or(roles.columns().map(|column| column.place).max());
+        let last = last.unwrap_or(0).max(path.place);
         let spread = Self::Path { place: path.place, mark: None, last };
         let has = |&mark: &char| frame.cells(path).any(|text| text.contains([mark, '→']));
         let is_spread = frame.body.iter().any(|&row| spread.spill(row) > 0);
@@ -218,7 +195,7 @@ impl Layout {
     }
 
     /// The cells that a path takes beyond its own, as one with commas does.
-    fn spill(&self, row: Row) -> usize {
+    fn spill(&self, row: GridRow) -> usize {
         let Self::Path { place, last, .. } = *self else { return 0 };
         let names = (place + 1..)
             .take_while(|&at| row.get(at).is_some_and(|text| !spelling::is_number(text)));
@@ -227,7 +204,7 @@ impl Layout {
             .max(names.count().min((row.width() - 1).saturating_sub(last)))
     }
 
-    fn cells<'a>(&self, row: Row<'a>) -> Walk<'a> {
+    fn cells<'a>(&self, row: GridRow<'a>) -> Walk<'a> {
         let (place, mark) = match *self {
             Self::Steps(ref places) => {
                 return places.iter().map(|&place| row.get(place?)).collect();
@@ -244,7 +221,7 @@ impl Layout {
     }
 
     /// From the first state that was observed to the last.
-    fn walk<'a>(&self, row: Row<'a>, missing: &Missing) -> Walk<'a> {
+    fn walk<'a>(&self, row: GridRow<'a>, missing: &Missing) -> Walk<'a> {
         let mut walk: Walk = self.cells(row).into_iter().map(|cell| missing.seen(cell)).collect();
         walk.truncate(walk.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
         walk.drain(..walk.iter().position(Option::is_some).unwrap_or(0));
@@ -252,7 +229,7 @@ impl Layout {
     }
 
     /// The walks that a cell counts, of which there may be so many at `most`.
-    fn count(&self, row: Row, column: Column, spelling: &Spelling, most: u64) -> Result<u64> {
+    fn count(&self, row: GridRow, column: Column, spelling: &Spelling, most: u64) -> Result<u64> {
         let is_shifted = matches!(*self, Self::Path { place, .. } if place < column.place);
         let place = column.place + if is_shifted { self.spill(row) } else { 0 };
         let Some(text) = row.get(place) else { return Ok(0) };
@@ -266,8 +243,4 @@ impl Layout {
             )
         })
     }
-}
-
-fn remark(lines: &[usize], words: &str) -> Option<Warning> {
-    Some(Warning::new(format!("line {}{} {words}", lines.first()?, and_more(lines.len()))))
 }

@@ -1,7 +1,7 @@
 //! The standard deviations that published tables print under their figures, or beside them.
 
 use crate::format::Account;
-use crate::format::table::cells::{Grid, Row};
+use crate::format::table::cells::{Grid, GridRow};
 use crate::format::table::spelling::{is_dash, is_number, roughly};
 
 use super::leftovers;
@@ -26,7 +26,7 @@ pub(in crate::format) fn remove(grid: &mut Grid, account: &mut Account) {
 
 /// Whether a row has no name of its own, and only numbers in brackets. A spreadsheet takes those
 /// for negative ones.
-fn is_deviations(row: Row, above: Row) -> bool {
+fn is_deviations(row: GridRow, above: GridRow) -> bool {
     let is_bracketed = |text: &str| in_brackets(text).is_some();
     let is_unnamed = row.first().0 > above.first().0 && !is_number(above.first().1);
     let is_deviation = |text: &str| {

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
-use super::header;
-use super::margins::{self, MOST_TITLES, SAMPLE};
+use super::header::{self, MOST_TITLES, SAMPLE};
+use super::margins;
 use crate::error::{Error, Result};
-use crate::format::table::cells::{Grid, Row, Separator};
-use crate::format::table::declared::Declared;
+use crate::format::table::cells::{Grid, GridRow, Separator};
 use crate::format::table::spelling::{self, is_void};
 use crate::format::table::vocabulary::{self, Meaning};
 use crate::format::words;
@@ -16,9 +15,9 @@ use crate::message::{Warning, quoted};
 pub(in crate::format) struct Frame<'a> {
     pub(in crate::format) grid: &'a Grid,
     /// The row above the body, which may yet turn out to be a title.
-    pub(in crate::format) header: Option<Row<'a>>,
+    pub(in crate::format) header: Option<GridRow<'a>>,
     /// Never empty, and nor are the columns.
-    pub(in crate::format) body: Vec<Row<'a>>,
+    pub(in crate::format) body: Vec<GridRow<'a>>,
     pub(in crate::format) columns: Vec<Column<'a>>,
     pub(in crate::format) warnings: Vec<Warning>,
 }
@@ -83,13 +82,15 @@ impl fmt::Display for Column<'_> {
 
 impl<'a> Frame<'a> {
     /// Under the row that has the headings which the user names, if there is one.
-    pub(in crate::format) fn as_declared(grid: &'a Grid, declared: &Declared) -> Result<Self> {
+    pub(in crate::format) fn of(grid: &'a Grid) -> Result<Self> {
+        let declared = &grid.declared;
         let roles = declared.roles()?.into_iter().map(|(_, headings)| headings);
         let mut names: Vec<_> =
             roles.chain(declared.conditions()?.into_iter().map(|own| own.0)).collect();
         names.retain(|name| name.split(':').any(|part| words::integer(part).is_none()));
-        let has = |row: &Row, name: &str| row.texts().any(|text| text.eq_ignore_ascii_case(name));
-        let is_named = |row: &Row| {
+        let has =
+            |row: &GridRow, name: &str| row.texts().any(|text| text.eq_ignore_ascii_case(name));
+        let is_named = |row: &GridRow| {
             names.iter().all(|name| has(row, name) || name.split(':').any(|part| has(row, part)))
         };
         let named = grid.rows().take(MOST_TITLES).find(is_named).filter(|_| !names.is_empty());
@@ -98,18 +99,20 @@ impl<'a> Frame<'a> {
             found => found,
         };
         match (found, named) {
-            (Ok(frame), Some(row)) if frame.header.map(Row::line) == Some(row.line()) => Ok(frame),
+            (Ok(frame), Some(row)) if frame.header.map(GridRow::line) == Some(row.line()) => {
+                Ok(frame)
+            }
             (_, Some(row)) => Self::under(grid, Some(row)),
             (found, None) => found,
         }
     }
 
     fn of_numbers(grid: &'a Grid) -> Result<Self> {
-        if grid.has_counts || grid.is_held() {
+        if grid.has_counts || grid.is_in_memory() {
             return Self::of_observations(grid);
         }
         let (mut body, mut warnings) = (grid.rows().collect::<Vec<_>>(), Vec::new());
-        let (header, first) = margins::start(&body, grid.starts_with_comment, &mut warnings)?;
+        let (header, first) = header::of_numbers(&body, grid.starts_with_comment, &mut warnings)?;
         body.drain(..first);
         Ok(Self { warnings, ..Self::new(grid, header, body) }.without_notes())
     }
@@ -120,9 +123,9 @@ impl<'a> Frame<'a> {
     }
 
     /// Files that were joined repeat their header.
-    fn under(grid: &'a Grid, header: Option<Row<'a>>) -> Result<Self> {
-        let is_below = |row: &Row, header: Row| {
-            row.line() > header.line() && (grid.is_held() || !row.texts().eq(header.texts()))
+    fn under(grid: &'a Grid, header: Option<GridRow<'a>>) -> Result<Self> {
+        let is_below = |row: &GridRow, header: GridRow| {
+            row.line() > header.line() && (grid.is_in_memory() || !row.texts().eq(header.texts()))
         };
         let body: Vec<_> =
             grid.rows().filter(|row| header.is_none_or(|own| is_below(row, own))).collect();
@@ -134,11 +137,10 @@ impl<'a> Frame<'a> {
 
     /// Without the notes and totals below its numbers.
     pub(in crate::format) fn without_notes(mut self) -> Self {
-        let end = if self.grid.is_held() {
-            self.body.len()
-        } else {
-            margins::end(&self.body, &mut self.warnings)
-        };
+        if self.grid.is_in_memory() {
+            return self;
+        }
+        let end = margins::end(&self.body, &mut self.warnings);
         if end < self.body.len() {
             self.body.truncate(end);
             self.columns = self.find_columns();
@@ -146,7 +148,7 @@ impl<'a> Frame<'a> {
         self
     }
 
-    fn new(grid: &'a Grid, header: Option<Row<'a>>, body: Vec<Row<'a>>) -> Self {
+    fn new(grid: &'a Grid, header: Option<GridRow<'a>>, body: Vec<GridRow<'a>>) -> Self {
         let frame = Self { grid, header, body, columns: Vec::new(), warnings: Vec::new() };
         Self { columns: frame.find_columns(), ..frame }
     }
@@ -259,40 +261,42 @@ impl<'a> Frame<'a> {
     }
 
     pub(in crate::format) fn varies(&self, column: Column) -> bool {
-        self.cells(column).next().is_some() && !self.fixes(None, column)
+        self.cells(column).next().is_some() && !self.fixes([], column)
     }
 
-    /// Whether lines that agree in the `key`, or all lines, also agree in this column.
-    pub(in crate::format) fn fixes(&self, key: Option<Column>, column: Column) -> bool {
+    /// Whether lines that agree in the `keys` also agree in this column.
+    pub(in crate::format) fn fixes<const N: usize>(
+        &self,
+        keys: [Option<Column>; N],
+        column: Column,
+    ) -> bool {
         let mut seen = foldhash::HashMap::default();
         self.body.iter().all(|row| {
             let text = row.get(column.place);
-            *seen.entry(key.and_then(|key| row.get(key.place))).or_insert(text) == text
+            *seen.entry(keys.map(|key| row.get(key?.place))).or_insert(text) == text
         })
     }
 
     /// Whether each of the two says all that the other does, as a name and its code do.
     pub(in crate::format) fn pair_off(&self, one: Column, other: Column) -> bool {
-        self.fixes(Some(one), other) && self.fixes(Some(other), one)
+        self.fixes([Some(one)], other) && self.fixes([Some(other)], one)
     }
 
     /// Whether no two lines agree in all of these columns.
     pub(in crate::format) fn is_unique(&self, columns: &[Column]) -> bool {
-        let mut seen = HashSet::new();
-        let key = |row: &Row<'a>| columns.iter().map(|own| row.get(own.place)).collect::<Vec<_>>();
+        let mut seen = foldhash::HashSet::default();
+        let key =
+            |row: &GridRow<'a>| columns.iter().map(|own| row.get(own.place)).collect::<Vec<_>>();
         self.body.iter().all(|row| seen.insert(key(row)))
     }
 
     /// Whether each of its texts is written once for the lines below it, as in merged cells.
     pub(in crate::format) fn is_merged(&self, column: Column) -> bool {
         let mut seen = HashSet::new();
-        !self.grid.is_held()
+        let mut texts = self.body.iter().filter_map(|row| row.get(column.place));
+        !self.grid.is_in_memory()
             && self.body[0].get(column.place).is_some()
-            && self
-                .body
-                .iter()
-                .filter_map(|row| row.get(column.place))
-                .all(|text| seen.insert(text))
+            && texts.all(|text| seen.insert(text))
     }
 
     /// Refuses a row with more numbers than the table has columns, or whose cells may have slipped.
@@ -315,13 +319,13 @@ impl<'a> Frame<'a> {
 }
 
 /// Whether the header lacks a cell over the names, as R and pandas print it.
-pub(in crate::format) fn is_one_short(header: Row, rows: &[Row]) -> bool {
+pub(in crate::format) fn is_one_short(header: GridRow, rows: &[GridRow]) -> bool {
     header.first().0 == 0
         && rows.iter().all(|row| row.width() == header.width() + 1)
         && rows.iter().any(|row| row.last_column() == header.width() || row.get(0) == header.get(0))
 }
 
-pub(in crate::format) fn wrong_width(row: Row, wanted: usize, grid: &Grid) -> Error {
+pub(in crate::format) fn wrong_width(row: GridRow, wanted: usize, grid: &Grid) -> Error {
     let remedy = match grid.is_spaced() {
         true => "write every zero, and put names with spaces in quotes",
         false => "add the missing ones; the file may be truncated",
@@ -332,7 +336,7 @@ pub(in crate::format) fn wrong_width(row: Row, wanted: usize, grid: &Grid) -> Er
     Error::invalid(message).at_line(row.line())
 }
 
-pub(in crate::format) fn stray(row: Row, text: &str) -> Error {
+pub(in crate::format) fn stray(row: GridRow, text: &str) -> Error {
     let message = format!(
         "{} stands in a column without a heading; remove it, or if it follows a decimal comma, \
          put that number in quotes",

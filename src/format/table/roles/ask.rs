@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::Roles;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::format::table::outline::frame::{Column, Frame};
+use crate::format::table::vocabulary;
 use crate::message::{Message, listed, quoted};
 
 /// A doubt, and the settings that would settle it.
@@ -35,6 +36,17 @@ impl<'f, 'a> Ask<'f, 'a> {
         self.or(setting, when)
     }
 
+    /// Offers the first few of the columns that may each hold the same thing.
+    pub(super) fn among<'c>(
+        frame: &'f Frame<'a>,
+        columns: &[Column<'c>],
+        what: &str,
+        with: impl Fn(Column<'c>) -> Roles<'c>,
+    ) -> Self {
+        let ask = Self::new(frame, each_may_hold(columns, what));
+        columns.iter().take(3).fold(ask, |ask, &column| ask.roles(with(column), "for that one"))
+    }
+
     /// Offers to keep the lines with one of a column's values.
     pub(super) fn lines(self, column: Column) -> Self {
         let mut seen = HashSet::new();
@@ -48,25 +60,41 @@ impl<'f, 'a> Ask<'f, 'a> {
         self.or(setting.and(format!(" (it has {values})")), "to keep only such lines")
     }
 
-    pub(in crate::format::table) fn error(self) -> Error {
-        Error::invalid(self.message).at_line(self.frame.first_line())
+    pub(in crate::format::table) fn refuse<T>(self) -> Result<T> {
+        Err(Error::invalid(self.message).at_line(self.frame.first_line()))
     }
 }
 
+pub(super) fn each_may_hold(columns: &[Column], what: &str) -> String {
+    format!("each of {} may hold the {what}", listed(columns.iter().map(Column::to_string)))
+}
+
 /// A column without a role may mark the lines that count.
-pub(super) fn about_a_flag(frame: &Frame, flag: Column, roles: &Roles) -> Error {
+pub(super) fn about_a_flag(frame: &Frame, flag: Column, roles: &Roles) -> Result<()> {
     Ask::new(frame, format!("{flag} may say which lines count"))
         .lines(flag)
         .roles(roles, "if all of them do")
-        .error()
+        .refuse()
 }
 
-/// Two names that differ only in letter case, blanks or accents.
-pub(in crate::format::table) fn about_twins(one: &str, other: &str, roles: &Roles) -> Error {
-    let (one, other) = (quoted(one), quoted(other));
-    let doubt =
-        format!("this is ambiguous: {one} and {other} may be one state; spell them alike, or add ");
-    Error::invalid(Message::from(doubt).setting("columns", roles).and(" if they are two"))
+/// Refuses two names that differ only in letter case, blanks or accents, if one is in doubt.
+pub(in crate::format::table) fn check_twins(
+    names: &[String],
+    roles: &Roles,
+    is_doubtful: impl Fn(usize) -> bool,
+) -> Result<()> {
+    let mut known = foldhash::HashMap::default();
+    for (state, name) in names.iter().enumerate() {
+        let twin = vocabulary::skeleton(name).and_then(|skeleton| known.insert(skeleton, state));
+        if let Some(twin) = twin.filter(|&twin| is_doubtful(twin) || is_doubtful(state)) {
+            let (one, other) = (quoted(&names[twin]), quoted(name));
+            let doubt = Message::from(format!(
+                "this is ambiguous: {one} and {other} may be one state; spell them alike, or add "
+            ));
+            return Err(Error::invalid(doubt.setting("columns", roles).and(" if they are two")));
+        }
+    }
+    Ok(())
 }
 
 /// Whether a column holds only answers to a question of yes or no.

@@ -1,18 +1,18 @@
 //! The roles in a list of transitions.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::Roles;
 use super::ask::{self, Ask};
 use crate::chain::builder::Options;
 use crate::error::Result;
-use crate::format::table::cells::Row;
+use crate::format::table::cells::GridRow;
 use crate::format::table::declared::Role;
 use crate::format::table::outline::frame::{Column, Frame};
 use crate::format::table::spelling::{is_rest, roughly, whole_number};
 use crate::format::table::times;
 use crate::format::table::vocabulary::{self, Meaning, Meaning::*};
-use crate::message::{Message, listed};
+use crate::message::Message;
 
 /// The source and the target, where the headings name them.
 pub(in crate::format::table) fn headed_ends<'a>(frame: &Frame<'a>) -> Option<Roles<'a>> {
@@ -64,11 +64,11 @@ pub(in crate::format::table) fn placed_ends<'a>(frame: &Frame<'a>) -> Option<Rol
 
 /// The roles in a table that is known to be a list of edges.
 pub(in crate::format::table) fn of<'a>(frame: &Frame<'a>, options: Options) -> Result<Roles<'a>> {
-    let ends = headed_ends(frame).or_else(|| placed_ends(frame)).ok_or_else(|| {
-        Ask::new(frame, "no headings say which columns hold the source and the target")
+    let Some(ends) = headed_ends(frame).or_else(|| placed_ends(frame)) else {
+        return Ask::new(frame, "no headings say which columns hold the source and the target")
             .roles("from=COLUMN,to=COLUMN,value=COLUMN", "with the heading or number of each")
-            .error()
-    })?;
+            .refuse();
+    };
     with_weights(frame, &ends, options)
 }
 
@@ -103,16 +103,9 @@ struct List<'f, 'a> {
 }
 
 impl<'a> List<'_, 'a> {
-    /// Each line's source and target, and its cell in one more column.
-    fn lines(&self, column: Column) -> impl Iterator<Item = ([&'a str; 2], &'a str)> {
-        let mut ends =
-            [Role::From, Role::To].map(|role| self.ends.get(role).map_or(0, |own| own.place));
-        if self.options.transpose {
-            ends.reverse();
-        }
-        let text = |row: &Row<'a>, place| row.get(place).unwrap_or("");
-        let rows = self.frame.body.iter();
-        rows.map(move |row| (ends.map(|place| text(row, place)), text(row, column.place)))
+    /// The column of the states that the lines leave.
+    fn source(&self) -> Option<Column<'a>> {
+        self.ends.get(if self.options.transpose { Role::To } else { Role::From })
     }
 
     /// As the user would name a column of weights.
@@ -131,37 +124,29 @@ impl<'a> List<'_, 'a> {
         match &tiers.find(|columns| !columns.is_empty()).unwrap_or_default()[..] {
             [] => Ok(self.placed_weight()),
             &[only] => Ok(Some(only)),
-            several => {
-                let names = listed(several.iter().map(Column::to_string));
-                let ask = Ask::new(self.frame, format!("each of {names} may hold the weights"));
-                let choices = several.iter().take(3);
-                Err(choices
-                    .fold(ask, |ask, &own| ask.roles(self.with(own), "for that one"))
-                    .error())
-            }
+            several => Ask::among(self.frame, several, "weights", |own| self.with(own)).refuse(),
         }
     }
 
     /// Observed moves may come again and again, so a third column counts them only if none does.
     fn placed_weight(&self) -> Option<Column<'a>> {
         let [_, _, last] = self.frame.past_index(3)[..] else { return None };
-        let may_count =
-            || !last.is_text() && !self.has_repeats() && !ask::is_flag(self.frame, last);
+        let may_count = || {
+            !last.is_text()
+                && !self.ends.are_repeated(self.frame)
+                && !ask::is_flag(self.frame, last)
+        };
         (last.meaning == Unknown && !self.ends.has(last) && (!self.options.observed || may_count()))
             .then_some(last)
-    }
-
-    fn has_repeats(&self) -> bool {
-        let mut seen = HashSet::new();
-        self.lines(Column::default()).any(|(ends, _)| !seen.insert(ends))
     }
 
     /// For each source, and each of its texts in the column that sets lines `apart`.
     fn sums(&self, column: Column, apart: Option<Column>) -> HashMap<[&'a str; 2], f64> {
         let mut sums = HashMap::new();
-        for (([from, _], text), row) in self.lines(column).zip(&self.frame.body) {
-            let part = apart.and_then(|own| row.get(own.place)).unwrap_or("");
-            *sums.entry([from, part]).or_default() += roughly(text).unwrap_or(0.0);
+        let keys = [self.source(), apart];
+        for &row in &self.frame.body {
+            let number = row.get(column.place).and_then(roughly);
+            *sums.entry(keys.map(|key| text(row, key))).or_default() += number.unwrap_or(0.0);
         }
         sums
     }
@@ -188,13 +173,10 @@ impl<'a> List<'_, 'a> {
             if is_source && is_headed {
                 return Ok(Some(spare));
             } else if is_source || (is_headed && self.tells_apart(spare, false)) {
-                return Err(Ask::new(
-                    self.frame,
-                    format!("{spare} or {chances} may hold the weights"),
-                )
-                .roles(self.ends.with(Role::Count, [spare]), "for the counts")
-                .roles(self.with(chances), "for the chances")
-                .error());
+                return Ask::new(self.frame, format!("{spare} or {chances} may hold the weights"))
+                    .roles(self.ends.with(Role::Count, [spare]), "for the counts")
+                    .roles(self.with(chances), "for the chances")
+                    .refuse();
             }
         }
         Ok(None)
@@ -204,7 +186,9 @@ impl<'a> List<'_, 'a> {
     fn are_shares(&self, chances: Column, counts: Column) -> bool {
         let totals = self.sums(counts, None);
         let is_percent = self.frame.cells(chances).any(|text| roughly(text) > Some(1.0));
-        self.lines(chances).zip(self.lines(counts)).all(|(([from, _], chance), (_, count))| {
+        let columns = [self.source(), Some(chances), Some(counts)];
+        self.frame.body.iter().all(|&row| {
+            let [from, chance, count] = columns.map(|column| text(row, column));
             let places = chance.rsplit_once(['.', ',']).map_or("", |(_, places)| places);
             let unit = 0.1f64.powi(places.bytes().take_while(u8::is_ascii_digit).count() as i32);
             let unit =
@@ -217,10 +201,7 @@ impl<'a> List<'_, 'a> {
 
     /// Whether a column differs between two lines of one source, or of one `edge`.
     fn tells_apart(&self, column: Column, edge: bool) -> bool {
-        let mut seen = HashMap::new();
-        self.lines(column).any(|([from, to], text)| {
-            *seen.entry([from, if edge { to } else { "" }]).or_insert(text) != text
-        })
+        !self.frame.fixes(if edge { self.ends.keys() } else { [self.source(), None] }, column)
     }
 
     /// Lines that belong to different chains must not be added up.
@@ -233,16 +214,16 @@ impl<'a> List<'_, 'a> {
             .retain(|&own| own.meaning != Index && (!own.meaning.is_number() || parts_chains(own)));
         spares.sort_by_key(|spare| (spare.meaning != Group, spare.meaning == Id));
         if let Some(&flag) = spares.iter().find(|&&spare| ask::is_flag(self.frame, spare)) {
-            return Err(ask::about_a_flag(self.frame, flag, &named));
+            return ask::about_a_flag(self.frame, flag, &named);
         }
         let parts = spares
             .into_iter()
             .find(|&own| self.tells_apart(own, own.meaning != Group) || parts_chains(own));
         parts.map_or(Ok(()), |spare| {
-            Err(Ask::new(self.frame, format!("{spare} may set the lines of several chains apart"))
+            Ask::new(self.frame, format!("{spare} may set the lines of several chains apart"))
                 .lines(spare)
                 .roles(named, "to add them all up")
-                .error())
+                .refuse()
         })
     }
 
@@ -257,7 +238,7 @@ impl<'a> List<'_, 'a> {
                 && (own.meaning != Group || !options.observed)
         };
         if let Some(&flag) = spares.iter().find(is_flag) {
-            return Err(ask::about_a_flag(frame, flag, ends));
+            return ask::about_a_flag(frame, flag, ends);
         }
         for spare in spares {
             let may_count = || match spare.meaning {
@@ -266,22 +247,22 @@ impl<'a> List<'_, 'a> {
                 Id => {
                     frame.is_whole(spare)
                         && ends.columns().all(|end| end.place < spare.place)
-                        && !self.has_repeats()
+                        && !self.ends.are_repeated(self.frame)
                 }
                 _ => false,
             };
             if options.observed && spare.meaning == State {
-                return Err(Ask::new(frame, format!("{spare} may hold the states"))
+                return Ask::new(frame, format!("{spare} may hold the states"))
                     .roles(ends, "if each line is a move")
                     .roles("id=COLUMN,time=COLUMN,state=COLUMN", "if it is an observation")
-                    .error());
+                    .refuse();
             } else if may_count() || !(options.observed || spare.is_text() || spare.meaning == Id) {
                 let mut ask = Ask::new(frame, format!("{spare} may hold the weights"))
                     .roles(self.with(spare), "if it does");
                 if matches!(spare.meaning, Time | Amount) {
                     ask = ask.roles(ends.with(Role::Mean, [spare]), "if it holds mean times");
                 }
-                return Err(ask.roles(ends, "if each line counts once").error());
+                return ask.roles(ends, "if each line counts once").refuse();
             }
         }
         if options.observed { Ok(()) } else { self.check_spares(ends) }
@@ -290,22 +271,23 @@ impl<'a> List<'_, 'a> {
     /// Rates and mean times are not taken for chances, nor the one for the other.
     fn check_heading(&self, weight: Column<'a>, are_chances: bool) -> Result<()> {
         let as_values = self.ends.with(Role::Value, [weight]);
-        let loops = || self.lines(weight).filter(|([from, to], _)| from == to);
-        let is_generator = || loops().any(|(_, text)| roughly(text).is_some_and(|own| own < 0.0));
+        let [from, to] = self.ends.end_places();
+        let loops = self.frame.body.iter().filter(|row| row.get(from) == row.get(to));
+        let loops = || loops.clone().map(|&row| text(row, Some(weight)));
+        let is_generator = || loops().any(|text| roughly(text).is_some_and(|own| own < 0.0));
         // A `roll_rate` is a chance, and shows it by staying put in a state that it can also leave.
-        let stays = || {
-            loops().any(|(_, text)| whole_number(text).is_none_or(|own| (2..100).contains(&own)))
-        };
+        let stays =
+            || loops().any(|text| whole_number(text).is_none_or(|own| (2..100).contains(&own)));
         let has_rest = || self.frame.cells(weight).any(is_rest);
         match weight.meaning {
             MeanTime => {
-                Err(Ask::new(self.frame, format!("{weight} is headed as mean times, not as rates"))
+                Ask::new(self.frame, format!("{weight} is headed as mean times, not as rates"))
                     .roles(self.ends.with(Role::Mean, [weight]), "to take 1 over each as a rate")
                     .or(
                         Message::of("{rates} ").setting("columns", as_values),
                         "if they are rates already",
                     )
-                    .error())
+                    .refuse()
             }
             Rate if !(self.options.rates
                 || is_generator()
@@ -320,12 +302,16 @@ impl<'a> List<'_, 'a> {
                     }
                     _ => "if they are",
                 };
-                Err(Ask::new(self.frame, format!("the entries under {weight} are headed as rates"))
+                Ask::new(self.frame, format!("the entries under {weight} are headed as rates"))
                     .or(Message::of("{rates}"), instead)
                     .roles(as_values, "if they belong to steps")
-                    .error())
+                    .refuse()
             }
             _ => Ok(()),
         }
     }
+}
+
+fn text<'a>(row: GridRow<'a>, column: Option<Column>) -> &'a str {
+    column.and_then(|column| row.get(column.place)).unwrap_or("")
 }

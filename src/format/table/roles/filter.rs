@@ -1,12 +1,11 @@
 //! Keeping only the lines that the user has chosen.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{ask, find};
 use crate::error::{Error, Result};
 use crate::format::Account;
-use crate::format::table::cells::{Grid, Row, Separator};
-use crate::format::table::declared::Declared;
+use crate::format::table::cells::{Grid, Separator};
 use crate::format::table::outline::frame::{Column, Frame};
 use crate::format::table::spelling::{is_number, roughly};
 use crate::format::table::vocabulary::Meaning;
@@ -17,17 +16,14 @@ const HEEMOD: &str = ".model";
 
 /// A line is kept if it has one of the wanted values in each column that is named. A column that
 /// the table lacks goes into the account, since another of the run's tables may have it.
-pub(in crate::format::table) fn apply(
-    grid: &mut Grid,
-    declared: &Declared,
-    account: &mut Account,
-) -> Result<()> {
-    let conditions = declared.conditions()?;
+pub(in crate::format::table) fn apply(grid: &mut Grid, account: &mut Account) -> Result<()> {
+    let conditions = grid.declared.conditions()?;
     if conditions.is_empty() {
         return Ok(());
     }
-    let frame = Frame::as_declared(grid, declared)?;
-    let (mut unwanted, mut filtered) = (HashSet::new(), Vec::new());
+    let frame = Frame::of(grid)?;
+    let mut unwanted = BTreeSet::new();
+    let mut filtered = Vec::new();
     for (name, _) in &conditions {
         let Some(column) = find(&frame, name) else {
             account.unmatched.push((name.clone(), ask::no_column(&frame, name).to_string()));
@@ -44,9 +40,7 @@ pub(in crate::format::table) fn apply(
     if !filtered.is_empty() {
         account.left_out(format!("{} with other values", counted(unwanted.len(), "line")));
     }
-    let mut unwanted: Vec<_> = unwanted.into_iter().collect();
-    unwanted.sort_unstable();
-    grid.remove_rows(&unwanted);
+    grid.remove_rows(&Vec::from_iter(unwanted));
     grid.filtered = filtered;
     Ok(())
 }
@@ -85,11 +79,11 @@ fn others(frame: &Frame, column: Column, wanted: &[&str]) -> Result<Vec<usize>> 
 /// In heemod's tables, a state or a transition that has only one line belongs to every strategy.
 fn listed_once(frame: &Frame) -> HashSet<usize> {
     let is_key = |column: &&Column| column.meaning.is_end() || column.meaning == Meaning::State;
-    let key = |row: &Row| -> Vec<_> {
-        let cells = frame.columns.iter().filter(is_key).map(|column| row.get(column.place));
-        cells.map(|text| text.map(str::to_owned)).collect()
-    };
+    let keys: Vec<_> = frame.columns.iter().filter(is_key).collect();
     let mut lines = HashMap::<_, Vec<_>>::new();
-    frame.body.iter().for_each(|row| lines.entry(key(row)).or_default().push(row.line()));
+    for row in &frame.body {
+        let key: Vec<_> = keys.iter().map(|column| row.get(column.place)).collect();
+        lines.entry(key).or_default().push(row.line());
+    }
     lines.into_values().filter(|lines| lines.len() == 1).flatten().collect()
 }

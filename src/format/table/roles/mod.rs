@@ -13,7 +13,7 @@ pub(super) mod values;
 
 use std::fmt;
 
-use super::declared::{Declared, Role};
+use super::declared::Role;
 use super::outline::frame::{Column, Frame};
 use crate::error::{Error, Result};
 use crate::format::words;
@@ -33,7 +33,8 @@ impl<'a> Roles<'a> {
     }
 
     /// Those that the user has named, if any.
-    pub(super) fn declared(frame: &Frame<'a>, declared: &Declared) -> Result<Option<Self>> {
+    pub(super) fn declared(frame: &Frame<'a>) -> Result<Option<Self>> {
+        let declared = &frame.grid.declared;
         let mut roles = Self { columns: Vec::new(), are_declared: true };
         for (role, headings) in declared.roles()? {
             let takes_several =
@@ -72,6 +73,20 @@ impl<'a> Roles<'a> {
     /// The column of a list's numbers, whatever they are.
     pub(super) fn weight(&self) -> Option<Column<'a>> {
         self.get(Role::Count).or(self.get(Role::Value)).or(self.get(Role::Mean))
+    }
+
+    /// The columns that say what a line is about: its source or its state, and its target.
+    pub(super) fn keys(&self) -> [Option<Column<'a>>; 2] {
+        [self.get(Role::From).or(self.get(Role::State)), self.get(Role::To)]
+    }
+
+    pub(super) fn end_places(&self) -> [usize; 2] {
+        [Role::From, Role::To].map(|role| self.get(role).map_or(0, |column| column.place))
+    }
+
+    /// Whether two lines agree in all of these columns.
+    pub(super) fn are_repeated(&self, frame: &Frame) -> bool {
+        !frame.is_unique(&self.columns().collect::<Vec<_>>())
     }
 
     pub(super) fn columns(&self) -> impl Iterator<Item = Column<'a>> + Clone {

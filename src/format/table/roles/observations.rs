@@ -6,14 +6,13 @@ use super::ask::{self, Ask};
 use super::panel::{self, may_be_steps, share_names};
 use super::{Roles, edges};
 use crate::chain::builder::Options;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::table::declared::Role;
 use crate::format::table::outline::frame::{Column, Frame};
 use crate::format::table::outline::header::is_path;
 use crate::format::table::spelling::{is_number, roughly};
 use crate::format::table::times;
 use crate::format::table::vocabulary::{self, Meaning::*};
-use crate::message::listed;
 
 pub(in crate::format::table) fn of<'a>(frame: &Frame<'a>, options: Options) -> Result<Roles<'a>> {
     let columns = frame.past_index(2);
@@ -95,7 +94,7 @@ fn unheaded<'a>(frame: &Frame<'a>, options: Options) -> Result<Roles<'a>> {
             .roles("id=COLUMN,time=COLUMN,state=COLUMN", "for a log")
             .roles("path=COLUMN,endings=COLUMN:COLUMN", "for paths with counts");
     }
-    Err(readings.into_iter().fold(ask, |ask, (roles, when)| ask.roles(roles, when)).error())
+    readings.into_iter().fold(ask, |ask, (roles, when)| ask.roles(roles, when)).refuse()
 }
 
 /// Beside the paths, a column counts either all walks of its path or those with one ending.
@@ -121,13 +120,10 @@ fn of_paths<'a>(frame: &Frame<'a>, path: Column<'a>) -> Result<Roles<'a>> {
         }
         ref spares => {
             let with_total = roles.with(Role::Endings, [&endings, &spares[1..]].concat());
-            Err(Ask::new(
-                frame,
-                format!("{} may count all walks, or those with one ending", spares[0]),
-            )
-            .roles(with_total.with(Role::Count, [spares[0]]), "for all")
-            .roles(roles.with(Role::Endings, [&endings, spares].concat()), "for an ending")
-            .error())
+            Ask::new(frame, format!("{} may count all walks, or those with one ending", spares[0]))
+                .roles(with_total.with(Role::Count, [spares[0]]), "for all")
+                .roles(roles.with(Role::Endings, [&endings, spares].concat()), "for an ending")
+                .refuse()
         }
     }
 }
@@ -146,19 +142,14 @@ fn of_log<'a>(frame: &Frame<'a>) -> Result<Roles<'a>> {
     if roles.get(Role::State).is_none() {
         let steps = frame.past_index(1).into_iter().filter(|own| own.meaning == Unknown);
         let panel = roles.with(Role::Time, []).with(Role::Steps, steps);
+        let is_panel = panel.all(Role::Steps).len() > 1;
+        let panel = if is_panel { panel.to_string() } else { "steps=COLUMN:COLUMN".into() };
         let log = format!("{roles},state=COLUMN");
-        return Err(Ask::new(frame, "no heading says which column holds the state")
+        return Ask::new(frame, "no heading says which column holds the state")
             .roles(log.trim_start_matches(','), "for a log, with any id and time")
-            .roles(
-                if panel.all(Role::Steps).len() > 1 {
-                    panel.to_string()
-                } else {
-                    "steps=COLUMN:COLUMN".into()
-                },
-                "for a walk on each line, oldest first",
-            )
+            .roles(panel, "for a walk on each line, oldest first")
             .roles("from=COLUMN,to=COLUMN", "for a move on each line")
-            .error());
+            .refuse();
     }
     roles.spares(frame).into_iter().try_for_each(|spare| check_spare(frame, &roles, spare))?;
     Ok(roles)
@@ -175,24 +166,20 @@ fn only<'a>(frame: &Frame<'a>, headed: &[Column<'a>], role: Role) -> Result<Opti
     if headed.iter().skip(1).all(|&other| frame.pair_off(headed[0], other)) {
         return Ok(headed.first().copied());
     }
-    Err(several(frame, &headed, role))
+    several(frame, &headed, role)
 }
 
-fn several(frame: &Frame, headed: &[Column], role: Role) -> Error {
+fn several<'a, T>(frame: &Frame<'a>, headed: &[Column<'a>], role: Role) -> Result<T> {
     let first = |meaning| frame.headed(&[meaning]).first().copied();
     let others = Roles::default()
         .with(Role::Id, first(Id))
         .with(Role::Time, first(Time))
         .with(Role::State, first(State));
-    let names = listed(headed.iter().map(Column::to_string));
-    let mut ask = Ask::new(frame, format!("each of {names} may hold the {role}"));
-    for &column in headed.iter().take(3) {
-        ask = ask.roles(others.with(role, [column]), "for that one");
-    }
+    let mut ask = Ask::among(frame, headed, &role.to_string(), |own| others.with(role, [own]));
     if role == Role::Id {
         ask = ask.roles(others.with(role, headed.to_vec()), "if it takes all of them");
     }
-    ask.error()
+    ask.refuse()
 }
 
 /// One column, or two that make one time: a date and a clock, or a year and its part.
@@ -212,17 +199,17 @@ fn time<'a>(frame: &Frame<'a>, id: Option<Column<'a>>) -> Result<Vec<Column<'a>>
         _ => {}
     }
     // A date of birth is none of the lines, and a month beside its date adds nothing.
-    if headed.len() > 1 && headed.iter().any(|&own| !frame.fixes(id, own)) {
-        headed.retain(|&own| !frame.fixes(id, own));
+    if headed.len() > 1 && headed.iter().any(|&own| !frame.fixes([id], own)) {
+        headed.retain(|&own| !frame.fixes([id], own));
     }
     let is_plain = |own: &&Column| {
-        let is_finest = headed.iter().all(|&other| frame.fixes(Some(**own), other));
+        let is_finest = headed.iter().all(|&other| frame.fixes([Some(**own)], other));
         (own.is_headed("time") && dates.is_empty()) || (own.is_headed("date") && is_finest)
     };
     match headed.iter().find(is_plain) {
         Some(&plain) => Ok(vec![plain]),
         None if headed.len() < 2 => Ok(headed),
-        None => Err(several(frame, &headed, Role::Time)),
+        None => several(frame, &headed, Role::Time),
     }
 }
 
@@ -237,10 +224,8 @@ fn by_place<'a>(frame: &Frame<'a>, roles: Roles<'a>) -> Roles<'a> {
         _ => return roles,
     };
     let open: Vec<_> = layout.iter().copied().filter(|&role| roles.get(role).is_none()).collect();
-    let free = columns
-        .iter()
-        .copied()
-        .filter(|own| !roles.has(*own) && matches!(own.meaning, Unknown | Index));
+    let is_free = |own: &Column| !roles.has(*own) && matches!(own.meaning, Unknown | Index);
+    let free = columns.iter().copied().filter(is_free);
     let mut placed = roles.clone();
     open.iter().zip(free).for_each(|(&role, column)| placed = placed.with(role, [column]));
     let is_in_order = layout
@@ -272,21 +257,21 @@ fn check_spare<'a>(frame: &Frame<'a>, roles: &Roles<'a>, spare: Column<'a>) -> R
     let (id, time) = (roles.get(Role::Id), roles.all(Role::Time));
     let may_be = |role: Role, otherwise| {
         let when = if role == Role::Time { "if it rises with time" } else { "if it does" };
-        Err(Ask::new(frame, format!("{spare} may hold the {role}"))
+        Ask::new(frame, format!("{spare} may hold the {role}"))
             .roles(roles.with(role, [spare]), when)
             .roles(roles, otherwise)
-            .error())
+            .refuse()
     };
-    let is_of_subject = || id.is_some() && frame.fixes(id, spare);
+    let is_of_subject = || id.is_some() && frame.fixes([id], spare);
     let is_times = || frame.holds(spare, times::is_label);
     match spare.meaning {
-        Count => Err(Ask::new(frame, format!("{spare} may count moves"))
+        Count => Ask::new(frame, format!("{spare} may count moves"))
             .roles(format!("from=COLUMN,to=COLUMN,count={}", spare.key()), "if it does")
             .roles(roles, "if each line is one observation")
-            .error()),
+            .refuse(),
         Index if !time.is_empty() || rises(frame, id, spare) => Ok(()),
         _ if ask::is_flag(frame, spare) && !is_of_subject() => {
-            Err(ask::about_a_flag(frame, spare, roles))
+            ask::about_a_flag(frame, spare, roles)
         }
         Unknown | Index | Amount | MeanTime | From | To
             if time.is_empty() && is_times() && !is_of_subject() =>

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Roles;
 use super::ask::Ask;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::table::declared::Role;
 use crate::format::table::outline::frame::{Column, Frame};
 use crate::format::table::times;
@@ -21,11 +21,11 @@ pub(super) fn of<'a>(frame: &Frame<'a>) -> Result<Option<Roles<'a>>> {
     let is_timed = others.iter().any(|own| own.meaning == Time && !own.is_among(&alike));
     let has_odd_wave = alike.iter().any(|own| !own.is_among(&dated));
     if alike.len() > 2 && has_odd_wave && !is_timed {
-        return Err(about_order(frame, &roles, alike));
+        return about_order(frame, &roles, alike);
     } else if dated.len() > 1 && others.iter().all(|own| !matches!(own.meaning, State | Time)) {
         let times = times::of_headings(dated.iter().map(Column::name));
         let Some(times) = times.filter(|_| counts.len() < 2 && may_be_steps(frame, &dated)) else {
-            return Err(about_order(frame, &roles, dated));
+            return about_order(frame, &roles, dated);
         };
         let mut steps: Vec<_> = times.into_iter().zip(dated).collect();
         steps.sort_by(|a, b| a.0.value.total_cmp(&b.0.value));
@@ -34,10 +34,10 @@ pub(super) fn of<'a>(frame: &Frame<'a>) -> Result<Option<Roles<'a>>> {
             |own: &Column| own.place > 0 && own.meaning == Unknown && frame.is_whole(*own);
         return match roles.spares(frame).into_iter().find(may_count).filter(|_| counts.is_empty()) {
             None => Ok(Some(roles)),
-            Some(spare) => Err(Ask::new(frame, format!("{spare} may count the walks"))
+            Some(spare) => Ask::new(frame, format!("{spare} may count the walks"))
                 .roles(roles.with(Role::Count, [spare]), "if it does")
                 .roles(roles, "if each line counts once")
-                .error()),
+                .refuse(),
         };
     }
     let columns = frame.past_index(3);
@@ -51,7 +51,11 @@ pub(super) fn of<'a>(frame: &Frame<'a>) -> Result<Option<Roles<'a>>> {
 }
 
 /// Offers the order that the headings suggest, or else that of the file.
-fn about_order<'a>(frame: &Frame<'a>, roles: &Roles<'a>, mut steps: Vec<Column<'a>>) -> Error {
+fn about_order<'a, T>(
+    frame: &Frame<'a>,
+    roles: &Roles<'a>,
+    mut steps: Vec<Column<'a>>,
+) -> Result<T> {
     if steps.iter().all(|own| times::month(own.name()).is_some()) {
         steps.sort_by_key(|own| times::month(own.name()));
     }
@@ -59,7 +63,7 @@ fn about_order<'a>(frame: &Frame<'a>, roles: &Roles<'a>, mut steps: Vec<Column<'
     Ask::new(frame, "the headings do not say in which order the steps come")
         .roles(roles.with(Role::Steps, steps), "if that is it, oldest first")
         .roles("id=COLUMN,state=COLUMN", "if only one column holds the state")
-        .error()
+        .refuse()
 }
 
 /// The columns that may hold states, and most of whose names come in another such column too.

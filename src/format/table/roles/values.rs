@@ -1,14 +1,11 @@
 //! The roles in a table of rewards or of starts.
 
-use std::collections::HashMap;
-
-use super::ask::Ask;
+use super::ask::{self, Ask};
 use super::{Roles, edges};
 use crate::error::{Error, Result};
 use crate::format::table::declared::Role;
 use crate::format::table::outline::frame::{Column, Frame};
 use crate::format::table::vocabulary::Meaning::*;
-use crate::message::listed;
 
 /// A state or two ends, and every column of values. Only rewards may have `several`.
 pub(in crate::format::table) fn of<'a>(
@@ -49,10 +46,10 @@ pub(in crate::format::table) fn of<'a>(
             return Err(Error::invalid(fault).at_line(frame.first_line()));
         }
         _ => {
-            let names = listed(values.iter().map(Column::to_string));
-            let doubt = format!("each of {names} may hold the values");
             let example = keys.with(Role::Value, values.last().copied());
-            return Err(Ask::new(frame, doubt).roles(example, "or the like").error());
+            return Ask::new(frame, ask::each_may_hold(&values, "values"))
+                .roles(example, "or the like")
+                .refuse();
         }
     }
     let roles = keys.with(Role::Value, values);
@@ -82,34 +79,25 @@ fn keys<'a>(frame: &Frame<'a>, is_state: &dyn Fn(&str) -> bool) -> Result<Roles<
     match (may_be_end(from) && may_be_end(to), to.heading) {
         (_, None) if !last.is_text() && (columns.len() == 3 || to.is_text()) => Ok(ends),
         (true, _) if to.is_text() || states.len() == 2 => Ok(ends),
-        (true, _) if state.is_none() => {
-            Err(Ask::new(frame, format!("{to} may hold targets or values"))
-                .roles(ends.with(Role::Value, [last]), "for transitions")
-                .roles(as_states.with(Role::Value, columns[1..].to_vec()), "for states")
-                .error())
-        }
+        (true, _) if state.is_none() => Ask::new(frame, format!("{to} may hold targets or values"))
+            .roles(ends.with(Role::Value, [last]), "for transitions")
+            .roles(as_states.with(Role::Value, columns[1..].to_vec()), "for states")
+            .refuse(),
         _ => Ok(as_states),
     }
 }
 
 /// A state that comes again beside another strategy is no mistake to be deleted.
 fn check_repeats(frame: &Frame, roles: &Roles) -> Result<()> {
-    let keys = [Role::State, Role::From, Role::To].map(|role| roles.get(role));
-    let tells_apart = |column: &&Column| {
-        let mut seen = HashMap::new();
-        frame.body.iter().any(|row| {
-            let key = keys.map(|key| row.get(key?.place));
-            *seen.entry(key).or_insert(row.get(column.place)) != row.get(column.place)
-        })
-    };
     let may_part = |column: &&Column| match column.meaning {
         Group | Time => true,
-        meaning => meaning != Index && !roles.has(**column) && keys[0].is_some(),
+        meaning => meaning != Index && !roles.has(**column) && roles.get(Role::State).is_some(),
     };
+    let tells_apart = |column: &&Column| !frame.fixes(roles.keys(), **column);
     frame.columns.iter().filter(may_part).find(tells_apart).map_or(Ok(()), |&column| {
-        Err(Ask::new(frame, format!("{column} sets several lines of one state apart"))
+        Ask::new(frame, format!("{column} sets several lines of one state apart"))
             .lines(column)
             .roles(roles, "to add them up")
-            .error())
+            .refuse()
     })
 }

@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cells::{Grid, Row};
+use super::cells::{Grid, GridRow};
 use super::headings::Labelled;
-use super::outline::header::{self, is_path};
-use super::outline::margins::SAMPLE;
+use super::outline::header::{self, SAMPLE, is_path};
 use super::spelling::{is_number, whole_number};
 use super::vocabulary::{self, Meaning};
 use crate::error::{Error, Result};
@@ -40,21 +39,18 @@ pub(super) fn of(grid: &Grid) -> Option<TableKind> {
     let has = |meaning| meanings.contains(&meaning);
     let body: Vec<_> =
         rows.into_iter().filter(|row| header.is_none_or(|own| own.line() < row.line())).collect();
-    let is_names = |row: &Row| row.texts().filter(|text| !is_number(text)).count();
-    let is_walk =
-        |row: &Row| row.texts().any(|text| text == ">" || (is_path(text) && is_names(row) == 1));
+    let is_names = |row: &GridRow| row.texts().filter(|text| !is_number(text)).count();
+    let is_walk = |row: &GridRow| {
+        row.texts().any(|text| text == ">" || (is_path(text) && is_names(row) == 1))
+    };
+    let of_a_log = [Meaning::Id, Meaning::Time, Meaning::State].into_iter().filter(|&own| has(own));
     if meanings.iter().any(|own| own.is_end())
         || meanings.iter().filter(|&&own| own == Meaning::State).count() > 1
     {
         None
     } else if has(Meaning::Path) || body.iter().any(is_walk) {
         like(WALKS, true, false)
-    } else if [Meaning::Id, Meaning::Time, Meaning::State]
-        .into_iter()
-        .filter(|&own| has(own))
-        .count()
-        > 1
-    {
+    } else if of_a_log.count() > 1 {
         like(LOG, true, !body.iter().all(|row| row.texts().all(is_number)))
     } else if meanings.iter().any(|own| own.is_weight()) {
         None
@@ -70,9 +66,10 @@ pub(super) fn of(grid: &Grid) -> Option<TableKind> {
 
 /// Whether each subject's times mostly rise by one step. The sources and targets of a full list of
 /// counts do that too, but are the same names.
-fn is_log(rows: &[Row]) -> bool {
-    let (mut latest, mut times, mut steps) =
-        (HashMap::new(), HashSet::new(), HashMap::<_, usize>::new());
+fn is_log(rows: &[GridRow]) -> bool {
+    let mut latest = HashMap::new();
+    let mut times = HashSet::new();
+    let mut steps = HashMap::<_, usize>::new();
     for row in rows {
         let [who, when, state] = row.texts().collect::<Vec<_>>()[..] else { return false };
         let is_state = !is_number(state) || whole_number(state).is_some();
@@ -83,8 +80,8 @@ fn is_log(rows: &[Row]) -> bool {
         times.insert(when);
     }
     let shared = times.iter().filter(|time| latest.contains_key(*time)).count();
-    let (moves, commonest) =
-        (rows.len() - latest.len(), steps.values().copied().max().unwrap_or(0));
+    let moves = rows.len() - latest.len();
+    let commonest = steps.values().copied().max().unwrap_or(0);
     moves >= latest.len().max(3)
         && 5 * commonest >= 4 * moves
         && !steps.contains_key(&None)
@@ -99,18 +96,19 @@ pub(super) fn is_matrix_of_counts(grid: &Grid) -> Result<bool> {
     let count = grid.rows().count() - (rows.len() - body.len());
     let is_square = |label: usize| {
         let are_numbers =
-            |row: &Row| row.cells().all(|(at, text)| (at >= label) == is_number(text));
+            |row: &GridRow| row.cells().all(|(at, text)| (at >= label) == is_number(text));
         count > 1 && body.iter().all(|row| row.width() == count + label && are_numbers(row))
     };
     let names: HashSet<_> = body.iter().map(|row| row.first().1).collect();
-    let is_mostly_numbers =
-        |row: &Row| !row.has_number() || row.texts().filter(|text| !is_number(text)).count() <= 2;
+    let is_mostly_numbers = |row: &GridRow| {
+        !row.has_number() || row.texts().filter(|text| !is_number(text)).count() <= 2
+    };
     let has_labels = || {
         body.iter().all(is_mostly_numbers)
             && names.len() + 2 >= body.len()
             && Labelled::find(grid).is_some()
     };
-    let is_keyed = |row: Row| {
+    let is_keyed = |row: GridRow| {
         matches!(vocabulary::meaning(row.first().1), Meaning::Id | Meaning::Time | Meaning::Path)
     };
     if header.is_some_and(is_keyed) {
@@ -136,9 +134,9 @@ pub(super) fn is_matrix_of_counts(grid: &Grid) -> Result<bool> {
 
 /// Whether a rectangle of zeros and ones, but for two marks, is likely a maze. A wall all round
 /// speaks for that, and an empty diagonal or symmetry for a matrix of links.
-fn as_maze(rows: &[Row]) -> Option<bool> {
+fn as_maze(rows: &[GridRow]) -> Option<bool> {
     let rows: Vec<_> = rows.iter().copied().skip_while(|row| !row.has_number()).collect();
-    let cells = |row: &Row| match row.len() {
+    let cells = |row: &GridRow| match row.len() {
         1 => row.first().1.bytes().collect::<Vec<_>>(),
         _ => row
             .texts()
