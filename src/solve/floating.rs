@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::certificate::Certified;
 use super::elimination::{Elimination, Factorisation};
-use super::iterative::{Allowance, Iterative, Levels};
+use super::iterative::{IterationBudget, Iterative, Levels};
 use super::matrix::Matrix;
 use super::signed::Signed;
 use super::solver::{Estimator, Side, Solution, Solver, kept};
@@ -24,7 +24,7 @@ struct Floating<T> {
     system: Structure,
     matrix: Matrix<T>,
     /// For iteration before any factors.
-    allowance: Option<Allowance>,
+    budget: Option<IterationBudget>,
     levels: OnceLock<Levels>,
     /// `None` if they would be ruinous, or would not fit.
     affordable: OnceLock<Option<Factorisation>>,
@@ -53,19 +53,19 @@ pub(crate) fn estimator(system: &System, solves: usize) -> Result<Box<dyn Estima
 
 impl<T: Signed> Floating<T> {
     fn new(system: &Structure, matrix: Matrix<T>, solves: usize) -> Result<Self> {
-        let allowance = Allowance::of(system, &matrix.moves, solves);
+        let budget = IterationBudget::of(system, &matrix.moves, solves);
         let (levels, affordable, ruinous) = Default::default();
         let mut solver =
-            Self { system: system.clone(), matrix, allowance, levels, affordable, ruinous };
-        match allowance.map(|allowance| allowance.rival) {
+            Self { system: system.clone(), matrix, budget, levels, affordable, ruinous };
+        match budget.map(|budget| budget.direct_flops) {
             Some(0.0) => {}
-            Some(rival @ ..MAX_DIRECT_FLOPS) => {
-                if let Some(factored) = solver.factored(rival)? {
-                    (solver.allowance, solver.affordable) = (None, Some(factored).into());
+            Some(direct_flops @ ..MAX_DIRECT_FLOPS) => {
+                if let Some(factored) = solver.factored(direct_flops)? {
+                    (solver.budget, solver.affordable) = (None, Some(factored).into());
                 }
             }
             _ => {
-                solver.allowance = None;
+                solver.budget = None;
                 solver.affordable()?;
             }
         }
@@ -87,10 +87,10 @@ impl<T: Signed> Floating<T> {
         ask: impl Fn(&dyn Solver<Wide>, Vec<Wide>) -> Result<R>,
     ) -> Result<R> {
         let Self { system, matrix, .. } = self;
-        let iterate = |allowance, tolerance| {
+        let iterate = |budget, tolerance| {
             let doubles = &*T::in_doubles(matrix);
             let levels = kept(&self.levels, || Ok(Levels::new(doubles))).ok()?;
-            let method = &Iterative { matrix: doubles, levels, allowance, host: &system.host };
+            let method = &Iterative { matrix: doubles, levels, budget, host: &system.host };
             match ask(&Certified { system, matrix, method, tolerance, refusal: "" }, b.clone()) {
                 Err(error) if error.kind() == ErrorKind::Unverified => None,
                 result => Some(result),
@@ -98,17 +98,17 @@ impl<T: Signed> Floating<T> {
         };
         // On a chain that fills in, an elimination's own bound is hardly tighter than this.
         let tolerance = (1e-12 * system.size() as f64).clamp(2e-9, LOOSEST);
-        if let Some(result) = self.allowance.and_then(|allowance| iterate(allowance, tolerance)) {
+        if let Some(result) = self.budget.and_then(|budget| iterate(budget, tolerance)) {
             return result;
         }
         let at_any_cost =
             || kept(&self.ruinous, || Factorisation::new(system, matrix, f64::INFINITY));
-        let is_spent = tolerance == LOOSEST && self.allowance.is_some_and(Allowance::is_utmost);
+        let is_spent = tolerance == LOOSEST && self.budget.is_some_and(IterationBudget::is_utmost);
         let factored = if is_spent {
             at_any_cost()?
         } else if let Some(factored) = self.affordable()? {
             factored
-        } else if let Some(result) = iterate(Allowance::LAST_RESORT, LOOSEST) {
+        } else if let Some(result) = iterate(IterationBudget::LAST_RESORT, LOOSEST) {
             return result;
         } else {
             at_any_cost()?
@@ -129,7 +129,7 @@ impl<T: Signed> Solver<Wide> for Floating<T> {
 
 impl<T: Signed> Estimator for Floating<T> {
     fn estimate(&self, side: Side, b: &[f64], factor: Wide) -> Result<(Vec<f64>, f64)> {
-        let factored = if self.allowance.is_none() { self.affordable()? } else { None };
+        let factored = if self.budget.is_none() { self.affordable()? } else { None };
         let (values, bound): (Vec<Wide>, _) = match factored {
             Some(factored) => {
                 let mut values: Vec<Wide> = b.iter().map(|&b| b.into()).collect();
@@ -139,8 +139,8 @@ impl<T: Signed> Estimator for Floating<T> {
             None => {
                 let (matrix, host) = (&*T::in_doubles(&self.matrix), &self.system.host);
                 let levels = kept(&self.levels, || Ok(Levels::new(matrix)))?;
-                let allowance = self.allowance.unwrap_or(Allowance::LAST_RESORT);
-                let found = Iterative { matrix, levels, allowance, host }.as_a_whole(side, b);
+                let budget = self.budget.unwrap_or(IterationBudget::LAST_RESORT);
+                let found = Iterative { matrix, levels, budget, host }.as_a_whole(side, b);
                 (
                     found
                         .into_iter()

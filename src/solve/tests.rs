@@ -1,5 +1,6 @@
 //! Every solver against the plain one, on stiff chains in shuffled order.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,7 +13,7 @@ use super::elimination::{Elimination, Factorisation};
 use super::exact::{Lifting, Thin, WholeNumbers};
 use super::fronts::Fronts;
 use super::gth::Rest;
-use super::iterative::{Allowance, Iterative, Levels};
+use super::iterative::{IterationBudget, Iterative, Levels};
 use super::matrix::Matrix;
 use super::solver::Factors;
 use super::*;
@@ -163,21 +164,37 @@ proptest! {
     }
 
     /// Doubles keep only a few digits of these weights, and of the answers that they lead to.
+    /// The same shape with plain weights must be answered, or refusing everything would pass.
     #[test]
     fn weights_at_the_end_of_the_doubles_deceive_no_certificate(seed: u64, size in 2..8usize) {
-        let dice = &mut Dice::new(seed);
-        let mut edges = Vec::new();
-        for from in 0..size {
-            let tiny = format!("{}.3e-{}", 1 + dice.below(9), 315 + dice.below(12));
-            let way_out = format!("1e-{}", 20 * dice.below(2));
-            edges.extend([(from, from, Number::ONE), (from, dice.below(size), tiny.parse().unwrap())]);
-            edges.push((from, size, way_out.parse().unwrap()));
+        for (tiny_decades, exit_decades) in [(315..327, 20), (1..2, 0)] {
+            let chain = loops_with_tiny_links(seed, size, tiny_decades, exit_decades);
+            let system = system(&chain);
+            assert_elimination_agrees(&system, &lifting(&system), 1e-11);
+            let by_iteration = iteration_is_right(&system);
+            let by_inverse = inverse::solver(&system).map(|solver| right_or_refused(&*solver, &system, 3e-6));
+            prop_assert!(exit_decades > 0 || (by_iteration && by_inverse.unwrap()));
         }
-        let chain = dice.shuffled(size + 1, edges);
-        let system = system(&chain);
-        iteration_is_right(&system);
-        let _ = inverse::solver(&system).map(|solver| right_or_refused(&*solver, &system, 3e-6));
     }
+}
+
+/// Each state has a loop of weight 1, a tiny link, and a way out of 1 or 10^−`exit_decades`.
+fn loops_with_tiny_links(
+    seed: u64,
+    size: usize,
+    tiny_decades: Range<usize>,
+    exit_decades: usize,
+) -> Chain {
+    let dice = &mut Dice::new(seed);
+    let mut edges = Vec::new();
+    for from in 0..size {
+        let decades = tiny_decades.start + dice.below(tiny_decades.len());
+        let tiny = format!("{}.3e-{decades}", 1 + dice.below(9));
+        let way_out = format!("1e-{}", exit_decades * dice.below(2));
+        edges.extend([(from, from, Number::ONE), (from, dice.below(size), tiny.parse().unwrap())]);
+        edges.push((from, size, way_out.parse().unwrap()));
+    }
+    dice.shuffled(size + 1, edges)
 }
 
 /// How many digits apart the weights of a chain may be, up to well past the doubles' range.
@@ -209,7 +226,7 @@ fn iterative<'a>(matrix: &'a Matrix<f64>, levels: &'a Levels, system: &'a System
     Iterative {
         matrix,
         levels,
-        allowance: Allowance { iterations: 400, patience: 40, rival: 0.0 },
+        budget: IterationBudget { iterations: 400, patience: 40, direct_flops: 0.0 },
         host: &system.host,
     }
 }
@@ -315,15 +332,15 @@ fn iteration_soon_gives_up_on_a_well_that_is_too_deep_for_it() {
     let chain = queues(20, 3, 1);
     let system = &system(&chain);
     let matrix = &system.doubles().unwrap();
-    let (levels, allowance) = (&Levels::new(matrix), Allowance::LAST_RESORT);
+    let (levels, budget) = (&Levels::new(matrix), IterationBudget::LAST_RESORT);
     // The host is asked once in each iteration.
     let asked = Arc::new(AtomicUsize::new(0));
     let count = Arc::clone(&asked);
     let host = &Host::in_memory().cancel_when(move || count.fetch_add(1, Relaxed) == usize::MAX);
-    let method = &Iterative { matrix, levels, allowance, host };
+    let method = &Iterative { matrix, levels, budget, host };
     let solver = Certified { system, matrix, method, tolerance: 1e-7, refusal: "" };
     assert!(solver.solve(Side::Backward, vec![Wide::ONE; system.size()]).is_err());
-    assert!(asked.load(Relaxed) < allowance.patience, "{asked:?} iterations");
+    assert!(asked.load(Relaxed) < budget.patience, "{asked:?} iterations");
 }
 
 /// Queues in series that serve at the rate 4, whose one-way moves are a drift. All are full in the
@@ -414,8 +431,9 @@ fn iteration_goes_first_only_for_few_solves_on_a_graph_without_small_separators(
     let goes_first = |chain: &Chain, solves| {
         let system = system(chain);
         let matrix = system.matrix::<Wide>();
-        let is_beaten = |own: &Allowance| Factorisation::new(&system, &matrix, own.rival).is_ok();
-        Allowance::of(&system, &matrix.moves, solves).is_some_and(|own| !is_beaten(&own))
+        let is_beaten =
+            |own: &IterationBudget| Factorisation::new(&system, &matrix, own.direct_flops).is_ok();
+        IterationBudget::of(&system, &matrix.moves, solves).is_some_and(|own| !is_beaten(&own))
     };
     let scattered = Dice::new(5).chain(6000, 3, 0);
     assert!(goes_first(&scattered, 2));

@@ -127,7 +127,7 @@ impl Iterative<'_> {
             };
             floor = f64::EPSILON * (length / r.len() as f64).sqrt().max(coarse);
             (beta, rho, least) = (next_rho / rho * alpha / omega, next_rho, least.min(size));
-            let is_stuck = iteration % self.allowance.patience == 0
+            let is_stuck = iteration % self.budget.patience == 0
                 && least > std::mem::replace(&mut expected, least / 100.0);
             (last, idle) = (size, if (size - last).abs() < 1e-5 * size { idle + 1 } else { 0 });
             // A fresh start mends a breakdown, unless x is so large that its rounding hides all of r.

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use self::coarse::{Coarse, aggregates};
 use self::krylov::Split;
-pub(super) use self::prospect::Allowance;
+pub(super) use self::prospect::IterationBudget;
 use self::sweeps::{Sweeps, has_drift};
 use super::certificate::{Approximate, Approximation};
 use super::matrix::Matrix;
@@ -66,7 +66,7 @@ impl Levels {
 pub(super) struct Iterative<'a> {
     pub(super) matrix: &'a Matrix<f64>,
     pub(super) levels: &'a Levels,
-    pub(super) allowance: Allowance,
+    pub(super) budget: IterationBudget,
     pub(super) host: &'a Host,
 }
 
@@ -95,7 +95,7 @@ impl Iterative<'_> {
     /// For a `b` of either sign, a solution whose residual is small beside b as a whole.
     pub(super) fn as_a_whole(&self, side: Side, b: &[f64]) -> Vec<f64> {
         let mean = b.iter().map(|b| b.abs()).sum::<f64>() / b.len() as f64;
-        let (allowed, mut left) = (vec![1e-11 * mean; b.len()], self.allowance.iterations);
+        let (allowed, mut left) = (vec![1e-11 * mean; b.len()], self.budget.iterations);
         let (Split { fine, coarse }, _) = self.bicgstab(side, b.to_vec(), &allowed, &mut left);
         fine.iter()
             .zip(&self.levels.coarse.of)
@@ -137,7 +137,7 @@ impl Approximate for Iterative<'_> {
         let zeros = || vec![0.0; b.len()];
         let (mut x, mut allowed) =
             (Approximation { high: guess.unwrap_or_else(zeros), low: zeros() }, zeros());
-        let (mut left, mut last) = (self.allowance.iterations, f64::INFINITY);
+        let (mut left, mut last) = (self.budget.iterations, f64::INFINITY);
         let packed = self.packed(side);
         for pass in 0..MOST_PASSES {
             let mut r = zeros();

@@ -19,18 +19,18 @@ const DOUBT: f64 = 12.0;
 
 /// What one solve may spend on iteration.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::solve) struct Allowance {
+pub(in crate::solve) struct IterationBudget {
     pub(in crate::solve) iterations: usize,
     /// It gives up unless it gains a digit in each so many.
     pub(in crate::solve) patience: usize,
     /// A factorisation is better after all if it takes fewer operations than this.
-    pub(in crate::solve) rival: f64,
+    pub(in crate::solve) direct_flops: f64,
 }
 
-impl Allowance {
+impl IterationBudget {
     /// Where a factorisation is out of the question.
     pub(in crate::solve) const LAST_RESORT: Self =
-        Self { iterations: 3000, patience: 200, rival: 0.0 };
+        Self { iterations: 3000, patience: 200, direct_flops: 0.0 };
 
     /// Whether the last resort would only do the same again.
     pub(in crate::solve) fn is_utmost(self) -> bool {
@@ -72,14 +72,14 @@ impl Allowance {
             (width, depth) = (width.max(level.len()), depth + 1.0);
         }
         let expected = least + depth;
-        let (iterations, rival) = match is_flat(width) {
+        let (iterations, direct_flops) = match is_flat(width) {
             true => (DOUBT * expected, DOUBT * expected * ITERATION * entries * solves as f64),
             false => (affordable(width), 0.0),
         };
         (iterations >= expected).then(|| Self {
             iterations: iterations.min(3000.0).max(3.0 * expected) as usize,
             patience: 2 * expected as usize,
-            rival,
+            direct_flops,
         })
     }
 }
