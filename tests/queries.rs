@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use hedgewalk::maze::{Corridor, Rule};
-use hedgewalk::query::{After, EachState, Mean, Quantiles, Reach, Within};
-use hedgewalk::{Chain, ErrorKind, Host, Question};
+use hedgewalk::query::{After, EachState, Mean, Measure, Quantiles, Reach, Sensitivity, Within};
+use hedgewalk::{Chain, ChainBuilder, ErrorKind, Host, Question};
 
 #[test]
 fn a_query_that_fails_leaves_the_others() {
@@ -61,4 +61,16 @@ fn each_state_has_the_figure_of_a_start_there() {
     assert_eq!(soon, [27.0 / 64.0, 27.0 / 32.0, 0.0, 1.0, 27.0 / 32.0]);
     assert_eq!(from(4).ask(&Reach).unwrap().to_string(), "6/7");
     assert_eq!(from(4).ask(&within).unwrap().to_string(), "27/32");
+}
+
+#[test]
+fn with_rates_the_time_of_arrivals_has_its_slopes_in_time() {
+    // The time is 1/(p + q) + 1/r, for the rates p to b, q to lost, and r from b to won.
+    let mut builder = ChainBuilder::new().rates(true);
+    builder.edge("a", "b", 2.into()).edge("a", "lost", 2.into()).edge("b", "won", 5.into());
+    let (chain, _) = builder.build().unwrap();
+    let question = Question::new(&chain).from([0]).to([3]).exact();
+    let effects = question.ask(&Sensitivity(Measure::StepsOfArrivals)).unwrap();
+    let slope = |to| effects.iter().find(|own| own.to == to).unwrap().derivative().to_string();
+    assert_eq!([1, 2, 3].map(slope), ["-1/16", "-1/16", "-1/25"]);
 }

@@ -9,57 +9,69 @@ use pyo3::pybacked::PyBackedBytes;
 #[derive(Debug, FromPyObject)]
 pub enum Given {
     Bytes(PyBackedBytes),
-    Matrix(usize, Array<u32>, Array<u32>, Column),
+    Matrix(usize, PyBuffer<u32>, PyBuffer<u32>, Column),
     Table(Vec<String>, Vec<Column>),
 }
 
 #[derive(Debug, FromPyObject)]
 pub enum Column {
-    Doubles(Array<f64>),
-    Singles(Array<f32>),
-    Integers(Array<i64>),
-    Dates(Array<i64>, Array<i32>),
-    Words(Array<u32>, Vec<String>),
+    Doubles(PyBuffer<f64>),
+    Singles(PyBuffer<f32>),
+    Integers(PyBuffer<i64>),
+    Dates(PyBuffer<i64>, PyBuffer<i32>),
+    Words(PyBuffer<u32>, Vec<String>),
 }
 
-#[derive(Debug)]
-pub struct Array<T>(Vec<T>);
+/// It comes after the extraction, which would turn a `MemoryError` into a `TypeError`.
+fn copy<T: Element + Default>(py: Python, buffer: PyBuffer<T>) -> PyResult<Vec<T>> {
+    let mut copy = crate::memory::room_for(buffer.item_count())?;
+    copy.resize(buffer.item_count(), T::default());
+    buffer.copy_to_slice(py, &mut copy).map(|()| copy)
+}
 
-impl<T: Element + Default> FromPyObject<'_, '_> for Array<T> {
-    type Error = PyErr;
-
-    fn extract(array: Borrowed<PyAny>) -> PyResult<Self> {
-        let buffer = PyBuffer::get(&array)?;
-        let mut copy = crate::memory::room_for(buffer.item_count())?;
-        copy.resize(buffer.item_count(), T::default());
-        buffer.copy_to_slice(array.py(), &mut copy).map(|()| Self(copy))
+impl Column {
+    fn copied(self, py: Python) -> PyResult<Values> {
+        Ok(match self {
+            Self::Doubles(values) => Values::Doubles(copy(py, values)?),
+            Self::Singles(values) => Values::Singles(copy(py, values)?),
+            Self::Integers(values) => Values::Integers(copy(py, values)?),
+            Self::Dates(instants, offsets) => {
+                Values::Dates(copy(py, instants)?, copy(py, offsets)?)
+            }
+            Self::Words(places, words) => Values::Words(copy(py, places)?, words),
+        })
     }
 }
 
-impl From<Column> for Values {
-    fn from(column: Column) -> Self {
-        match column {
-            Column::Doubles(values) => Self::Doubles(values.0),
-            Column::Singles(values) => Self::Singles(values.0),
-            Column::Integers(values) => Self::Integers(values.0),
-            Column::Dates(instants, offsets) => Self::Dates(instants.0, offsets.0),
-            Column::Words(places, words) => Self::Words(places.0, words),
-        }
-    }
+/// What is given, in memory of our own.
+pub enum Copied {
+    Bytes(PyBackedBytes),
+    Table(InMemoryTable),
 }
 
 impl Given {
-    pub fn onto(self, host: Host, name: String) -> Host {
-        let held = match self {
-            Self::Bytes(bytes) => return host.with_file(name, bytes),
-            Self::Matrix(count, Array(rows), Array(columns), values) => {
-                InMemoryTable::Matrix { count, rows, columns, values: values.into() }
-            }
-            Self::Table(headings, columns) => InMemoryTable::Table {
+    pub fn copied(self, py: Python) -> PyResult<Copied> {
+        Ok(match self {
+            Self::Bytes(bytes) => Copied::Bytes(bytes),
+            Self::Matrix(count, rows, columns, values) => Copied::Table(InMemoryTable::Matrix {
+                count,
+                rows: copy(py, rows)?,
+                columns: copy(py, columns)?,
+                values: values.copied(py)?,
+            }),
+            Self::Table(headings, columns) => Copied::Table(InMemoryTable::Table {
                 headings,
-                columns: columns.into_iter().map(Values::from).collect(),
-            },
-        };
-        host.holding(name, held)
+                columns: columns.into_iter().map(|own| own.copied(py)).collect::<PyResult<_>>()?,
+            }),
+        })
+    }
+}
+
+impl Copied {
+    pub fn onto(self, host: Host, name: String) -> Host {
+        match self {
+            Self::Bytes(bytes) => host.with_file(name, bytes),
+            Self::Table(table) => host.holding(name, table),
+        }
     }
 }

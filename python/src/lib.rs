@@ -54,6 +54,8 @@ fn run(
         };
         spell.call1(parts).map_or_else(|_| remedy.to_string(), |words| words.to_string())
     };
+    let given = given.into_iter().map(|(name, own)| Ok((name, own.copied(py)?)));
+    let given: Vec<_> = given.collect::<PyResult<_>>()?;
     let work = move |host: Host| {
         let host = given.into_iter().fold(host, |host, (name, own)| own.onto(host, name));
         let host = host.keeping(&kept);

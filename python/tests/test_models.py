@@ -212,10 +212,16 @@ def test_a_rescaled_row_is_a_warning_at_the_callers_line():
 def test_a_frames_structure_decides_how_it_is_read():
     days = pd.date_range("2024-03-29", periods=5)
     want = {"a": {"a": 1, "b": 2}, "b": {"a": 1}}
-    for index in days, days.tz_localize("Europe/Berlin"), days.to_period(), range(2020, 2025):
+    for index in days, days.tz_localize("Europe/Berlin"), days.to_period():
         series = pd.Series(list("aabab"), index)
         for own in series, series.to_frame("state"), series.rename("weather").to_frame():
             assert hedgewalk.fit(own.iloc[::-1]).counts == want
+    # Whole numbers without a name may be times, or the rows' places before a sort.
+    years = pd.DataFrame({"state": list("aabab")}, range(2020, 2025)).iloc[::-1]
+    with pytest.raises(hedgewalk.InputError, match="columns='time=1,state=state'"):
+        hedgewalk.fit(years)
+    assert hedgewalk.fit(years, columns="time=1,state=state").counts == want
+    assert hedgewalk.fit(years.rename_axis("year")).counts == want
     walks = pd.DataFrame([list("aab"), list("bab")])
     strings = np.array(list("aabab"), np.dtypes.StringDType())
     for own in walks, walks.set_axis(["ann", "bob"]), ["a > a > b", "b > a > b"], strings:

@@ -1,7 +1,7 @@
 //! Rewards with a horizon or a discount.
 //!
 //! A discount is a leak from every state into one that earns nothing: of 1 − v a step, where
-//! v = 1/(1 + D), or at the rate ln(1 + D). Each way of counting is the first way, of another income.
+//! v = 1/(1 + D), or at the rate ln(1 + D). Every `Counting` is `Counting::Start` of a changed income.
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -179,6 +179,7 @@ impl Accounting {
     }
 
     /// α r + β P r + (α + β) τ, for the rewards r of states and τ of transitions.
+    /// α is `now` and β is `next`, the weights of a step's start and end.
     fn incomes<T: Solvable>(
         &self,
         whole: &Chain,

@@ -1,7 +1,8 @@
 //! Times, chances and rewards until a walk ends, in any kind of number.
 //!
 //! With N = (I − P)⁻¹ and the start c: the mean is c N 1, the second moment 2 c N² 1 − c N 1, the
-//! chance of arriving c N a for the last steps a, and the steps of those who arrive c N² a.
+//! chance of arriving c N a for the last steps a, plus that of starting in the target. The mean steps
+//! of those who arrive are c N² a over that chance.
 //! With rates, N is the jump chain's, and each visit counts for its mean length.
 
 use super::earnings::{Accrued, Earnings, Totals};

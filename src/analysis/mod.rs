@@ -1,6 +1,7 @@
 //! A question, the problem that it poses, and the [queries](query) that are evaluated on that.
 //!
-//! Each figure is written once, for floating and exact numbers, as a method of `Factored`. Figures
+//! Each figure is written once, for floating and exact numbers. Those of the walk to its target are
+//! methods of `Factored`. Figures
 //! about a time come from `transient`.
 
 mod accounting;

@@ -20,7 +20,7 @@ const TASK: usize = 1 << 14;
 /// A mean time. `None` is infinite.
 type Time<T> = Option<T>;
 
-/// A state's mean time to anywhere else is (its time + Σ weight · mean) over Σ weight.
+/// For any target other than i, the mean time is mᵢ = (`time` + Σ wⱼ mⱼ) / Σ wⱼ, with sums over j ≠ i.
 #[derive(Clone)]
 struct Equation<T> {
     /// The one to the state itself is never read.

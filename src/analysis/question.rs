@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::host::Host;
 use crate::number::{Fraction, Number, Quantity, Real, Wide};
 use crate::solve::Method;
+use crate::transient::checked_time;
 
 /// A walk on a chain: where it starts, where it should get to, and what to find out about it.
 ///
@@ -171,7 +172,9 @@ impl<'a> Question<'a> {
     /// # Errors
     /// As [`Question::trace`], and if there is no target.
     pub fn trace_arrivals(&self, until: &Number, every: &Number) -> Result<Trace> {
-        Trace::new(self, until, every, trace::arrivals)
+        let trace = Trace::new(self, until, every, trace::arrivals)?;
+        self.check_rounding(Some(&checked_time(self.chain, until)?))?;
+        Ok(trace)
     }
 
     /// What a reward comes to with a horizon or a discount. Every state earns, absorbing ones too,

@@ -83,7 +83,7 @@ fn leaking(chain: &Chain) -> Chain {
     Chain { has_rates: chain.has_rates, ..Chain::new(weights, Names::Numbered { first: 0 }) }
 }
 
-/// What is compared, each after its name.
+/// The name and the value of each figure that the two readings are compared on.
 fn figures(
     question: &Question,
     within: Option<&Fraction>,

@@ -159,7 +159,7 @@ impl<'a, T: Solvable> Differentiator<'a, T> {
         Solution { values: system.chances_into(is_won), bound: system.entry_bound() }
     }
 
-    /// Chances near 1 differ only in digits that those of the opposite still have.
+    /// Differences of chances near 1 cancel. So above 1/2 it takes those of losing, and negates them.
     fn of_chance(&self, is_won: &dyn Fn(usize) -> bool) -> Result<Slopes<T>> {
         let last = self.last_steps(is_won);
         if T::dot(&self.visits.values, &last.values).to_wide() <= 0.5.into() {
@@ -171,14 +171,14 @@ impl<'a, T: Solvable> Differentiator<'a, T> {
         Ok(Slopes { total, each: each.iter().map(Ball::negated).collect() })
     }
 
-    /// The quotient of c N h by c h, where h is the chance of arriving. Both N and h change.
+    /// The quotient of c N D h by c h, for the chances of arriving h and the lengths D. N and h change.
     fn of_arrivals(&self) -> Result<Slopes<T>> {
         let is_won = |state| self.factored.walk.is_target(state);
         let (last, chance) = (self.last_steps(&is_won), self.of_chance(&is_won)?);
-        let steps = self.gaps(self.factored.solve(last.values, last.bound)?, &|_| false)?;
-        let steps = self.times_stays(steps);
+        let arriving = self.factored.timed(self.factored.solve(last.values, last.bound)?);
+        let steps = self.times_stays(self.gaps(arriving, &|_| false)?);
         let twice = self.factored.solver.solve(Side::Forward, self.stays.values.clone())?;
-        let twice = twice.loosened(self.stays.bound);
+        let twice = self.factored.timed(twice.loosened(self.stays.bound));
         let over = chance.total.reciprocal().expect("some walks arrive");
         let total = steps.total.times(&over);
         let slope = |((own, steps), gap): ((&Move, &Ball<T>), &Ball<T>)| {

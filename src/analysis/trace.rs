@@ -69,7 +69,7 @@ pub(super) fn arrivals(problem: &Problem, spans: &Spans) -> Result<Vec<Figures>>
     Ok(rows.ok_or_else(too_long)?.into_iter().map(Figures).collect())
 }
 
-/// None at all, so that the start has its row; the whole ones; and what is left.
+/// A span of 0 for the start's row, then `every` as often as it fits, then what is left to `until`.
 fn spans(question: &Question, until: &Number, every: &Number) -> Result<Vec<(Fraction, usize)>> {
     let chain = question.chain;
     let [mut until, mut every] = [checked_time(chain, until)?, checked_time(chain, every)?];

@@ -1,4 +1,4 @@
-//! Every threshold of the engine for time. Work is counted in multiplications.
+//! The shared thresholds of the engine for time. Work is counted in multiplications.
 //!
 //! Limits of work and memory are choices, which docs/limits.md states. Limits of accuracy follow
 //! from the bounds in docs/method.md. The rest is tuning, which `benches/compare` measures.

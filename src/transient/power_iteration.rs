@@ -28,7 +28,7 @@ pub(super) struct PowerIteration {
 }
 
 impl PowerIteration {
-    /// `moves` are steps of `stepped`, and `vector` is within `start_roundings`.
+    /// `moves` are steps of `uniformized`. Each entry of `vector` has at most `start_roundings` roundings.
     pub(super) fn new(
         uniformized: &Uniformized,
         moves: &Sparse<Wide>,

@@ -68,7 +68,8 @@ impl<'a> Race<'a> {
         })
     }
 
-    /// The first figure that is as good as the solver's own, or else the best there is.
+    /// The first figure whose bound meets its method's threshold. `attempt` gives a bound and a figure.
+    /// Once the work is spent, it is the best figure within `LOOSEST`, or an error if there is none.
     pub(super) fn best<R>(
         &mut self,
         most_work: f64,
@@ -115,7 +116,7 @@ impl<'a> Race<'a> {
     }
 }
 
-/// A chance after its bound.
+/// The chance's relative error bound and the chance itself, as `best` takes them.
 fn rated(Interval { low, high }: Interval) -> (f64, Quantity) {
     let chance = Interval { low, high: high.min(Wide::ONE) }.to_quantity();
     (chance.error_bound(), chance)

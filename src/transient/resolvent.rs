@@ -39,7 +39,8 @@ impl<'a> Resolvent<'a> {
         let rate = leak * powers.iter().copied().sum::<Wide>();
         let slack =
             2.0 * system.entry_bound() + (2 * system.size() + 16 * period) as f64 * UNIT_ROUNDOFF;
-        // Iteration has no bound but its residual's. For solves without end, factors always win.
+        // Only its residual bounds an iterative solve, and rounding swamps the residual when τ is long.
+        // Then `usize::MAX` solves are announced, which makes the solver choose factors.
         let longest = if system.size() <= FEW_STATES { LONGEST_TIGHT } else { LONGEST_CHECKED };
         let is_checked = (Wide::ONE / leak).to_f64() < longest;
         let solver = estimator(&system, if is_checked { 2 * MOST_TERMS } else { usize::MAX })?;

@@ -75,7 +75,7 @@ struct Stride {
     from: UBig,
     /// 1/τ, for steps of one period.
     rate: Wide,
-    /// For each of the course's reach_probability, its product with every wⱼ.
+    /// `weights[r][j]` is wⱼ times the course's `reach_probability[r]`, for r steps into a period.
     weights: Vec<Vec<f64>>,
     error: f64,
 }

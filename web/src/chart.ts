@@ -46,7 +46,8 @@ export class Chart {
   tick(across: number, label: string): void {
     const [x, y] = this.at([across, 0]);
     const width = widthOf(label);
-    const start = Math.max(0, Math.min(x - width / 2, this.width - width));
+    // It keeps to the right of the lowest level's label.
+    const start = Math.max(this.left - 3, Math.min(x - width / 2, this.width - width));
     if (start < this.taken + GAP) return;
     this.taken = start + width;
     this.picture.append(

@@ -55,12 +55,12 @@ impl Solve {
 }
 
 impl Queries<'_> {
-    /// A small chain shows all its states unasked.
+    /// Answers all the queries. If the chain `is_small`, the answer has every state's figures unasked.
     pub(super) fn evaluate(&self, run: &mut Run, request: &Solve, is_small: bool) -> Result<Found> {
         run.stage("solving");
         let problem = self.pose(&self.question)?;
         let fundamental = problem.ask(&self.fundamental)?;
-        // So does a walk that is over before it begins, since its start was hardly the one meant.
+        // A walk that ends at its default start shows all states too, since that start was hardly meant.
         let is_finished = request.walk.has_default_start()
             && problem.absorbing().is_ok_and(Absorbing::is_finished);
         let (problem, mut answer) = match (is_small || is_finished).then(|| self.in_all_states()) {
