@@ -166,3 +166,8 @@ pub(crate) fn is_picture(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["png", "svg"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
+
+/// The last part of a path, without a final `.gz`.
+pub(super) fn name(path: &Path) -> String {
+    plain(path).file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

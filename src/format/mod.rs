@@ -3,11 +3,11 @@
 //! A [`Reader`] tells a file's [`Format`] by its content and makes a [`Model`] of it.
 
 mod account;
-mod detect;
 mod file;
-mod kind;
+mod foreign;
 mod listing;
 mod losses;
+mod model;
 pub(crate) mod probabilities;
 mod rewards;
 mod words;
@@ -20,6 +20,7 @@ mod model_checker;
 mod sweep;
 mod table;
 
+mod kind;
 mod reader;
 pub(crate) mod values;
 mod writer;
@@ -27,16 +28,13 @@ mod writer;
 pub(crate) use account::Account;
 pub(crate) use file::{bytes_of, extension, is_picture};
 pub use kind::Format;
-pub use maze::write_maze;
-pub(crate) use maze::{Ride, fits_a_design, maze_output};
+pub(crate) use maze::{Ride, fits_a_design, park_or_none};
 #[cfg(feature = "editor")]
-pub(crate) use maze::{link, read_link, read_own};
-#[cfg(feature = "editor")]
-pub(crate) use reader::maze_in;
-pub(crate) use reader::park_or_none;
-pub use reader::{Model, Reader};
+pub(crate) use maze::{link, maze_in, read_link, read_own};
+pub use model::Model;
+pub use reader::Reader;
 pub(crate) use sweep::sweep_output;
 pub(crate) use table::{Declared, Values, table_output};
 pub use table::{Records, write_table};
-pub(crate) use writer::store_chain;
-pub use writer::{write_chain, write_chain_to};
+pub(crate) use writer::{maze_output, store_chain};
+pub use writer::{write_chain, write_chain_to, write_maze};

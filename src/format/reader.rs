@@ -3,44 +3,15 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::model_checker::{drn, explicit};
+use super::kind::Source;
+use super::table::Form;
 use super::values::Part;
-use super::{
-    Account, Format, Records, detect, file, held, matrix_market, maze, table, values, words,
-};
+use super::{Account, Format, Model, Records, file, held, maze, table, values};
 use crate::chain::builder::{Options, weight_setters};
 use crate::chain::{Chain, Reward};
 use crate::error::{Error, Result};
 use crate::host::{Host, InMemoryTable};
-use crate::maze::{Guest, Maze, Route, Rule};
-use crate::message::{Message, Warning};
-
-/// What a file describes.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-#[allow(clippy::large_enum_variant, reason = "a run has only one")]
-pub enum Model {
-    /// A Markov chain, with whatever labels, initial states and rewards came with it.
-    Chain(Chain),
-    /// A maze, from a drawing, a design or a saved park.
-    Maze(Maze),
-}
-
-impl Model {
-    /// The Markov chain that the model stands for. A maze's is that of a [`Guest`] who follows
-    /// the original rule from the entrance to the exit.
-    ///
-    /// # Errors
-    /// If a maze has no entrance or no exit.
-    pub fn into_chain(self) -> Result<Chain> {
-        match self {
-            Self::Chain(chain) => Ok(chain),
-            Self::Maze(maze) => {
-                Guest::new(&maze, Rule::default(), &Route::new()).map(Guest::into_chain)
-            }
-        }
-    }
-}
+use crate::message::Warning;
 
 /// Reads a model in any [`Format`], gzipped or not.
 ///
@@ -191,7 +162,7 @@ impl Reader {
     pub fn read_from(&self, stream: impl Read) -> Result<(Model, Vec<Warning>)> {
         accounted(|account| {
             let bytes = file::read_stream(stream, account)?;
-            let model = self.as_written(bytes, &Host::disk(), None, account)?;
+            let model = self.source(&Host::disk(), None)?.read(bytes, account)?;
             self.checked(model, account)
         })
     }
@@ -231,7 +202,7 @@ impl Reader {
         let model = match host.held(path) {
             Some(table) => self.in_memory(table, account).map(Model::Chain),
             None => file::read(host, path, account)
-                .and_then(|bytes| self.as_written(bytes, host, Some(path), account)),
+                .and_then(|bytes| self.source(host, Some(path))?.read(bytes, account)),
         };
         model
             .and_then(|model| self.checked(model, account))
@@ -274,176 +245,51 @@ impl Reader {
         Ok(model)
     }
 
-    fn refuse_columns(&self) -> Result<()> {
-        match self.part.declared.columns {
-            Some(_) => {
-                Err(Error::usage("{columns} applies to a table with a list in it; leave it out"))
-            }
-            None => Ok(()),
-        }
-    }
-
     fn in_memory(&self, table: &InMemoryTable, account: &mut Account) -> Result<Chain> {
         let options = self.options()?;
         if self.part.sheet.is_some() || self.ride.is_some() || self.style.is_given() {
             return Err(Error::usage("{sheet}, {ride}, {wall} and {cell_width} apply to a file"));
         }
-        let layout = self.format.unwrap_or(Format::Table);
-        match (table, layout) {
+        match (table, self.format.unwrap_or(Format::Table).table_form()) {
             (
                 InMemoryTable::Matrix { count, rows, columns, values },
-                Format::Table | Format::Matrix,
+                Some(form @ (Form::Either | Form::Matrix)),
             ) => {
-                self.refuse_columns()?;
-                let options = Options { may_ask: layout != Format::Matrix, ..options };
+                self.part.declared.refuse_columns()?;
+                let options = Options { may_ask: form != Form::Matrix, ..options };
                 held::matrix(*count, [rows, columns], values, options, account)
             }
-            (InMemoryTable::Table { headings, columns }, _) if layout.is_table() => {
+            (InMemoryTable::Table { headings, columns }, Some(form)) => {
                 let grid = held::grid(headings, columns)?;
-                table::chain(grid, layout, options, &self.part.declared, account)
+                table::chain(grid, form, options, &self.part.declared, account)
             }
             _ => Err(Error::usage("it is not in that format; leave out {format}")),
         }
     }
 
-    fn as_written(
-        &self,
-        bytes: Vec<u8>,
-        host: &Host,
-        path: Option<&Path>,
-        account: &mut Account,
-    ) -> Result<Model> {
-        let Self { mut format, part: Part { ref sheet, ref declared }, ref ride, style, .. } =
-            *self;
+    /// All that a format needs besides the bytes, unless some settings contradict each other.
+    fn source<'a>(&'a self, host: &'a Host, path: Option<&'a Path>) -> Result<Source<'a>> {
         let options = self.options()?;
-        if style.is_given() && *format.get_or_insert(Format::Drawing) != Format::Drawing {
+        let mut format = self.format;
+        if self.style.is_given() && *format.get_or_insert(Format::Drawing) != Format::Drawing {
             return Err(Error::usage(
                 "{wall} and {cell_width} apply to a drawing; leave out {format}",
             ));
-        } else if !(1..=1000).contains(&style.cell_width.unwrap_or(1)) {
+        } else if !(1..=1000).contains(&self.style.cell_width.unwrap_or(1)) {
             return Err(Error::limit("{cell_width} must be from 1 to the limit of 1,000"));
         }
-        let extension = path.map(file::extension).unwrap_or_default();
-        detect::refuse_foreign(&bytes)?;
-        match (maze::Park::read(&bytes, &path.map(name_of).unwrap_or_default(), account), format) {
-            (Some(park), None) if sheet.is_none() => {
-                return park?.maze(ride.as_deref(), account).map(Model::Maze);
-            }
-            (Some(_), _) => {
-                return Err(Error::invalid(
-                    "this is a saved park; leave out the settings for other files",
-                ));
-            }
-            (None, _) if ride.is_some() => {
-                return Err(Error::invalid("{ride} applies only to a saved park; leave it out"));
-            }
-            (None, _) => {}
-        }
-        if bytes.starts_with(file::ZIP) {
-            let layout = format.unwrap_or(Format::Table);
-            if !layout.is_table() {
-                return Err(Error::invalid("this is a workbook; leave out {format}"));
-            }
-            let parse = |grid, account: &mut Account| {
-                table::chain(grid, layout, options, declared, account)
-            };
-            let sheet = (sheet.as_deref(), Message::of("{sheet}"));
-            return table::in_workbook(&bytes, sheet, account, parse).map(Model::Chain);
-        }
-        if sheet.is_some() {
-            return Err(Error::invalid("{sheet} applies only to an .xlsx workbook; leave it out"));
-        }
-        let is_named_design = matches!(format, Some(Format::Td4 | Format::Td6 | Format::Td7));
-        if is_named_design || maze::is_design(&bytes, &extension) {
-            return match format.is_none_or(Format::is_for_mazes) {
-                true => maze::read_design(&bytes, account).map(Model::Maze),
-                false => Err(Error::invalid("this is a track design; leave out {format}")),
-            };
-        }
-        // These are the largest files, and need no decoding.
-        if matches!(format, None | Some(Format::MatrixMarket)) && matrix_market::is_plain(&bytes) {
-            self.refuse_columns()?;
-            return matrix_market::read(&bytes, options, account).map(Model::Chain);
-        }
-        let text = words::text_of(bytes, account)?;
-        if text.trim_start().is_empty() {
-            return Err(Error::invalid(
-                "it is empty; give a maze, a matrix or a list of transitions",
-            ));
-        }
-        let detected = || match detect::format(&text, &extension) {
-            _ if declared.columns.is_some() => Format::Table,
-            // Walks of numbers, or of short names, can look like these.
-            Format::Drawing | Format::Prism if options.observed && extension != "tra" => {
-                Format::Table
-            }
-            format => format,
-        };
-        let chain = match format.unwrap_or_else(detected) {
-            Format::Table if options.observed => {
-                let grid = table::observed_in_text(&text, declared, account)?;
-                drop(text);
-                table::chain(grid, Format::Table, options, declared, account)
-            }
-            layout @ (Format::Table | Format::Matrix | Format::Edges) => {
-                let grid = table::in_text(&text, None, account)?;
-                table::chain(grid, layout, options, declared, account)
-            }
-            Format::MatrixMarket => matrix_market::read(text.as_bytes(), options, account),
-            Format::Prism | Format::Storm => explicit::read(&text, host, path, options, account),
-            Format::Drn => drn::read(&text, options, account),
-            Format::Dot => Err(Error::invalid(
-                "Graphviz DOT is written but not read; give the table that it was drawn from",
-            )),
-            Format::Drawing | Format::Td4 | Format::Td6 | Format::Td7 => {
-                return maze::read_drawing(&text, style, account).map(Model::Maze);
-            }
-        };
-        chain.map(Model::Chain)
+        Ok(Source {
+            host,
+            path,
+            extension: path.map(file::extension).unwrap_or_default(),
+            format,
+            sheet: self.part.sheet.as_deref(),
+            ride: self.ride.as_deref(),
+            declared: &self.part.declared,
+            style: self.style,
+            options,
+        })
     }
-}
-
-/// The saved park in a file, if that is what it holds.
-pub(crate) fn park_or_none(
-    host: &Host,
-    path: &Path,
-    account: &mut Account,
-) -> Result<Option<maze::Park>> {
-    let park = file::read(host, path, account)
-        .and_then(|bytes| maze::Park::read(&bytes, &name_of(path), account).transpose());
-    park.inspect(|park| park.iter().for_each(|park| account.is(park.described())))
-        .map_err(|error| error.in_file(host.shown(path)))
-}
-
-/// The design or the drawing in a file. Unlike a [`Reader`], it links none of the chains' formats,
-/// which are a quarter of a page's download.
-#[cfg(feature = "editor")]
-pub(crate) fn maze_in(host: &Host, path: &Path, account: &mut Account) -> Result<Maze> {
-    file::read(host, path, account)
-        .and_then(|bytes| design_or_drawing(bytes, &file::extension(path), account))
-        .map_err(|error| error.in_file(host.shown(path)))
-}
-
-#[cfg(feature = "editor")]
-fn design_or_drawing(bytes: Vec<u8>, extension: &str, account: &mut Account) -> Result<Maze> {
-    const ADVICE: &str = "open a saved park, a track design, or a maze drawn as text";
-    if maze::is_design(&bytes, extension) {
-        return maze::read_design(&bytes, account);
-    }
-    let no_maze = || Error::invalid("this is no maze").advise(ADVICE);
-    let text = words::text_of(bytes, account).map_err(|_| no_maze())?;
-    let mut read = || maze::read_drawing(&text, maze::Style::default(), account);
-    match words::lines(&text).count() {
-        0 => Err(Error::invalid("the file is empty").advise(ADVICE)),
-        _ if maze::is_drawing(&text) => read(),
-        // A grid of 0 and 1 is no drawing at first sight, but a table must not pass for one.
-        2.. if !text.contains(|digit| matches!(digit, '2'..='9')) => read().map_err(|_| no_maze()),
-        _ => Err(no_maze()),
-    }
-}
-
-fn name_of(path: &Path) -> String {
-    file::plain(path).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn accounted<T>(read: impl FnOnce(&mut Account) -> Result<T>) -> Result<(T, Vec<Warning>)> {

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::model_checker::explicit;
 use super::rewards::Rewards;
 use super::table::{self, Declared, Grid, Item, Values, whole_number};
-use super::{Account, detect, file, held, words};
+use super::{Account, file, foreign, held, words};
 use crate::chain::{Chain, Names, Reward};
 use crate::error::{Error, Result};
 use crate::host::{Host, InMemoryTable};
@@ -90,7 +90,7 @@ fn read(
     }
     let sheet = part.sheet.as_deref();
     let bytes = file::read(host, path, account)?;
-    detect::refuse_foreign(&bytes)?;
+    foreign::refuse(&bytes)?;
     if bytes.starts_with(file::ZIP) {
         return table::in_workbook(&bytes, (sheet, Message::of("FILE#SHEET")), account, table);
     }

@@ -1,18 +1,15 @@
-//! From a chain to a file or a stream. Each format warns about what it cannot hold.
+//! From a chain or a maze to a file or a stream. Each format warns about what it cannot hold.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
-use super::model_checker::{drn, explicit, prism};
-use super::{Format, dot, file, matrix_market, table};
+use super::model_checker::explicit;
+use super::{Format, file};
 use crate::chain::Chain;
-use crate::chain::builder::check_bulk;
 use crate::error::{Error, Result};
-use crate::host::Host;
-use crate::message::Warning;
-
-/// Writes one format to a stream, and notes what is lost.
-type Writer = fn(&mut dyn Write, &Chain, &mut Vec<Warning>) -> io::Result<()>;
+use crate::host::{Host, Output};
+use crate::maze::Maze;
+use crate::message::{Warning, grouped};
 
 /// Writes a chain to a file, whole or not at all, and gzipped if its name ends in `.gz`. Returns a
 /// warning for everything that the format cannot hold.
@@ -44,7 +41,7 @@ pub(crate) fn store_chain(
     chain: &Chain,
     format: Format,
 ) -> Result<Vec<Warning>> {
-    let (write, mut warnings) = (writer(chain, format)?, Vec::new());
+    let (write, mut warnings) = (format.chain_writer(chain)?, Vec::new());
     match (format, file::extension(path).as_str()) {
         (_, "xlsx" | "tsv") => {
             return Err(Error::invalid("tables are written as CSV; name it .csv").in_file(path));
@@ -67,29 +64,46 @@ pub(crate) fn store_chain(
 /// As [`write_chain`].
 pub fn write_chain_to(mut out: impl Write, chain: &Chain, format: Format) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
-    let written = writer(chain, format)?(&mut out, chain, &mut warnings).and_then(|()| out.flush());
+    let written =
+        format.chain_writer(chain)?(&mut out, chain, &mut warnings).and_then(|()| out.flush());
     written.map(|()| warnings).map_err(|error| Error::io("write the chain", error))
 }
 
-fn writer(chain: &Chain, format: Format) -> Result<Writer> {
-    check_bulk(chain.weights.entries().map(|(.., weight)| weight))?;
-    Ok(match format {
-        Format::Table if chain.state_count() <= table::LEGIBLE => table::write_matrix,
-        Format::Table | Format::Edges => table::write_edges,
-        Format::Matrix => table::check_matrix(chain).map(|()| table::write_matrix)?,
-        Format::MatrixMarket => matrix_market::write,
-        Format::Prism => prism::write,
-        Format::Drn => drn::write,
-        Format::Dot => dot::write,
-        Format::Drawing | Format::Td4 | Format::Td6 | Format::Td7 => {
-            return Err(Error::invalid(
-                "a chain is no maze; write it as CSV, or in another format for chains",
-            ));
-        }
-        Format::Storm => {
-            return Err(Error::invalid(
-                "Storm's explicit files are only read; write DRN for Storm",
-            ));
-        }
-    })
+/// Writes a maze to a file, whole or not at all, and gzipped if its name ends in `.gz`.
+///
+/// ```
+/// use hedgewalk::format::{Format, Reader, write_maze};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("comb.td6");
+/// let maze = "+E+E+\n|   |\n+-+ +\n|   |\n+S+S+".parse()?;
+/// write_maze(&path, &maze, Format::Td6)?;
+/// assert!(Reader::new().read(&path)?.1.is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the format is not [`Format::Drawing`], [`Format::Td6`] or [`Format::Td7`], a design cannot
+/// hold the maze, or writing fails.
+pub fn write_maze(path: impl AsRef<Path>, maze: &Maze, format: Format) -> Result<()> {
+    Host::disk().write(vec![maze_output(path.as_ref(), maze, format)?.0])
+}
+
+/// The file of a maze, and a warning if the game would rather have another format.
+pub(crate) fn maze_output(
+    path: &Path,
+    maze: &Maze,
+    format: Format,
+) -> Result<(Output<'static>, Option<Warning>)> {
+    /// From this many tiles, OpenRCT2 saves a maze as TD7.
+    const MANY_TILES: usize = 2000;
+    let bytes = format.maze_bytes(maze).map_err(|error| error.in_file(path))?;
+    let tiles = maze.tile_count();
+    let warning = (format == Format::Td6 && tiles >= MANY_TILES).then(|| {
+        let (tiles, many) = (grouped(tiles), grouped(MANY_TILES));
+        Warning::new(format!(
+            "the maze has {tiles} tiles, and from {many} on the game wants .td7, not .td6"
+        ))
+    });
+    Ok((file::output(path, move |out| out.write_all(&bytes)), warning))
 }

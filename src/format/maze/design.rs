@@ -138,7 +138,7 @@ fn role(mark: u8) -> &'static str {
 }
 
 /// The file of a maze, in version 2 (TD6) or 3 (TD7).
-pub(super) fn write(maze: &Maze, version: u8) -> Result<Vec<u8>> {
+pub(in crate::format) fn write(maze: &Maze, version: u8) -> Result<Vec<u8>> {
     let tiling = Tiling::new(maze)?;
     let (tiles, huts) = (tiling.tiles()?, tiling.huts()?);
     let all = || tiles.iter().map(|&(tile, _)| tile).chain(huts.iter().map(|&(tile, _)| tile));

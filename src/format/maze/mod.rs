@@ -5,6 +5,7 @@ mod design;
 mod glyphs;
 #[cfg(feature = "editor")]
 mod link;
+mod open;
 mod packing;
 mod park;
 mod redraw;
@@ -15,74 +16,27 @@ mod tiles;
 mod walls;
 
 use std::fmt;
-use std::path::Path;
 use std::str::FromStr;
 
-pub(super) use design::{is_design, read as read_design};
+pub(super) use design::{is_design, read as read_design, write as write_design};
 pub(super) use glyphs::Style;
 #[cfg(feature = "editor")]
 pub(crate) use link::{link, read_link, read_own};
+#[cfg(feature = "editor")]
+pub(crate) use open::maze_in;
+pub(crate) use open::park_or_none;
 pub(crate) use park::{Park, Ride};
 pub(super) use sheet::is_drawing;
 
-use super::{Format, file};
 use crate::error::{Error, Result};
 use crate::format::Account;
-use crate::host::{Host, Output};
 use crate::maze::{Door, Gate, Maze, described};
 use crate::message::{Message, Warning, and_more, grouped};
 use sheet::Sheet;
 
-/// Writes a maze to a file, whole or not at all, and gzipped if its name ends in `.gz`.
-///
-/// ```
-/// use hedgewalk::format::{Format, Reader, write_maze};
-///
-/// # let folder = tempfile::tempdir()?;
-/// # let path = folder.path().join("comb.td6");
-/// let maze = "+E+E+\n|   |\n+-+ +\n|   |\n+S+S+".parse()?;
-/// write_maze(&path, &maze, Format::Td6)?;
-/// assert!(Reader::new().read(&path)?.1.is_empty());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-///
-/// # Errors
-/// If the format is not [`Format::Drawing`], [`Format::Td6`] or [`Format::Td7`], a design cannot
-/// hold the maze, or writing fails.
-pub fn write_maze(path: impl AsRef<Path>, maze: &Maze, format: Format) -> Result<()> {
-    Host::disk().write(vec![maze_output(path.as_ref(), maze, format)?.0])
-}
-
 /// Whether a design can hold the maze as it is.
 pub(crate) fn fits_a_design(maze: &Maze) -> Result<()> {
     design::write(maze, 2).map(drop)
-}
-
-/// The file of a maze, and a warning if the game would rather have another format.
-pub(crate) fn maze_output(
-    path: &Path,
-    maze: &Maze,
-    format: Format,
-) -> Result<(Output<'static>, Option<Warning>)> {
-    /// From this many tiles, OpenRCT2 saves a maze as TD7.
-    const MANY_TILES: usize = 2000;
-    let bytes = match format {
-        Format::Drawing => Ok(maze.to_string().into_bytes()),
-        Format::Td6 => design::write(maze, 2),
-        Format::Td7 => design::write(maze, 3),
-        _ => Err(Error::invalid(format!(
-            "a maze is not written as {format}; use .td6, .td7 or .txt"
-        ))),
-    };
-    let bytes = bytes.map_err(|error| error.in_file(path))?;
-    let tiles = maze.tile_count();
-    let warning = (format == Format::Td6 && tiles >= MANY_TILES).then(|| {
-        let (tiles, many) = (grouped(tiles), grouped(MANY_TILES));
-        Warning::new(format!(
-            "the maze has {tiles} tiles, and from {many} on the game wants .td7, not .td6"
-        ))
-    });
-    Ok((file::output(path, move |out| out.write_all(&bytes)), warning))
 }
 
 /// Reads a drawing of either kind.

@@ -5,6 +5,6 @@ mod naming;
 
 pub(super) mod drn;
 pub(super) mod prism;
-mod storm;
+pub(super) mod storm;
 
 pub(super) mod explicit;

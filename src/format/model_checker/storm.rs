@@ -77,3 +77,9 @@ pub(super) fn labels(text: &str, states: usize) -> Result<Labels> {
     }
     Ok(labels)
 }
+
+/// Whether a line is `source target weight`.
+pub(in crate::format) fn is_transition(line: &str) -> bool {
+    let words: Vec<_> = line.split_ascii_whitespace().take(3).collect();
+    matches!(words[..], [from, to, _] if words::integer(from).is_some() && words::integer(to).is_some())
+}

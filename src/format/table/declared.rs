@@ -83,6 +83,16 @@ pub(crate) struct Declared {
 }
 
 impl Declared {
+    /// For a file that is no list, and so has no columns to name.
+    pub(in crate::format) fn refuse_columns(&self) -> Result<()> {
+        match self.columns {
+            Some(_) => {
+                Err(Error::usage("{columns} applies to a table with a list in it; leave it out"))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Each role with its heading, or with several that are joined by colons.
     pub(super) fn roles(&self) -> Result<Vec<(Role, String)>> {
         let mut roles = Vec::new();

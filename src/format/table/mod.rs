@@ -36,7 +36,7 @@ pub(crate) use write::table_output;
 pub use write::write_table;
 pub(super) use write::{LEGIBLE, check_matrix, write_edges, write_matrix};
 
-use super::{Account, Format};
+use super::Account;
 use crate::chain::Chain;
 use crate::chain::builder::Options;
 use crate::error::{Error, Result};
@@ -47,45 +47,54 @@ use outline::frame::Frame;
 use roles::Roles;
 use vocabulary::Meaning;
 
+/// What a table is said to hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Matrix,
+    Edges,
+    /// The content must tell.
+    Either,
+}
+
 /// A chain, with the account of how it was read.
 type Reading = (Chain, Account);
 
-/// The chain in a table, whose `layout` is a matrix, edges, or still to be found.
+/// The chain in a table.
 pub(super) fn chain(
     mut grid: Grid,
-    layout: Format,
+    form: Form,
     options: Options,
     declared: &Declared,
     account: &mut Account,
 ) -> Result<Chain> {
     let options =
-        Options { may_ask: layout != Format::Matrix && declared.columns.is_none(), ..options };
-    let may_be_matrix = layout != Format::Edges && declared.columns.is_none();
+        Options { may_ask: form != Form::Matrix && declared.columns.is_none(), ..options };
+    let may_be_matrix = form != Form::Edges && declared.columns.is_none();
     grid.has_counts = options.observed;
     grid.declared = declared.clone();
     roles::filter::apply(&mut grid, account)?;
     let has_records = options.observed
-        && layout != Format::Matrix
+        && form != Form::Matrix
         && !(may_be_matrix && kind::is_matrix_of_counts(&grid)?);
     if !has_records {
         outline::deviations::remove(&mut grid, account);
     }
     let (chain, own) = match Labelled::find(&grid).filter(|_| may_be_matrix && !has_records) {
         Some(labelled) => matrix::chain(labelled.matrix(options)?, options)?,
-        None if has_records => of_records(Frame::of(&grid)?, layout, options)?,
+        None if has_records => of_records(Frame::of(&grid)?, form, options)?,
         None => {
             grid.has_counts = false;
-            unlabelled(&grid, layout, options)?
+            unlabelled(&grid, form, options)?
         }
     };
     account.append(own);
     Ok(chain)
 }
 
-fn of_records(frame: Frame, layout: Format, options: Options) -> Result<Reading> {
+fn of_records(frame: Frame, form: Form, options: Options) -> Result<Reading> {
     let roles = match Roles::declared(&frame)? {
         Some(roles) => roles,
-        None if layout == Format::Edges => roles::edges::of(&frame, options)?,
+        None if form == Form::Edges => roles::edges::of(&frame, options)?,
         None => roles::observations::of(&frame, options)?,
     };
     if roles.get(Role::To).is_some() && roles.weight().is_some() {
@@ -98,28 +107,28 @@ fn of_records(frame: Frame, layout: Format, options: Options) -> Result<Reading>
 }
 
 /// A list of edges, or a matrix whose rows and columns go together by position.
-fn unlabelled(grid: &Grid, layout: Format, options: Options) -> Result<Reading> {
+fn unlabelled(grid: &Grid, form: Form, options: Options) -> Result<Reading> {
     // A setting lets any numbers through, so what looks like something else is refused with it.
     let lets_through = options.takes_any_sum() || options.substochastic;
     match kind::of(grid).filter(|_| options.may_ask && !options.observed) {
         Some(other)
-            if other.is_sure || (other.is_likely && lets_through && layout == Format::Table) =>
+            if other.is_sure || (other.is_likely && lets_through && form == Form::Either) =>
         {
             Err(other.error)
         }
-        Some(other) if layout == Format::Table => {
-            of_numbers(grid, layout, options).map_err(|_| other.error)
+        Some(other) if form == Form::Either => {
+            of_numbers(grid, form, options).map_err(|_| other.error)
         }
-        _ => of_numbers(grid, layout, options),
+        _ => of_numbers(grid, form, options),
     }
 }
 
-fn of_numbers(grid: &Grid, layout: Format, options: Options) -> Result<Reading> {
+fn of_numbers(grid: &Grid, form: Form, options: Options) -> Result<Reading> {
     let frame = Frame::of(grid)?;
-    match (Roles::declared(&frame)?, layout) {
+    match (Roles::declared(&frame)?, form) {
         (Some(roles), _) => edges::chain(&frame, &roles, options),
-        (None, Format::Edges) => as_edges(&frame, options),
-        (None, Format::Table) if !options.observed => as_either(&frame, options),
+        (None, Form::Edges) => as_edges(&frame, options),
+        (None, Form::Either) if !options.observed => as_either(&frame, options),
         (None, _) => as_matrix(&frame, options),
     }
 }

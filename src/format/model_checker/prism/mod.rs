@@ -4,6 +4,7 @@ mod read;
 mod section;
 mod write;
 
+pub(in crate::format) use read::are_counts;
 pub(super) use read::{labels, numbered_rewards, read, reward};
 pub(super) use section::Section;
 pub(super) use write::parts;

@@ -174,3 +174,20 @@ pub(in crate::format::model_checker) fn numbered_rewards<'a>(
     })?;
     rewards.finish(true)
 }
+
+/// Whether these are PRISM's counts and first transition, rather than two rows of a table.
+pub(in crate::format) fn are_counts(first: &str, second: &str) -> bool {
+    let Some(counts) = words::integers(first) else { return false };
+    let words: Vec<_> = second.split_ascii_whitespace().take(8).collect();
+    let [source, next, ..] = words[..] else { return false };
+    // A table's header may be a cell short too, but it goes on with its own first name.
+    let is_source = source == "-" || words::integer(source).is_some_and(|state| state < counts[0]);
+    let is_longer = words.len() > counts.len() && words::integer(next).is_some();
+    (2..=4).contains(&counts.len())
+        && is_source
+        && (is_longer || next.contains(':'))
+        && !counts
+            .iter()
+            .skip(1)
+            .any(|&name| counts.len() > 2 && words::integer(source) == Some(name))
+}
