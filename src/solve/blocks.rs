@@ -5,15 +5,13 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::gth::{Gth, Rest, pass};
+use super::limits::STRAGGLERS;
 use super::matrix::Matrix;
 use super::solver::{Factors, Side};
 use super::structure::Structure;
 use crate::chain::Sparse;
 use crate::error::Result;
 use crate::number::Scalar;
-
-/// Up to this many states outside the largest block are not worth copying that block for.
-const STRAGGLERS: usize = 64;
 
 pub(super) struct Blocks<T> {
     blocks: Vec<(Range<usize>, Block<T>)>,

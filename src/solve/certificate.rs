@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::limits::WANTED_RESIDUAL;
 use super::matrix::Matrix;
 use super::residual::{Guess, Residuals};
 use super::signed::Signed;
@@ -11,8 +12,6 @@ use crate::chain::graph::{UNREACHED, distances};
 use crate::error::{Error, Result};
 use crate::number::{Quantity, Wide, compounded};
 
-/// The residual that a method is asked for, as a share of the right-hand side.
-const WANTED: f64 = 4e-11;
 /// The entries of a vector that are worth a task.
 const TASK: usize = 1 << 13;
 
@@ -105,7 +104,7 @@ impl<T: Signed, A: Approximate> Certified<'_, T, A> {
     ) -> Option<Solution<Wide>> {
         let positive = self.support(side, b);
         let (solution, Residuals(rows)) = self.attempt(side, b, &positive, aim)?;
-        if solution.bound <= self.tolerance.min(30.0 * WANTED) {
+        if solution.bound <= self.tolerance.min(30.0 * WANTED_RESIDUAL) {
             return Some(solution);
         }
         // A tiny entry of b leaves no room for a residual r. But |x − x̂| ≤ N r, and a rough second
@@ -140,12 +139,12 @@ fn ratios(tops: impl Iterator<Item = Wide>, bottoms: &[Wide]) -> impl Iterator<I
 
 impl<T: Signed, A: Approximate> Solver<Wide> for Certified<'_, T, A> {
     fn solve(&self, side: Side, b: Vec<Wide>) -> Result<Solution<Wide>> {
-        self.vouched(self.certify(side, &b, (None, WANTED)))
+        self.vouched(self.certify(side, &b, (None, WANTED_RESIDUAL)))
     }
 
     /// Where one slow mode holds the answer, x = N `b` is nearly a multiple of b, and N x of x.
     fn moments(&self, start: &[Wide], b: Vec<Wide>) -> Result<[Quantity; 2]> {
-        let once = self.vouched(self.certify(Side::Backward, &b, (None, WANTED)))?;
+        let once = self.vouched(self.certify(Side::Backward, &b, (None, WANTED_RESIDUAL)))?;
         let [x, all] = [&once.values, &b].map(|vector| vector.iter().copied().sum::<Wide>());
         let is_near = !all.is_zero()
             && once.values.iter().zip(&b).all(|(&own, &b)| own * all * 30.0 >= b * x);
@@ -155,7 +154,7 @@ impl<T: Signed, A: Approximate> Solver<Wide> for Certified<'_, T, A> {
         let twice = self.vouched(self.certify(
             Side::Backward,
             &once.values,
-            (guess.as_deref(), 5.0 * WANTED),
+            (guess.as_deref(), 5.0 * WANTED_RESIDUAL),
         ))?;
         Ok([once.weighted(start, 0.0), twice.loosened(once.bound).weighted(start, 0.0)])
     }

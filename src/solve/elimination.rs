@@ -3,6 +3,7 @@
 use super::blocks::{Blocks, is_nearly_one_block};
 use super::fronts::Fronts;
 use super::gth::Rest;
+use super::limits::PARALLEL_SOLVES;
 use super::markowitz::{has_thin_parts, inward_degrees};
 use super::matrix::Matrix;
 use super::residual::{Guess, Residuals};
@@ -11,9 +12,6 @@ use super::solver::{Factors, Side, Solution, Solver, moments_in_turn};
 use super::structure::Structure;
 use crate::error::Result;
 use crate::number::{Quantity, Wide, relative_bound};
-
-/// Entries from which two solves are worth a thread each.
-const SIDE_BY_SIDE: usize = 2_000_000;
 
 /// The factors of a matrix of doubles or of wide floats. They have the wide range either way.
 pub(super) struct Factorisation {
@@ -79,7 +77,7 @@ impl<T: Signed> Solver<Wide> for Elimination<'_, T> {
     /// A large system finds (`start` N) and (N `b`) side by side, though only the second is
     /// certified.
     fn moments(&self, start: &[Wide], b: Vec<Wide>) -> Result<[Quantity; 2]> {
-        if self.matrix.moves.entry_count() < SIDE_BY_SIDE {
+        if self.matrix.moves.entry_count() < PARALLEL_SOLVES {
             return moments_in_turn(self, start, b);
         }
         let (totals, visits) = rayon::join(

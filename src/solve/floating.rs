@@ -5,6 +5,9 @@ use std::sync::OnceLock;
 use super::certificate::Certified;
 use super::elimination::{Elimination, Factorisation};
 use super::iterative::{IterationBudget, Iterative, Levels};
+use super::limits::{
+    ITERATION_BOUND_PER_STATE, LOOSEST_ITERATION, MAX_DIRECT_FLOPS, TIGHTEST_ITERATION,
+};
 use super::matrix::Matrix;
 use super::signed::Signed;
 use super::solver::{Estimator, Side, Solution, Solver, kept};
@@ -12,11 +15,6 @@ use super::structure::Structure;
 use super::system::System;
 use crate::error::{ErrorKind, Result};
 use crate::number::{Quantity, Wide};
-
-/// A factorisation of more operations than this, some ten seconds' worth, is a last resort.
-const MAX_DIRECT_FLOPS: f64 = 1e12;
-/// The loosest bound that iteration may have.
-const LOOSEST: f64 = 1e-7;
 
 /// Gives each solve to the first method that can vouch for it. Factors are made at most once, and
 /// which method answers does not depend on earlier solves, which may run on other threads.
@@ -97,18 +95,20 @@ impl<T: Signed> Floating<T> {
             }
         };
         // On a chain that fills in, an elimination's own bound is hardly tighter than this.
-        let tolerance = (1e-12 * system.size() as f64).clamp(2e-9, LOOSEST);
+        let tolerance = (ITERATION_BOUND_PER_STATE * system.size() as f64)
+            .clamp(TIGHTEST_ITERATION, LOOSEST_ITERATION);
         if let Some(result) = self.budget.and_then(|budget| iterate(budget, tolerance)) {
             return result;
         }
         let at_any_cost =
             || kept(&self.ruinous, || Factorisation::new(system, matrix, f64::INFINITY));
-        let is_spent = tolerance == LOOSEST && self.budget.is_some_and(IterationBudget::is_utmost);
+        let is_spent =
+            tolerance == LOOSEST_ITERATION && self.budget.is_some_and(IterationBudget::is_utmost);
         let factored = if is_spent {
             at_any_cost()?
         } else if let Some(factored) = self.affordable()? {
             factored
-        } else if let Some(result) = iterate(IterationBudget::LAST_RESORT, LOOSEST) {
+        } else if let Some(result) = iterate(IterationBudget::LAST_RESORT, LOOSEST_ITERATION) {
             return result;
         } else {
             at_any_cost()?

@@ -6,7 +6,8 @@
 
 use std::borrow::Cow;
 
-use super::markowitz::{CHEAP, WORTHWHILE, choose, has_thin_parts, inward_degrees};
+use super::limits::{CHEAP_FILL, WORTHWHILE_ROUND};
+use super::markowitz::{choose, has_thin_parts, inward_degrees};
 use super::matrix::Matrix;
 use super::solver::{Factors, Side};
 use crate::chain::Sparse;
@@ -60,11 +61,11 @@ impl<T: Scalar> Gth<T> {
                 || factors.rounds.is_empty() && !has_thin_parts(&matrix.moves, &inward);
             let chosen = match rest {
                 Rest::Other(_) if is_pointless() => Vec::new(),
-                Rest::Other(_) => choose(&matrix.moves, &inward, CHEAP),
+                Rest::Other(_) => choose(&matrix.moves, &inward, CHEAP_FILL),
                 Rest::Rounds { .. } => choose(&matrix.moves, &inward, i32::MAX),
             };
             if let Rest::Other(factor) = rest
-                && chosen.len() * WORTHWHILE < states.len()
+                && chosen.len() * WORTHWHILE_ROUND < states.len()
             {
                 factors.rest = Some((states, factor(&matrix)?));
                 break;

@@ -3,6 +3,7 @@
 use nalgebra::{DMatrix, DVectorView};
 
 use super::certificate::{Approximate, Approximation, Certified};
+use super::limits::{LOOSEST_INVERSE, MOST_INVERSE_STATES};
 use super::matrix::Matrix;
 use super::solver::{Side, Solution, Solver};
 use super::structure::Structure;
@@ -11,9 +12,6 @@ use crate::error::{Error, Result};
 use crate::message::grouped;
 use crate::number::Wide;
 
-/// nalgebra inverts without blocking, which takes some twenty seconds at this size.
-const MOST_STATES: usize = 2500;
-const TOLERANCE: f64 = 1e-6;
 const REFUSAL: &str = "the dense inverse cannot vouch for six digits of its answer, because I − P \
                        is too close to singular for doubles; use {method=elimination}";
 
@@ -25,8 +23,8 @@ struct Inverse {
 
 pub(super) fn solver(system: &System) -> Result<Box<dyn Solver<Wide>>> {
     let size = system.size();
-    if size > MOST_STATES {
-        let (size, most) = (grouped(size), grouped(MOST_STATES));
+    if size > MOST_INVERSE_STATES {
+        let (size, most) = (grouped(size), grouped(MOST_INVERSE_STATES));
         return Err(Error::limit(format!(
             "{size} states are past the dense inverse's limit of {most}"
         ))
@@ -43,7 +41,7 @@ pub(super) fn solver(system: &System) -> Result<Box<dyn Solver<Wide>>> {
 impl Solver<Wide> for Inverse {
     fn solve(&self, side: Side, b: Vec<Wide>) -> Result<Solution<Wide>> {
         let Self { system, matrix, .. } = self;
-        Certified { system, matrix, method: self, tolerance: TOLERANCE, refusal: REFUSAL }
+        Certified { system, matrix, method: self, tolerance: LOOSEST_INVERSE, refusal: REFUSAL }
             .solve(side, b)
     }
 }

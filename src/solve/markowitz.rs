@@ -1,15 +1,7 @@
 //! Which states a round of elimination removes.
 
+use super::limits::{CHEAP_FILL, ROUND_CANDIDATES, SHORT_ROW, WORTHWHILE_ROUND};
 use crate::chain::Sparse;
-
-/// A state is cheap if removing it adds at most this many more entries than it takes away.
-pub(super) const CHEAP: i32 = 1;
-/// A round copies the whole matrix, which pays only if it removes one state in this many.
-pub(super) const WORTHWHILE: usize = 16;
-/// A round looks at the best state in this many.
-const SHARE: usize = 8;
-/// Rows up to this long are searched for the entries that a removal would find already there.
-const SHORT: usize = 5;
 
 pub(super) fn inward_degrees<T>(moves: &Sparse<T>) -> Vec<u32> {
     let mut inward = vec![0; moves.row_count()];
@@ -25,8 +17,8 @@ fn growth<T>(moves: &Sparse<T>, inward: &[u32], state: usize) -> i32 {
 
 /// Whether a round may pay. This quick look misses some cheap states, but none in a thin chain.
 pub(super) fn has_thin_parts<T>(moves: &Sparse<T>, inward: &[u32]) -> bool {
-    let cheap = (0..moves.row_count()).filter(|&state| growth(moves, inward, state) <= CHEAP);
-    cheap.count() * WORTHWHILE >= moves.row_count()
+    let cheap = (0..moves.row_count()).filter(|&state| growth(moves, inward, state) <= CHEAP_FILL);
+    cheap.count() * WORTHWHILE_ROUND >= moves.row_count()
 }
 
 /// States whose removal adds the fewest entries and at most `most`, no two of them neighbours.
@@ -34,15 +26,15 @@ pub(super) fn choose<T>(moves: &Sparse<T>, inward: &[u32], most: i32) -> Vec<u32
     let mut growths: Vec<i32> = (0..moves.row_count()).map(|k| growth(moves, inward, k)).collect();
     // Blind to the entries that are there already, the choice would give a thin chain ever
     // longer reaches, until no state of it is cheap.
-    for i in (0..moves.row_count()).filter(|&i| moves.span(i).len() <= SHORT) {
+    for i in (0..moves.row_count()).filter(|&i| moves.span(i).len() <= SHORT_ROW) {
         let row = moves.columns(i);
-        for k in row.iter().map(|&k| k as usize).filter(|&k| moves.span(k).len() <= SHORT) {
+        for k in row.iter().map(|&k| k as usize).filter(|&k| moves.span(k).len() <= SHORT_ROW) {
             growths[k] -=
                 moves.columns(k).iter().filter(|&&j| j as usize == i || row.contains(&j)).count()
                     as i32;
         }
     }
-    let most = most.min(*growths.clone().select_nth_unstable(growths.len() / SHARE).1);
+    let most = most.min(*growths.clone().select_nth_unstable(growths.len() / ROUND_CANDIDATES).1);
     independent(moves, |k| growths[k] <= most)
 }
 
@@ -57,8 +49,8 @@ pub(super) fn choose_among<T>(
     if growths.is_empty() {
         return Vec::new();
     }
-    let share = growths.len() / SHARE;
-    let most = CHEAP.max(*growths.select_nth_unstable(share).1);
+    let share = growths.len() / ROUND_CANDIDATES;
+    let most = CHEAP_FILL.max(*growths.select_nth_unstable(share).1);
     independent(moves, |k| may_go(k) && growth(moves, inward, k) <= most)
 }
 

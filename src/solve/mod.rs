@@ -9,6 +9,7 @@ mod fronts;
 mod gth;
 mod inverse;
 mod iterative;
+mod limits;
 mod markowitz;
 mod matrix;
 mod order;

@@ -1,7 +1,8 @@
 //! Some transient states of a chain, as a linear system.
 
-use std::ops::{Deref, RangeInclusive};
+use std::ops::Deref;
 
+use super::limits::MODERATE;
 use super::matrix::Matrix;
 use super::structure::Structure;
 use crate::chain::graph::Components;
@@ -11,8 +12,6 @@ use crate::number::{Number, Real, Scalar, Wide};
 
 /// The place of a state that is not part of the system.
 const OUTSIDE: u32 = u32::MAX;
-/// Sums and quotients of such weights stay well within the range of doubles.
-const MODERATE: RangeInclusive<f64> = 1e-100..=1e100;
 
 /// States from each of which a walk can leave them, in block triangular order. It holds no
 /// numbers: each solver takes its matrix in the kind that suits it.

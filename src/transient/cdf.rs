@@ -4,7 +4,9 @@ use dashu_base::UnsignedAbs;
 
 use super::choice::shortcut_work;
 use super::direct::Direct;
-use super::limits::{MOST_EXACT_WORK, MOST_WORK, SHARE_FOR_A_RACE, TIGHT};
+use super::limits::{
+    LARGEST_TO_COMPLEMENT, LOG_OF_TINY_CHANCE, MOST_EXACT_WORK, MOST_WORK, SHARE_FOR_A_RACE, TIGHT,
+};
 use super::race::Race;
 use super::reachable::{Reach, Reachable};
 use crate::error::Result;
@@ -48,7 +50,9 @@ impl<'a> Cdf<'a> {
             Some(beyond) => beyond,
             None if within.is_exact() => Fraction::certain(true).minus(&within),
             None if within.is_zero() && within.error_bound() == 0.0 => Wide::certain(true),
-            None if within.to_f64() < 0.9 => Fraction::certain(true).minus(&within),
+            None if within.to_f64() < LARGEST_TO_COMPLEMENT => {
+                Fraction::certain(true).minus(&within)
+            }
             None => self.race()?.beyond(time, &within)?,
         };
         Ok([within, beyond])
@@ -104,7 +108,10 @@ impl<'a> Cdf<'a> {
     fn followed(&self, reachable: &Reachable, method: Direct, time: &Fraction) -> Result<Chances> {
         let mut chances = self.both_sides(reachable, method, time, true)?;
         // What stepping in doubles drops shows only in a tiny chance.
-        if chances.iter().any(|chance| chance.error_bound() > 0.0 && chance.log10() < -170.0) {
+        if chances
+            .iter()
+            .any(|chance| chance.error_bound() > 0.0 && chance.log10() < LOG_OF_TINY_CHANCE)
+        {
             chances = self.both_sides(reachable, method, time, false)?;
         }
         let never =

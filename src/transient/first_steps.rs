@@ -1,6 +1,9 @@
 //! The walks that arrive within the first steps, found without touching the rest of a large chain.
 
-use super::limits::BETWEEN_SIFTINGS;
+use super::limits::{
+    BETWEEN_SIFTINGS, LEAST_FOLLOWED_IN_DOUBLES, LEAST_MOVE_IN_DOUBLES, MOST_DROPPED,
+    NEGLIGIBLE_ON_RETRY,
+};
 use crate::chain::graph::distances;
 use crate::chain::{Absorbing, Packed, Sparse};
 use crate::error::Result;
@@ -34,7 +37,9 @@ impl<'a> FirstSteps<'a> {
         let sources = near.moves.transposed();
         // A chance that is followed then stays a normal double until the next sifting.
         let least = near.moves.entries().map(|(.., &p)| p).fold(Wide::ONE, Wide::min);
-        if negligible < Wide::from(1e-150) || least < Wide::from(1e-18) {
+        if negligible < Wide::from(LEAST_FOLLOWED_IN_DOUBLES)
+            || least < Wide::from(LEAST_MOVE_IN_DOUBLES)
+        {
             return near.follow(
                 |wide| wide,
                 |now, next, end| step_in_wide_floats(&sources, now, &mut next[..end]),
@@ -51,7 +56,7 @@ impl<'a> FirstSteps<'a> {
             return Ok(Quantity::rounded(Wide::ONE, 0.0));
         }
         let mut found = self.known_survival(steps);
-        for negligible in [1e-30, 0.0] {
+        for negligible in [NEGLIGIBLE_ON_RETRY, 0.0] {
             if found.is_none() {
                 found =
                     Self::new(self.passage, steps + 1, negligible.into())?.known_survival(steps);
@@ -65,7 +70,7 @@ impl<'a> FirstSteps<'a> {
         let roundings = self.arrivals.len() as f64 * (self.step_roundings + 1.0) + self.late_terms;
         let found = Quantity::within(late.min(Wide::ONE), self.dropped * 1.01);
         let bound = relative_bound(roundings) + self.passage.walk.start_bound();
-        (self.dropped <= late * 1e-14).then(|| found.loosened(bound))
+        (self.dropped <= late * MOST_DROPPED).then(|| found.loosened(bound))
     }
 
     /// Σₜ P(T = t) · `worth[t]`, and the most that it is off by.

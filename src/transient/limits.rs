@@ -1,7 +1,8 @@
-//! The shared thresholds of the engine for time. Work is counted in multiplications.
+//! The thresholds of the engine for time. Work is counted in multiplications, and τ is the time scale
+//! of shift-and-invert, whose strides solve with I + τ(I − P).
 //!
 //! Limits of work and memory are choices, which docs/limits.md states. Limits of accuracy follow
-//! from the bounds in docs/method.md. The rest is tuning, which `benches/compare` measures.
+//! from the bounds in docs/method.md. The rest are choices, which `benches/compare` puts to the test.
 
 use crate::number::UNIT_ROUNDOFF;
 
@@ -19,16 +20,20 @@ pub(super) const MOST_EXACT_WORK: f64 = 3e9;
 pub(super) const MOST_REMEMBERED_STEPS: usize = 10_000_000;
 /// The most entries in all the powers of a matrix together: 2 GB.
 pub(super) const MOST_POWER_ENTRIES: usize = 125_000_000;
-/// The most work of shift-and-invert, in single steps, unless a small chain may have more. Half of
-/// it may be the warm-up.
+/// The most work of shift-and-invert, in single steps, or if that is more in multiplications. Half
+/// of it may be the warm-up.
 pub(super) const MOST_STRIDING: f64 = 60_000.0;
+pub(super) const STRIDING_FOR_A_SMALL_CHAIN: f64 = 5.0 * MOST_WORK;
 /// What may be spent on the chance of not having arrived, beyond what its complement took.
 pub(super) const WORK_FOR_SURVIVAL: f64 = 2e8;
 /// The work after which a Poisson mixture gives entries below the doubles' range an absolute bound.
 /// To find them as accurately as the others, the steps would have to cross the whole chain.
 pub(super) const WORK_FOR_TINY_ENTRIES: f64 = 3e8;
-/// The most inverse iterations for a slowest mode, and the longest period that its tail follows.
+/// The work of inverse iteration for a slowest mode, within these two counts.
+pub(super) const WORK_FOR_A_MODE: f64 = 2e8;
+pub(super) const FEWEST_MODE_ITERATIONS: usize = 30;
 pub(super) const MOST_MODE_ITERATIONS: usize = 200;
+/// The longest period that a tail follows.
 pub(super) const LONGEST_TAIL_PERIOD: usize = 256;
 /// The longest period that strides take into account.
 pub(super) const LONGEST_STRIDE_PERIOD: usize = 16;
@@ -51,6 +56,10 @@ pub(super) const QUANTILE_BITS: usize = 56;
 pub(super) const FEW_ROUNDINGS: f64 = 16.0 * UNIT_ROUNDOFF;
 /// The least entry that steps in doubles. Its product with a moderate factor is a normal double.
 pub(super) const LEAST_IN_DOUBLES: f64 = 1e-210;
+/// The same for the first steps: a chance of this size stays normal over the moves between two
+/// siftings, if none of them is less likely than that.
+pub(super) const LEAST_FOLLOWED_IN_DOUBLES: f64 = 1e-150;
+pub(super) const LEAST_MOVE_IN_DOUBLES: f64 = 1e-18;
 /// Entries below 2 to this power can never matter, and squaring them on would overflow.
 pub(super) const VANISHED: i64 = -(1 << 45);
 /// Beyond this exponent, a tail only says that a power is smaller still.
@@ -69,6 +78,33 @@ pub(super) const LONGEST_CHECKED: f64 = 1e10;
 /// Past this τ it loosens the bound, which is not worth it for so few states that factors are cheap.
 pub(super) const LONGEST_TIGHT: f64 = 1e6;
 pub(super) const FEW_STATES: usize = 3000;
+
+// Tuning: when a figure is good enough
+
+/// The bounds at which a race takes a method's figure without waiting for another's.
+pub(super) const GOOD_STEPPING: f64 = 1e-8;
+pub(super) const GOOD_STEPPING_PER_ENTRY: f64 = 1e-13;
+pub(super) const GOOD_SQUARING: f64 = 1e-6;
+/// Up to this chance, its difference from 1 loses at most a digit.
+pub(super) const LARGEST_TO_COMPLEMENT: f64 = 0.9;
+/// A chance below 10 to this power is found again without dropping any entry.
+pub(super) const LOG_OF_TINY_CHANCE: f64 = -170.0;
+/// If the first steps drop more than this share of a survival, they are taken again with less.
+pub(super) const MOST_DROPPED: f64 = 1e-14;
+pub(super) const NEGLIGIBLE_ON_RETRY: f64 = 1e-30;
+/// A quantile past the whole numbers of doubles is settled once so many bits are: nine digits.
+pub(super) const NARROW_BITS: usize = 30;
+/// Exact arithmetic gets a tie before this step, and a share that rounding hides for so many steps.
+pub(super) const SHORT_TIE: u16 = 1000;
+pub(super) const PLATEAU_STEPS: u8 = 64;
+/// A mode is found once its states' decays are this close, or close in by less than this factor.
+pub(super) const SETTLED_SPREAD: f64 = 1e-15;
+pub(super) const LEAST_MODE_PROGRESS: f64 = 1.05;
+/// Decays within the first factor of the slowest belong to its mode, and beyond the second do not.
+pub(super) const SAME_DECAY: f64 = 1.000_001;
+pub(super) const FASTER_DECAY: f64 = 1.001;
+/// With rates, the weight that the steps before a tail may have.
+pub(super) const NEGLIGIBLE_BEFORE_THE_TAIL: f64 = 1e-25;
 
 // Tuning: which method is chosen
 
@@ -99,6 +135,18 @@ pub(super) const CHEAP_STEP: f64 = 1e4;
 pub(super) const MANY_STEPS: usize = 10_000;
 /// What a step in wide floats costs, in steps in doubles.
 pub(super) const WIDE_STEP: usize = 6;
+/// What a solve and a factorisation of shift-and-invert cost, in single steps.
+pub(super) const SOLVE_IN_STEPS: f64 = 15.0;
+pub(super) const FACTORISATION_IN_STEPS: f64 = 150.0;
+
+/// The work that the more precise methods get before shift-and-invert, given that of a `step`:
+/// enough to square a small chain, or to find the tail of one that mixes quickly.
+pub(super) fn head_start(states: usize, step: f64) -> f64 {
+    match states {
+        ..400 => 3e8,
+        _ => (2500.0 * step).clamp(3e7, 3e8).max(450.0 * step).min(MOST_WORK / 2.0),
+    }
+}
 
 // Tuning: the pace of each method
 
@@ -116,3 +164,27 @@ pub(super) const FIRST_STRIDE: usize = 6;
 pub(super) const BETWEEN_READINGS: usize = 128;
 /// The first steps from one sifting to the next, of the walks that are too late or too rare.
 pub(super) const BETWEEN_SIFTINGS: usize = 8;
+
+/// How far a stride reaches, in units of τ, and how many share one τ. After a stride of at most `few`
+/// terms τ grows fourfold, and after one of at most `many` twofold.
+#[derive(Clone, Copy)]
+pub(super) struct StepControl {
+    pub(super) reach: usize,
+    pub(super) strides: usize,
+    pub(super) few: usize,
+    pub(super) many: usize,
+}
+
+/// Long strides need a third fewer solves, but magnify what roughness the vector has. Once one has
+/// failed, the rest are short.
+pub(super) const LONG_STRIDES: StepControl =
+    StepControl { reach: 8, strides: 2, few: 13, many: 22 };
+pub(super) const SHORT_STRIDES: StepControl =
+    StepControl { reach: 4, strides: 4, few: 10, many: 18 };
+/// After a stride of so few terms, long or short, τ grows at once. After any other, its factors first
+/// serve the remaining strides.
+pub(super) const FEW_TERMS: usize = 10;
+/// So few terms show that nothing happens on the scale τ, which then grows in ever larger leaps.
+pub(super) const IDLE_TERMS: usize = 3;
+/// From this term on, a stride is given up if its terms fall too slowly.
+pub(super) const TERMS_BEFORE_GIVING_UP: usize = 6;

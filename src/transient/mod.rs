@@ -2,7 +2,7 @@
 //!
 //! Each is v Pᵗ or Pᵗ v, for a matrix without negative entries. Rates are [`uniformized`], so the same
 //! methods serve steps and continuous time. [`choice`] decides which of them answers, and
-//! [`limits`] has the shared thresholds.
+//! [`limits`] has the thresholds.
 //!
 //! | Method | File | Suits | Serves |
 //! |---|---|---|---|

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::interval::Interval;
 use super::limits::{
-    BUDGET_GROWTH, FIRST_BUDGET, LOOSEST, MOST_WORK, SMALL_CHAIN, WORK_FOR_SURVIVAL,
+    BUDGET_GROWTH, FIRST_BUDGET, GOOD_SQUARING, GOOD_STEPPING, GOOD_STEPPING_PER_ENTRY, LOOSEST,
+    MOST_WORK, SMALL_CHAIN, WORK_FOR_SURVIVAL,
 };
 use super::phase_type::{CdfMethod, PhaseType};
 use super::reachable::{Reach, Reachable};
@@ -29,11 +30,12 @@ pub(super) struct Race<'a> {
 impl<'a> Race<'a> {
     pub(super) fn new(passage: &'a FirstPassage<'a>) -> Result<Self> {
         let phase_type = PhaseType::new(passage)?;
-        let tight = 1e-8f64.max(1e-13 * phase_type.moves.entry_count() as f64);
+        let tight =
+            GOOD_STEPPING.max(GOOD_STEPPING_PER_ENTRY * phase_type.moves.entry_count() as f64);
         let methods: [(Box<dyn CdfMethod + Send + Sync>, f64); 4] = [
             (Box::new(Stepping::new(&phase_type, Side::Forward)), tight),
             (Box::new(Stepping::new(&phase_type, Side::Backward)), tight),
-            (Box::new(Squaring::new(&phase_type)), 1e-6),
+            (Box::new(Squaring::new(&phase_type)), GOOD_SQUARING),
             (Box::new(ShiftInvert::default()), LOOSEST),
         ];
         Ok(Self { phase_type, methods, budget: 0.0 })

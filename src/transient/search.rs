@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use super::interval::Interval;
-use super::limits::{MOST_TIME_BITS, QUANTILE_BITS};
+use super::limits::{MOST_TIME_BITS, NARROW_BITS, PLATEAU_STEPS, QUANTILE_BITS, SHORT_TIE};
 use super::phase_type::CdfBounds;
 use crate::number::{Quantity, UNIT_ROUNDOFF, Wide};
 
@@ -37,9 +37,8 @@ impl Goal {
         self,
         mut read: impl FnMut(&UBig) -> Option<CdfBounds>,
     ) -> Option<Option<Bracket>> {
-        const LENGTH: u8 = 64;
         let (earliest, _) = first_reading(&mut read, |at| self.is_possible(at))?;
-        let latest = &earliest + LENGTH;
+        let latest = &earliest + PLATEAU_STEPS;
         let is_hidden = !self.is_sure(read(&latest)?);
         Some(is_hidden.then(|| Bracket::between(earliest, latest)))
     }
@@ -78,13 +77,14 @@ impl Bracket {
 
     /// More work or more bits cannot break a tie, but exact arithmetic can if the time is short.
     pub(super) fn is_tie(&self) -> bool {
-        self.latest <= &self.earliest + UBig::ONE || self.latest < UBig::from(1000u16)
+        self.latest <= &self.earliest + UBig::ONE || self.latest < UBig::from(SHORT_TIE)
     }
 
     /// Whether it is settled to the step, or to nine digits where doubles have no whole numbers.
     pub(super) fn is_narrow(&self) -> bool {
         let Self { earliest, latest, .. } = self;
-        earliest == latest || ((latest - earliest) << 30 < *earliest && *earliest > UBig::ONE << 53)
+        earliest == latest
+            || ((latest - earliest) << NARROW_BITS < *earliest && *earliest > UBig::ONE << 53)
     }
 
     pub(super) fn to_quantity(&self) -> Quantity {

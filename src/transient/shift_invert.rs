@@ -11,8 +11,10 @@ use dashu_int::UBig;
 
 use super::interval::Interval;
 use super::limits::{
-    ALL_ARRIVED, BETWEEN_READINGS, CATCH_UP, FIRST_STRIDE, FIRST_WARM_UP, LONGEST_STRIDE_PERIOD,
-    MOST_STRIDING, MOST_TERMS, MOST_WORK, STRIDE_TOLERANCE,
+    ALL_ARRIVED, BETWEEN_READINGS, CATCH_UP, FACTORISATION_IN_STEPS, FEW_TERMS, FIRST_STRIDE,
+    FIRST_WARM_UP, IDLE_TERMS, LONG_STRIDES, LONGEST_STRIDE_PERIOD, MOST_STRIDING, MOST_TERMS,
+    MOST_WORK, SHORT_STRIDES, SOLVE_IN_STEPS, STRIDE_TOLERANCE, STRIDING_FOR_A_SMALL_CHAIN,
+    StepControl, TERMS_BEFORE_GIVING_UP, head_start,
 };
 use super::phase_type::{CdfBounds, CdfMethod, PhaseType};
 use super::poisson;
@@ -23,21 +25,6 @@ use crate::chain::graph::phases;
 use crate::error::{ErrorKind, Result};
 use crate::number::{Scalar, UNIT_ROUNDOFF, Wide};
 use crate::solve::{Entry, Side};
-
-/// How far a stride reaches, in units of τ, and how many share one τ. After a stride of at most `few`
-/// terms τ grows fourfold, and after one of at most `many` twofold.
-#[derive(Clone, Copy)]
-struct StepControl {
-    reach: usize,
-    strides: usize,
-    few: usize,
-    many: usize,
-}
-
-/// Long strides need a third fewer solves, but magnify what roughness the vector has. Once one has
-/// failed, the rest are short.
-const LONG: StepControl = StepControl { reach: 8, strides: 2, few: 13, many: 22 };
-const SHORT: StepControl = StepControl { reach: 4, strides: 4, few: 10, many: 18 };
 
 #[derive(Default)]
 pub(super) struct ShiftInvert {
@@ -82,17 +69,9 @@ struct Stride {
 
 impl CdfMethod for ShiftInvert {
     fn advance(&mut self, phase_type: &PhaseType, budget: f64) -> Result<bool> {
-        // A solve and a factorisation are counted as so many single steps.
-        const SOLVE: f64 = 15.0;
-        const FACTORISATION: f64 = 150.0;
         let step = (phase_type.moves.entry_count() + phase_type.start.len() + 100) as f64;
-        // The other methods are more precise, so they get some work to themselves: enough to square a
-        // small chain, or to find the tail of one that mixes quickly.
-        let head_start = match phase_type.start.len() {
-            ..400 => 3e8,
-            _ => (2500.0 * step).clamp(3e7, 3e8).max(450.0 * step).min(MOST_WORK / 2.0),
-        };
-        let most = (MOST_STRIDING * step).max(5.0 * MOST_WORK);
+        let head_start = head_start(phase_type.start.len(), step);
+        let most = (MOST_STRIDING * step).max(STRIDING_FOR_A_SMALL_CHAIN);
         let budget =
             if budget < MOST_WORK { (CATCH_UP * (budget - head_start)).min(most) } else { most };
         while self.work < budget && !self.is_stuck && !self.is_over() {
@@ -118,7 +97,7 @@ impl CdfMethod for ShiftInvert {
             let is_discrete = phase_type.uniformized.rate.is_none();
             let (course, strides, solves) =
                 course.clone().stride_on(&resolvent, (self.scale, self.control()), is_discrete)?;
-            self.work += (FACTORISATION + SOLVE * solves as f64) * step;
+            self.work += (FACTORISATION_IN_STEPS + SOLVE_IN_STEPS * solves as f64) * step;
             self.choose_scale(strides.last().map(|stride| stride.weights[0].len()));
             self.course = Some(course);
             self.strides.extend(strides);
@@ -215,14 +194,14 @@ impl ShiftInvert {
     }
 
     fn control(&self) -> StepControl {
-        if self.step_rejected { SHORT } else { LONG }
+        if self.step_rejected { SHORT_STRIDES } else { LONG_STRIDES }
     }
 
     /// From the terms that the last stride took, or `None` if it failed.
     fn choose_scale(&mut self, terms: Option<usize>) {
         match terms {
             // Between two wells nothing happens for many powers of ten.
-            Some(..=3) => self.leap = (2 * self.leap).max(3),
+            Some(..=IDLE_TERMS) => self.leap = (2 * self.leap).max(3),
             Some(terms) if terms <= self.control().few => self.leap = 2,
             Some(terms) => self.leap = usize::from(terms <= self.control().many),
             None if !self.step_rejected => return self.step_rejected = true,
@@ -262,7 +241,7 @@ impl Course {
                 error: self.error,
             });
             self.time += &periods * period;
-            if terms <= SHORT.few || norm(&self.vector) <= ALL_ARRIVED {
+            if terms <= FEW_TERMS || norm(&self.vector) <= ALL_ARRIVED {
                 break;
             }
         }
@@ -304,7 +283,7 @@ impl Course {
                 return Ok(Some(weights));
             }
             // What has stopped falling will not get there.
-            if term >= 6
+            if term >= TERMS_BEFORE_GIVING_UP
                 && (size / before).powi((MOST_TERMS - term) as i32) * left > STRIDE_TOLERANCE
             {
                 break;

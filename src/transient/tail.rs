@@ -7,7 +7,11 @@
 use dashu_int::UBig;
 
 use super::interval::Interval;
-use super::limits::{DEEPEST, FEW_ROUNDINGS, LONGEST_TAIL_PERIOD, MOST_MODE_ITERATIONS};
+use super::limits::{
+    DEEPEST, FASTER_DECAY, FEW_ROUNDINGS, FEWEST_MODE_ITERATIONS, LEAST_MODE_PROGRESS,
+    LONGEST_TAIL_PERIOD, MOST_MODE_ITERATIONS, NEGLIGIBLE_BEFORE_THE_TAIL, SAME_DECAY,
+    SETTLED_SPREAD, WORK_FOR_A_MODE,
+};
 use super::power_iteration::PowerIteration;
 use super::uniformized::Count;
 use crate::chain::Sparse;
@@ -33,7 +37,8 @@ impl Mode {
         side: Side,
         power: &PowerIteration,
     ) -> Result<Option<Self>> {
-        let iterations = (2e8 / power.cost()).clamp(30.0, MOST_MODE_ITERATIONS as f64) as usize;
+        let iterations = ((WORK_FOR_A_MODE / power.cost()) as usize)
+            .clamp(FEWEST_MODE_ITERATIONS, MOST_MODE_ITERATIONS);
         let mut guess = vec![Wide::ONE; power.vector.len()];
         let mut last_spread = f64::INFINITY;
         for _ in 0..iterations {
@@ -46,7 +51,9 @@ impl Mode {
             let low = ratios.iter().flatten().copied().fold(Wide::ONE, Wide::min);
             let high = ratios.iter().flatten().copied().fold(low, Wide::max);
             let spread = if low.is_zero() { f64::INFINITY } else { (high / low).to_f64() - 1.0 };
-            if spread <= shape.bound && (spread < 1e-15 || spread >= last_spread / 1.05) {
+            if spread <= shape.bound
+                && (spread < SETTLED_SPREAD || spread >= last_spread / LEAST_MODE_PROGRESS)
+            {
                 let decay = Interval { low, high }.widened(shape.bound);
                 return Ok(Some(Self::new(shape, decay, power)));
             }
@@ -54,12 +61,12 @@ impl Mode {
             // A part of a reducible chain that fades faster is left out. If it belongs to the
             // mode after all, the next solve brings it back.
             let is_slow = |ratio: Option<Wide>| {
-                low.is_zero() || ratio.is_some_and(|ratio| ratio <= low * 1.001)
+                low.is_zero() || ratio.is_some_and(|ratio| ratio <= low * FASTER_DECAY)
             };
             let is_converging = ratios
                 .iter()
                 .flatten()
-                .all(|&ratio| ratio <= low * 1.000_001 || ratio > low * 1.001);
+                .all(|&ratio| ratio <= low * SAME_DECAY || ratio > low * FASTER_DECAY);
             let kept = |(h, ratio)| if !is_converging || is_slow(ratio) { h } else { Wide::ZERO };
             guess = shape.values.into_iter().zip(ratios.iter().copied()).map(kept).collect();
         }
@@ -114,7 +121,9 @@ impl Mode {
         let bound = power.bound(power.steps, 0) + self.shape.bound;
         let factors = factors.into_iter().map(|range| range.unwrap_or(Interval::ZERO));
         let fits = outside <= negligible
-            && factors.clone().all(|range| range.width() <= range.high * (bound / 8.0 + 1e-15));
+            && factors
+                .clone()
+                .all(|range| range.width() <= range.high * (bound / 8.0 + SETTLED_SPREAD));
         fits.then(|| Tail {
             factors: factors.map(|range| range.widened(bound)).collect(),
             decay: self.decay,
@@ -165,7 +174,9 @@ impl Tail {
     /// even at the weight that it gives them. A uniformised chain has no period.
     fn mixed(&self, mean: Wide) -> Option<Multiples> {
         let (first, Interval { low, high }) = (self.first_step as f64, self.decay);
-        if chance_of_at_most(first, mean * (Wide::ONE - high)) > self.negligible.min(1e-25.into()) {
+        if chance_of_at_most(first, mean * (Wide::ONE - high))
+            > self.negligible.min(NEGLIGIBLE_BEFORE_THE_TAIL.into())
+        {
             return None;
         }
         let exponent = |decay: Wide, margin: f64| {

@@ -18,19 +18,15 @@ use crate::chain::builder::check_bulk;
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::grouped;
 use crate::number::{Fraction, common_denominator};
-
-const MOST_STATES: usize = 1_000_000;
-const MOST_TRANSITIONS: usize = 3_000_000;
-/// The most bits that the determinant may have, as [`determinant_bits`] estimates them.
-const MOST_BITS: f64 = 1e6;
-/// The most word operations, a few minutes' worth, that a solve is expected to take.
-const MOST_WORK: f64 = 1e11;
+use crate::solve::limits::{
+    MOST_DETERMINANT_BITS, MOST_EXACT_STATES, MOST_EXACT_TRANSITIONS, MOST_WORD_OPERATIONS,
+};
 
 /// Refuses a system, before any of its numbers is made, if it is certainly too large.
 pub(crate) fn admit(system: &System) -> Result<()> {
     for (count, most, what) in [
-        (system.size(), MOST_STATES, "states"),
-        (system.transitions, MOST_TRANSITIONS, "transitions"),
+        (system.size(), MOST_EXACT_STATES, "states"),
+        (system.transitions, MOST_EXACT_TRANSITIONS, "transitions"),
     ] {
         if count > most {
             return Err(past_limit(&format!("{} {what}", grouped(count)), &grouped(most)));
@@ -43,18 +39,21 @@ pub(super) fn solver(system: &System) -> Result<Box<dyn Solver<Fraction>>> {
     admit(system)?;
     let matrix = system.matrix();
     let whole = WholeNumbers::new(system, &matrix);
-    if whole.bits > MOST_BITS {
+    if whole.bits > MOST_DETERMINANT_BITS {
         let digits = |bits: f64| grouped((bits * std::f64::consts::LOG10_2) as u64);
         let size = format!("numbers of up to {} digits", digits(whole.bits));
-        return Err(past_limit(&size, &digits(MOST_BITS)));
+        return Err(past_limit(&size, &digits(MOST_DETERMINANT_BITS)));
     }
     let (states, words) = (system.size() as f64, whole.bits / 64.0);
     let thin = Box::new(Thin::new(system, matrix, whole.bits));
     // Eliminating modulo the prime shows whether the chain is thin. If lifting is out of the
     // question, that is all it is for, and it need not go on once the chain has filled in.
     let can_lift = afford(2.0 * states * words * words).is_ok();
-    let most_work =
-        if can_lift { MOST_WORK / 20.0 } else { 100.0 * whole.matrix.moves.entry_count() as f64 };
+    let most_work = if can_lift {
+        MOST_WORD_OPERATIONS / 20.0
+    } else {
+        100.0 * whole.matrix.moves.entry_count() as f64
+    };
     match Lifting::new(system, whole, most_work) {
         Ok(lifting) if !is_thin(system.size(), lifting.widest_step()) => Ok(Box::new(lifting)),
         Ok(lifting) => afford(3.0 * (lifting.widest_step() as f64).powf(1.5) * words * words)
@@ -75,11 +74,11 @@ fn past_limit(size: &str, limit: &str) -> Error {
 }
 
 fn too_much_work() -> Error {
-    past_limit("too many operations", &format!("{MOST_WORK:e}"))
+    past_limit("too many operations", &format!("{MOST_WORD_OPERATIONS:e}"))
 }
 
 fn afford(work: f64) -> Result<()> {
-    if work > MOST_WORK { Err(too_much_work()) } else { Ok(()) }
+    if work > MOST_WORD_OPERATIONS { Err(too_much_work()) } else { Ok(()) }
 }
 
 /// A system with each row multiplied by the least number that makes it whole.

@@ -8,10 +8,8 @@ use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis};
 
 use super::wide_product;
 use crate::number::{Scalar, Wide};
+use crate::solve::limits::{LEAST_ENTRY, LEAST_FACTOR};
 
-/// The least double that is used, and the least factor: two of those multiply to this.
-const LEAST_ENTRY: f64 = LEAST_FACTOR * LEAST_FACTOR;
-const LEAST_FACTOR: f64 = 1e-150;
 /// Independent sums, which the compiler keeps in vector registers.
 const LANES: usize = 8;
 

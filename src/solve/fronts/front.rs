@@ -5,9 +5,7 @@ use rayon::prelude::*;
 
 use super::entry::{Entry, add_product};
 use super::kernel::{eliminate_rows, spread_columns};
-
-/// Entries from which filling a front is worth sharing among threads.
-const PARALLEL: usize = 1 << 20;
+use crate::solve::limits::PARALLEL_FRONT;
 
 /// The entries that are kept of a front with so many pivots, sources and targets.
 pub(super) fn entry_count([pivots, sources, targets]: [usize; 3]) -> usize {
@@ -44,7 +42,7 @@ impl<'a, T: Entry> Front<'a, T> {
         fill: impl Fn(&mut [T], usize) -> Option<()> + Sync,
     ) -> Option<()> {
         let width = self.width();
-        match self.rows.len() < PARALLEL {
+        match self.rows.len() < PARALLEL_FRONT {
             true => self.rows.chunks_mut(width).enumerate().try_for_each(|(k, row)| fill(row, k)),
             false => {
                 self.rows.par_chunks_mut(width).enumerate().try_for_each(|(k, row)| fill(row, k))

@@ -4,8 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use memmap2::MmapMut;
 
-/// Doubles from which a buffer is worth mapping on its own.
-const LARGE: usize = 4 << 20;
+use crate::solve::limits::MAPPED_BUFFER;
 
 /// Doubles, zero at first. A large buffer asks for huge pages: it is written once, and in pages
 /// of 4 kB the faults take longer than the arithmetic.
@@ -16,7 +15,8 @@ pub(super) enum Store {
 
 impl Store {
     pub(super) fn new(length: usize) -> Self {
-        let mapped = (length >= LARGE).then(|| MmapMut::map_anon(length * size_of::<f64>()).ok());
+        let mapped =
+            (length >= MAPPED_BUFFER).then(|| MmapMut::map_anon(length * size_of::<f64>()).ok());
         let Some(map) = mapped.flatten() else { return Self::Small(vec![0.0; length]) };
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage); // only advice, which the system may decline

@@ -6,11 +6,7 @@
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis};
 
 use crate::number::Wide;
-
-/// Scaled entries below this are dropped, so that no product underflows.
-const DROPPED: f64 = 1e-150;
-/// Scaled results from this size are right, whatever was dropped.
-const TRUSTED: f64 = 1e-120;
+use crate::solve::limits::{LEAST_SCALED_ENTRY, LEAST_SCALED_RESULT};
 
 /// `target += left · right`.
 pub(super) fn multiply(
@@ -23,9 +19,9 @@ pub(super) fn multiply(
     let scaled = rows.dot(&columns.t());
     let is_doubtful = |(i, j): (usize, usize), held: Wide| {
         let (row, column) = (&row_scales[i], &column_scales[j]);
-        scaled[(i, j)] < TRUSTED
+        scaled[(i, j)] < LEAST_SCALED_RESULT
             && (row.is_lossy || column.is_lossy)
-            && held < row.size * column.size * TRUSTED
+            && held < row.size * column.size * LEAST_SCALED_RESULT
     };
     // Where much is in doubt, smaller pieces have narrower ranges. Halve the longest side.
     let doubts = target.indexed_iter().filter(|&(at, &held)| is_doubtful(at, held)).count();
@@ -70,7 +66,7 @@ fn scaled_rows(matrix: ArrayView2<Wide>) -> (Array2<f64>, Vec<Scale>) {
         let (down, mut is_lossy) = (Wide::two_to(-exponent), false);
         for (&entry, scaled) in row.iter().zip(scaled) {
             match (entry * down).to_f64() {
-                value @ DROPPED.. => *scaled = value,
+                value @ LEAST_SCALED_ENTRY.. => *scaled = value,
                 _ => is_lossy |= !entry.is_zero(),
             }
         }

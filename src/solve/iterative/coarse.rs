@@ -9,15 +9,10 @@ use ndarray::Array2;
 
 use crate::chain::Sparse;
 use crate::solve::fronts::{Entry, eliminate_rows};
+use crate::solve::limits::{DEEP, EXPANDING, MOST_AGGREGATES, STRONG_MOVE};
 use crate::solve::matrix::Matrix;
 use crate::solve::solver::Side;
 
-/// A move is strong if it is at least this share of its row's likeliest.
-const STRONG: f64 = 0.1;
-/// A ball whose levels grow by this factor is in a part that mixes quickly.
-const EXPANDING: f64 = 1.8;
-/// With so many balls, or levels in one, a chain does not mix in a few steps.
-const DEEP: u32 = 30;
 const FREE: u32 = u32::MAX;
 
 pub(super) struct Coarse {
@@ -114,7 +109,7 @@ impl Coarse {
 /// of that part. Returns each state's ball, their number, and whether the chain is many moves across.
 pub(super) fn aggregates(moves: &Sparse<f64>) -> (Vec<u32>, usize, bool) {
     // The coarse solve is dense, and should cost less than a pass over the moves.
-    let most = (moves.entry_count() / 6).isqrt().clamp(1, 1200);
+    let most = (moves.entry_count() / 6).isqrt().clamp(1, MOST_AGGREGATES);
     let (size, mut count, mut ball) = (moves.row_count(), 0, Vec::new());
     let (wanted, mut of) = (size.div_ceil(most), vec![FREE; size]);
     let (mut free, mut deepest) = (size, 0);
@@ -139,7 +134,7 @@ pub(super) fn aggregates(moves: &Sparse<f64>) -> (Vec<u32>, usize, bool) {
             ball[level.clone()].sort_unstable();
             for at in level.clone() {
                 let i = ball[at] as usize;
-                let least = STRONG
+                let least = STRONG_MOVE
                     * moves
                         .values(i)
                         .iter()

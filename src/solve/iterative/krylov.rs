@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use super::{Iterative, Levels};
 use crate::solve::fronts::Entry;
+use crate::solve::limits::MOST_IDLE;
 use crate::solve::solver::Side;
-
-/// After so many iterations that leave the residual as it is, the method has broken down.
-const MOST_IDLE: usize = 8;
 
 /// A vector with its part that is constant on each aggregate kept apart. That part can be so large
 /// that the rest would be lost in its rounding.

@@ -22,8 +22,7 @@ use super::matrix::Matrix;
 use super::solver::{Side, kept};
 use crate::chain::{Packed, Sparse};
 use crate::host::Host;
-
-const MOST_PASSES: usize = 12;
+use crate::solve::limits::MOST_PASSES;
 
 /// What all solves with one matrix share.
 pub(super) struct Levels {

@@ -5,17 +5,11 @@
 //! a level is only part of a separator, so narrow levels leave the choice to the symbolic count.
 
 use crate::chain::Sparse;
+use crate::solve::limits::{
+    FLAT_GRAPH_MARGIN, ITERATION_FLOPS, LARGE_FRONT_FLOPS, LEAST_STATES_TO_ITERATE,
+    MOST_ITERATIONS, MOST_PATIENCE, SMALL_FRONT_FLOPS,
+};
 use crate::solve::structure::Structure;
-
-/// Below this, even a dense factorisation takes a moment.
-const LEAST_STATES: usize = 1000;
-/// In operations of a matrix product: an iteration for each entry, an ordering and the small fronts
-/// for each entry, and the large fronts for the cube of the widest level.
-const ITERATION: f64 = 30.0;
-const ORDERING: f64 = 8000.0;
-const FRONTS: f64 = 100.0;
-/// On a flat graph, iteration may take this many times as long as its depth suggests.
-const DOUBT: f64 = 12.0;
 
 /// What one solve may spend on iteration.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +24,7 @@ pub(in crate::solve) struct IterationBudget {
 impl IterationBudget {
     /// Where a factorisation is out of the question.
     pub(in crate::solve) const LAST_RESORT: Self =
-        Self { iterations: 3000, patience: 200, direct_flops: 0.0 };
+        Self { iterations: MOST_ITERATIONS, patience: MOST_PATIENCE, direct_flops: 0.0 };
 
     /// Whether the last resort would only do the same again.
     pub(in crate::solve) fn is_utmost(self) -> bool {
@@ -46,22 +40,23 @@ impl IterationBudget {
         solves: usize,
     ) -> Option<Self> {
         let block = system.blocks().max_by_key(|block| block.len())?;
-        if block.len() < LEAST_STATES || system.is_thin() {
+        if block.len() < LEAST_STATES_TO_ITERATE || system.is_thin() {
             return None;
         }
         let (size, entries) = (block.len() as f64, moves.entry_count() as f64);
         // Long rows mix in a few steps.
         let least = if entries >= 32.0 * size { 8.0 } else { 30.0 };
         let affordable = |width: usize| {
-            let fronts = (FRONTS * (width as f64).powi(3)).min(size.powi(3) / 1.5);
-            (fronts + ORDERING.min(size) * entries) / (ITERATION * entries * solves as f64)
+            let fronts = (LARGE_FRONT_FLOPS * (width as f64).powi(3)).min(size.powi(3) / 1.5);
+            (fronts + SMALL_FRONT_FLOPS.min(size) * entries)
+                / (ITERATION_FLOPS * entries * solves as f64)
         };
         // A graph as flat as a maze has cheap factors, and may take any number of iterations.
         let is_flat = |width: usize| (width as f64).powi(2) < 6.0 * size;
         let mut seen = vec![false; moves.row_count()];
         let (mut level, mut width, mut depth) = (vec![block.start as u32], 0, 0.0);
         while !level.is_empty()
-            && (is_flat(width) || affordable(width) < 3000.0)
+            && (is_flat(width) || affordable(width) < MOST_ITERATIONS as f64)
             && 2 * width < block.len()
         {
             let next = level.iter().flat_map(|&i| moves.columns(i as usize)).copied();
@@ -73,11 +68,14 @@ impl IterationBudget {
         }
         let expected = least + depth;
         let (iterations, direct_flops) = match is_flat(width) {
-            true => (DOUBT * expected, DOUBT * expected * ITERATION * entries * solves as f64),
+            true => (
+                FLAT_GRAPH_MARGIN * expected,
+                FLAT_GRAPH_MARGIN * expected * ITERATION_FLOPS * entries * solves as f64,
+            ),
             false => (affordable(width), 0.0),
         };
         (iterations >= expected).then(|| Self {
-            iterations: iterations.min(3000.0).max(3.0 * expected) as usize,
+            iterations: iterations.min(MOST_ITERATIONS as f64).max(3.0 * expected) as usize,
             patience: 2 * expected as usize,
             direct_flops,
         })

@@ -6,6 +6,7 @@
 use rayon::prelude::*;
 
 use crate::chain::Sparse;
+use crate::solve::limits::DRIFT_SAMPLE;
 
 /// Blocks are swept side by side, each without regard to the others. There are two, or as many as
 /// can have so many states.
@@ -50,9 +51,8 @@ impl Sweeps {
 
 /// Whether, in a sample of rows, moves and their ways back differ by a quarter of their sum.
 pub(super) fn has_drift(moves: &Sparse<f64>) -> bool {
-    const SAMPLE: usize = 500;
     let (mut difference, mut sum) = (0.0, 0.0);
-    for i in (0..moves.row_count()).step_by((moves.row_count() / SAMPLE) | 1) {
+    for i in (0..moves.row_count()).step_by((moves.row_count() / DRIFT_SAMPLE) | 1) {
         for (j, &p) in moves.row(i).take(8) {
             let back = moves.row(j).find(|&(to, _)| to == i).map_or(0.0, |(_, &p)| p);
             (difference, sum) = (difference + (p - back).abs(), sum + p + back);

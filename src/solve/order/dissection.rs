@@ -10,14 +10,11 @@ use rayon::prelude::*;
 use super::symbolic::Supernodes;
 use crate::chain::Sparse;
 use crate::chain::graph::{UNREACHED, distances, distances_among};
+use crate::solve::limits::{DISSECTION_LEAF, PARALLEL_DISSECTION};
 
 const AXES: usize = 4;
 /// Coordinates count half steps. Neighbours differ by at most 4, and smoothing moves each by 4.
 const MOST_REACH: usize = 12;
-/// A part this small is one front.
-const LEAF: usize = 16;
-/// A part this large is worth a task of its own.
-const PARALLEL: usize = 4096;
 
 #[derive(Clone, Copy)]
 struct Vertex {
@@ -103,7 +100,9 @@ fn coordinates(graph: &Sparse<()>) -> Vec<[i32; AXES]> {
 
 /// Orders the part, and appends each of its fronts' size and number of children to `shape`.
 fn dissect(part: &mut [Vertex], shape: &mut Vec<(usize, usize)>, counts: &mut Vec<[u32; 2]>) {
-    let Some((axis, level)) = (part.len() > LEAF).then(|| best_cut(part, counts)).flatten() else {
+    let Some((axis, level)) =
+        (part.len() > DISSECTION_LEAF).then(|| best_cut(part, counts)).flatten()
+    else {
         return shape.push((part.len(), 0));
     };
     let (below, rest) =
@@ -111,7 +110,7 @@ fn dissect(part: &mut [Vertex], shape: &mut Vec<(usize, usize)>, counts: &mut Ve
     let (above, separator) = partition(rest, |vertex| vertex.at[axis] > level);
     // In the order of their places, a separator's states that one front needs lie side by side.
     separator.sort_unstable_by_key(|vertex| (vertex.at[axis ^ 1], vertex.state));
-    if below.len().min(above.len()) >= PARALLEL {
+    if below.len().min(above.len()) >= PARALLEL_DISSECTION {
         let mut other = Vec::new();
         rayon::join(
             || dissect(below, shape, counts),

@@ -3,6 +3,7 @@
 use super::positions;
 use super::symbolic::Supernodes;
 use crate::chain::Sparse;
+use crate::solve::limits::{FRONT_OVERHEAD, FRONT_ZEROS};
 
 /// The parent of a root.
 const NONE: u32 = u32::MAX;
@@ -39,10 +40,6 @@ impl EliminationTree {
 
     /// Merges each node into its parent's front where that adds few zeros.
     pub(super) fn fronts(&self) -> Supernodes {
-        /// The entries whose arithmetic costs as much as setting up one more front.
-        const OVERHEAD: f64 = 64.0;
-        /// The share of a front's entries that may be zeros which merging brought in.
-        const SLACK: f64 = 0.03;
         let size = self.order.len();
         let mut groups = vec![(1.0, 0.0); size]; // the pivots and zeros of the front that a node tops
         let mut is_top = vec![true; size];
@@ -54,7 +51,9 @@ impl EliminationTree {
             let border = f64::from(self.degrees[parent]);
             let added = pivots * (parent_pivots + border - f64::from(self.degrees[node]));
             let merged = (pivots + parent_pivots, zeros + parent_zeros + added);
-            if added == 0.0 || merged.1 <= OVERHEAD + SLACK * merged.0 * (merged.0 / 2.0 + border) {
+            if added == 0.0
+                || merged.1 <= FRONT_OVERHEAD + FRONT_ZEROS * merged.0 * (merged.0 / 2.0 + border)
+            {
                 groups[parent] = merged;
                 is_top[node] = false;
             }

@@ -11,27 +11,23 @@ pub(super) use symbolic::Symbolic;
 use self::elimination_tree::EliminationTree;
 use crate::chain::Sparse;
 use crate::error::{Error, Result};
-
-/// Up to this many states, or from this share of all possible entries, one dense front is best.
-const SMALL: usize = 48;
-const DENSE: f64 = 0.2;
-/// From this many states, nested dissection is tried.
-const LARGE: usize = 10_000;
-/// Finding a minimum degree order takes about as long as this many operations an entry, so it
-/// cannot win back its cost against a factorisation of fewer.
-const ORDERING_FLOPS: f64 = 1e4;
+use crate::solve::limits::{
+    DENSE_SHARE, LEAST_STATES_TO_DISSECT, MOST_DENSE_STATES, ORDERING_FLOPS,
+};
 
 /// The plan for a matrix. It fails if that would take more than `most_flops`.
 pub(super) fn symbolic<T: Sync>(moves: &Sparse<T>, most_flops: f64) -> Result<Symbolic> {
     let too_much = || Error::limit("the elimination is past its limit of work");
     let size = moves.row_count();
-    let symbolic = if size <= SMALL || moves.entry_count() as f64 >= DENSE * (size as f64).powi(2) {
+    let symbolic = if size <= MOST_DENSE_STATES
+        || moves.entry_count() as f64 >= DENSE_SHARE * (size as f64).powi(2)
+    {
         Symbolic::dense(size)
     } else {
         let reversed = moves.reversed();
         let graph = undirected(moves, &reversed);
         let symbolic = |fronts| Symbolic::new(fronts, moves, &reversed);
-        match (size >= LARGE).then(|| symbolic(dissection::fronts(&graph))) {
+        match (size >= LEAST_STATES_TO_DISSECT).then(|| symbolic(dissection::fronts(&graph))) {
             Some(symbolic) if symbolic.flops() <= ORDERING_FLOPS * graph.entry_count() as f64 => {
                 symbolic
             }
