@@ -529,6 +529,12 @@ fn a_rounded_row_is_refused_where_what_it_lacks_decides_the_answer() {
     let quick = ",a,b,end\na,0.33,0.66,0.00\nb,0.33,0.33,0.33\nend,0,0,1\n";
     assert!(relative_error(&unasked(quick, "solve t")["expected_steps"], "6") < 1e-12);
     Folder::new().with("t", quick).fails("solve t --within 1", 1, &["within"]);
+    Folder::new().with("t", quick).fails(
+        "trace t --until 1 --each-start",
+        1,
+        &["within that time"],
+    );
+    assert_eq!(unasked(quick, "trace t --until 20 --every 20 --each-start")["times"][1], "20");
     let generator = ",a,b,c\na,-1.01,1.00,0\nb,1,-1.0001,0.0001\n";
     assert_eq!(advised(generator, "solve t --exact", "--format matrix")["expected_time"], "20001");
 

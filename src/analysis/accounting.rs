@@ -16,7 +16,7 @@ use crate::chain::{Absorbing, Chain, Names, Reward, Sparse};
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Number, Quantity, Wide, compounded, relative_bound};
 use crate::solve::{Side, Solvable, Solver, System, kept};
-use crate::transient::{Evolution, Followed, Reach, Reachable, checked_time, too_long};
+use crate::transient::{Evolution, Extent, Followed, Reachable, checked_time, too_long};
 
 /// When in a step its reward counts. Here yₜ is the mean reward of the states after t steps, and t
 /// runs from 0 to one less than the horizon.
@@ -116,8 +116,11 @@ impl Accounting {
             Some(Ok(walk)) => &question.clone().to(walk.targets()).walk()?,
             _ => &problem.walk,
         };
-        let part =
-            Reachable::new(walk, if all_states { Reach::All } else { Reach::Ever }, &question.host);
+        let part = Reachable::new(
+            walk,
+            if all_states { Extent::All } else { Extent::Ever },
+            &question.host,
+        );
         match question.is_exact && self.is_rational(question.chain) {
             true => self.find::<Fraction>(question, &part, rewards, all_states),
             false => self.find::<Wide>(question, &part, rewards, all_states),

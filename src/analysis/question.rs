@@ -11,7 +11,6 @@ use crate::error::Result;
 use crate::host::Host;
 use crate::number::{Fraction, Number, Quantity, Real, Wide};
 use crate::solve::Method;
-use crate::transient::checked_time;
 
 /// A walk on a chain: where it starts, where it should get to, and what to find out about it.
 ///
@@ -173,7 +172,7 @@ impl<'a> Question<'a> {
     /// As [`Question::trace`], and if there is no target.
     pub fn trace_arrivals(&self, until: &Number, every: &Number) -> Result<Trace> {
         let trace = Trace::new(self, until, every, trace::arrivals)?;
-        self.check_rounding(Some(&checked_time(self.chain, until)?))?;
+        self.checked_deadline(until)?;
         Ok(trace)
     }
 

@@ -8,11 +8,19 @@ use crate::chain::{Absorbing, Chain, Names, Sparse};
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::{Message, and_more, quoted};
 use crate::number::{Fraction, Number, Quantity};
+use crate::transient::checked_time;
 
 /// The factor by which the two readings may differ.
 const MOST_APART: f64 = 2.0;
 
 impl Question<'_> {
+    /// A time to arrive within, unless it is negative or the chance of that hangs on the rounding.
+    pub(super) fn checked_deadline(&self, time: &Number) -> Result<Fraction> {
+        let time = checked_time(self.chain, time)?;
+        self.check_rounding(Some(&time))?;
+        Ok(time)
+    }
+
     /// Refuses the question if the two readings give mean times or chances of arriving that are far
     /// apart. With a time, it compares the chances of arriving `within` that instead.
     pub(crate) fn check_rounding(&self, within: Option<&Fraction>) -> Result<()> {

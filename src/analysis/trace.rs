@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::message::grouped;
 use crate::number::{Fraction, Number, Real, Wide};
 use crate::transient::{
-    Evolution, Followed, Reach, Reachable, Spans, checked_time, one_by_one, too_long,
+    Evolution, Extent, Followed, Reachable, Spans, checked_time, one_by_one, too_long,
 };
 
 const MOST_FIGURES: usize = 20_000_000;
@@ -47,7 +47,7 @@ impl Trace {
 pub(super) fn cohort(problem: &Problem, spans: &Spans) -> Result<Vec<Figures>> {
     let question = &problem.question;
     let end = one_by_one(spans).fold(Fraction::ZERO, |end, span| end + span);
-    let reachable = Reachable::new(&problem.walk, Reach::By(&end), &question.host);
+    let reachable = Reachable::new(&problem.walk, Extent::By(&end), &question.host);
     let rows = reachable.cohort().follow(spans, question.is_exact)?.ok_or_else(too_long)?;
     let zero =
         if question.has_exact_times() { Fraction::certain(false) } else { Wide::certain(false) };
@@ -63,7 +63,7 @@ pub(super) fn cohort(problem: &Problem, spans: &Spans) -> Result<Vec<Figures>> {
 pub(super) fn arrivals(problem: &Problem, spans: &Spans) -> Result<Vec<Figures>> {
     let question = &problem.question;
     let targets = Followed::Arrival(problem.absorbing()?.targets().collect());
-    let whole = Reachable::new(&problem.walk, Reach::All, &question.host);
+    let whole = Reachable::new(&problem.walk, Extent::All, &question.host);
     let rows =
         Evolution::new(&whole.chain, targets, &question.host).follow(spans, question.is_exact)?;
     Ok(rows.ok_or_else(too_long)?.into_iter().map(Figures).collect())

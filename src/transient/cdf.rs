@@ -8,7 +8,7 @@ use super::limits::{
     LARGEST_TO_COMPLEMENT, LOG_OF_TINY_CHANCE, MOST_EXACT_WORK, MOST_WORK, SHARE_FOR_A_RACE, TIGHT,
 };
 use super::race::Race;
-use super::reachable::{Reach, Reachable};
+use super::reachable::{Extent, Reachable};
 use crate::error::Result;
 use crate::number::{Fraction, Number, Quantity, Real, Wide};
 use crate::solve::FirstPassage;
@@ -79,7 +79,7 @@ impl<'a> Cdf<'a> {
             return self.exactly(time).map(Chances::from);
         }
         let walk = &self.passage.walk;
-        let reachable = Reachable::new(walk, Reach::By(time), self.passage.host());
+        let reachable = Reachable::new(walk, Extent::By(time), self.passage.host());
         if !reachable.states.iter().any(|&state| walk.is_target(state)) {
             return Ok(Wide::certain(false).into());
         }

@@ -51,5 +51,5 @@ pub(crate) use self::choice::too_long;
 pub(crate) use self::evolution::{Evolution, Followed, Spans, one_by_one};
 pub(crate) use self::first_steps::FirstSteps;
 pub(crate) use self::limits::SOLVES_FOR_A_MODE;
-pub(crate) use self::reachable::{Reach, Reachable};
+pub(crate) use self::reachable::{Extent, Reachable};
 pub(crate) use self::uniformized::checked_time;

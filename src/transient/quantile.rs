@@ -9,7 +9,7 @@ use super::limits::{MOST_EXACT_WORK, MOST_WORK};
 use super::long_floats;
 use super::phase_type::{CdfBounds, CdfMethod, PhaseType};
 use super::race::{Race, cannot_vouch};
-use super::reachable::{Reach, Reachable};
+use super::reachable::{Extent, Reachable};
 use super::search::{Bracket, Goal, first_time};
 use super::uniformized::{Count, shortened};
 use crate::error::{Error, Result};
@@ -82,7 +82,7 @@ impl Race<'_> {
 
     fn in_long_floats(&self, search: &Search) -> Option<Bracket> {
         let walk = self.phase_type.walk();
-        let reachable = Reachable::new(walk, Reach::Ever, self.phase_type.passage.host());
+        let reachable = Reachable::new(walk, Extent::Ever, self.phase_type.passage.host());
         let evolution = reachable.cohort();
         let (mut moves, start) = evolution.in_fractions();
         if let Some(tick) = search.tick {

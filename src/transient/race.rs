@@ -11,7 +11,7 @@ use super::limits::{
     MOST_WORK, SMALL_CHAIN, WORK_FOR_SURVIVAL,
 };
 use super::phase_type::{CdfMethod, PhaseType};
-use super::reachable::{Reach, Reachable};
+use super::reachable::{Extent, Reachable};
 use super::shift_invert::ShiftInvert;
 use super::squaring::Squaring;
 use super::stepping::Stepping;
@@ -111,7 +111,7 @@ impl<'a> Race<'a> {
     pub(super) fn exactly_within(&self, time: &UBig, most_work: f64) -> Result<Fraction> {
         let walk = self.phase_type.walk();
         let host = self.phase_type.passage.host();
-        let reachable = Reachable::new(walk, Reach::By(&time.clone().into()), host);
+        let reachable = Reachable::new(walk, Extent::By(&time.clone().into()), host);
         let mut exact = reachable.cohort().exact(most_work)?;
         exact.advance(time)?;
         Ok(exact.sum(reachable.places_where(|state| walk.is_target(state))))

@@ -18,7 +18,7 @@ pub(crate) struct Reachable {
 
 /// Which states are of interest.
 #[derive(Clone, Copy)]
-pub(crate) enum Reach<'a> {
+pub(crate) enum Extent<'a> {
     /// Those that the starts do not lead to, too.
     All,
     Ever,
@@ -27,17 +27,17 @@ pub(crate) enum Reach<'a> {
 }
 
 impl Reachable {
-    pub(crate) fn new(walk: &Walk, reach: Reach, host: &Host) -> Self {
+    pub(crate) fn new(walk: &Walk, extent: Extent, host: &Host) -> Self {
         let whole = walk.chain;
         let stops = walk.stopping_states();
         let sources = walk.starts.iter().map(|(state, _)| *state);
         let distance = distances_until(&whole.weights, sources, |state| stops[state]);
-        let depth = match reach {
-            Reach::By(time) if !whole.has_rates => u32::try_from(time.floor()).ok(),
+        let depth = match extent {
+            Extent::By(time) if !whole.has_rates => u32::try_from(time.floor()).ok(),
             _ => None,
         };
         let depth = depth.unwrap_or(UNREACHED).min(UNREACHED - 1);
-        let is_kept = |&state: &usize| matches!(reach, Reach::All) || distance[state] <= depth;
+        let is_kept = |&state: &usize| matches!(extent, Extent::All) || distance[state] <= depth;
         let states: Vec<usize> = (0..whole.state_count()).filter(is_kept).collect();
         let place = |state: usize| states.partition_point(|&other| other < state);
         let mut chain = whole.restricted(&states, |state| stops[state] || distance[state] == depth);

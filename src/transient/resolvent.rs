@@ -13,11 +13,11 @@ use crate::solve::{Estimator, Side, estimator};
 pub(super) struct Resolvent<'a> {
     solver: Box<dyn Estimator>,
     power: &'a PowerIteration,
-    sides: &'a [Vec<usize>],
+    cyclic_classes: &'a [Vec<usize>],
     leak: Wide,
-    /// 1/τ, for steps of one period.
-    pub(super) rate: Wide,
-    /// The factor on a solution that is cut down to the phase it came from.
+    /// The shift 1/τ, for steps of one period.
+    pub(super) shift: Wide,
+    /// The factor on a solution that is cut down to the class it came from.
     gain: Wide,
     /// What the rounding of the leak does.
     slack: f64,
@@ -27,7 +27,8 @@ impl<'a> Resolvent<'a> {
     pub(super) fn new(
         phase_type: &PhaseType,
         power: &'a PowerIteration,
-        (sides, period): (&'a [Vec<usize>], usize),
+        cyclic_classes: &'a [Vec<usize>],
+        period: usize,
         scale: usize,
     ) -> Result<Self> {
         let leak = Wide::two_to(-(scale as i64));
@@ -36,7 +37,7 @@ impl<'a> Resolvent<'a> {
         let powers =
             std::iter::successors(Some(Wide::ONE), |&power| Some(power * (leak + Wide::ONE)));
         let powers: Vec<Wide> = powers.take(period).collect();
-        let rate = leak * powers.iter().copied().sum::<Wide>();
+        let shift = leak * powers.iter().copied().sum::<Wide>();
         let slack =
             2.0 * system.entry_bound() + (2 * system.size() + 16 * period) as f64 * UNIT_ROUNDOFF;
         // Only its residual bounds an iterative solve, and rounding swamps the residual when τ is long.
@@ -44,7 +45,15 @@ impl<'a> Resolvent<'a> {
         let longest = if system.size() <= FEW_STATES { LONGEST_TIGHT } else { LONGEST_CHECKED };
         let is_checked = (Wide::ONE / leak).to_f64() < longest;
         let solver = estimator(&system, if is_checked { 2 * MOST_TERMS } else { usize::MAX })?;
-        Ok(Self { solver, power, sides, leak, rate, gain: rate / powers[period - 1], slack })
+        Ok(Self {
+            solver,
+            power,
+            cyclic_classes,
+            leak,
+            shift,
+            gain: shift / powers[period - 1],
+            slack,
+        })
     }
 
     /// `vector` R, and a bound on the sum of its entries' errors. That is the solver's own bound, or
@@ -52,11 +61,11 @@ impl<'a> Resolvent<'a> {
     pub(super) fn apply(&self, vector: &[f64]) -> Result<(Vec<f64>, f64)> {
         let (mut image, mut error) = (vec![0.0; vector.len()], 0.0);
         let share = (self.gain / self.leak).to_f64();
-        for side in self.sides {
+        for class in self.cyclic_classes {
             let mut b = vec![0.0; vector.len()];
-            side.iter().for_each(|&state| b[state] = vector[state]);
+            class.iter().for_each(|&state| b[state] = vector[state]);
             let (leaked, bound) = self.solver.estimate(Side::Forward, &b, self.leak)?;
-            side.iter().for_each(|&state| image[state] = leaked[state] * share);
+            class.iter().for_each(|&state| image[state] = leaked[state] * share);
             let own = (bound + self.slack) * norm(&b);
             error += share * self.residual(&b, &leaked).map_or(own, |residual| residual.min(own));
         }
@@ -80,11 +89,12 @@ pub(super) fn norm(vector: &[f64]) -> f64 {
     sums.iter().chain(rest).map(|value| value.abs()).sum::<f64>() * 1.001
 }
 
-/// bⱼ(k) for j below `count`, where `reach` is k/τ and `rate` is 1/τ, or 0 in continuous time.
-pub(super) fn laguerre(count: usize, reach: f64, rate: f64) -> impl Iterator<Item = f64> {
+/// bⱼ(k) for j below `count`, where `reach` is k/τ. The `spacing` of those is 1/τ, or 0 in
+/// continuous time.
+pub(super) fn laguerre(count: usize, reach: f64, spacing: f64) -> impl Iterator<Item = f64> {
     (0..count).map(move |j| {
         let terms = (0..j).scan(1.0, |term, l| {
-            *term *= (j - l) as f64 * (l as f64 * rate - reach) / ((l + 1) * (l + 1)) as f64;
+            *term *= (j - l) as f64 * (l as f64 * spacing - reach) / ((l + 1) * (l + 1)) as f64;
             Some(*term)
         });
         1.0 + terms.sum::<f64>()
@@ -95,13 +105,13 @@ pub(super) fn laguerre(count: usize, reach: f64, rate: f64) -> impl Iterator<Ite
 ///
 /// At Chebyshev's nodes it is sampled as a trigonometric polynomial of the degree j. By Bernstein's
 /// inequality, each of its peaks is then missed by less than 2% of its size.
-pub(super) fn extents(reach: f64, rate: f64) -> Vec<[f64; 2]> {
+pub(super) fn extents(reach: f64, spacing: f64) -> Vec<[f64; 2]> {
     const NODES: usize = 256;
     let (mut found, mut last) = (vec![[0.0f64; 2]; MOST_TERMS + 1], [1.0; MOST_TERMS + 1]);
     for node in 0..=NODES {
         let at = reach * (1.0 - (PI * node as f64 / NODES as f64).cos()) / 2.0;
         for (([size, variation], last), value) in
-            found.iter_mut().zip(&mut last).zip(laguerre(MOST_TERMS + 1, at, rate))
+            found.iter_mut().zip(&mut last).zip(laguerre(MOST_TERMS + 1, at, spacing))
         {
             (*size, *variation, *last) =
                 (size.max(value.abs()), *variation + (value - *last).abs(), value);

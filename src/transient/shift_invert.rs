@@ -49,9 +49,9 @@ struct Course {
     /// Where the walk is then, and the most that all entries together are off by.
     vector: Vec<f64>,
     error: f64,
-    /// The states of each phase of the period that the walk is in. A stride is made of whole periods,
-    /// under which each phase is a chain of its own.
-    sides: Vec<Vec<usize>>,
+    /// The states of each cyclic class that the walk is in. A stride is made of whole periods,
+    /// under which each class is a chain of its own.
+    cyclic_classes: Vec<Vec<usize>>,
     /// Each state's chance of arriving, and of arriving only after each further step of one period.
     reach_probability: Vec<Vec<f64>>,
     /// Their relative error.
@@ -61,7 +61,7 @@ struct Course {
 struct Stride {
     from: UBig,
     /// 1/τ, for steps of one period.
-    rate: Wide,
+    shift: Wide,
     /// `weights[r][j]` is wⱼ times the course's `reach_probability[r]`, for r steps into a period.
     weights: Vec<Vec<f64>>,
     error: f64,
@@ -86,14 +86,16 @@ impl CdfMethod for ShiftInvert {
                 self.warm_up(phase_type, steps)?;
                 continue;
             };
-            let sides = (&course.sides[..], course.reach_probability.len());
-            let resolvent = match Resolvent::new(phase_type, power, sides, self.scale) {
-                Err(error) if error.kind() == ErrorKind::Limit => {
-                    self.is_stuck = true;
-                    break;
-                }
-                resolvent => resolvent?,
-            };
+            let period = course.reach_probability.len();
+            let resolvent =
+                match Resolvent::new(phase_type, power, &course.cyclic_classes, period, self.scale)
+                {
+                    Err(error) if error.kind() == ErrorKind::Limit => {
+                        self.is_stuck = true;
+                        break;
+                    }
+                    resolvent => resolvent?,
+                };
             let is_discrete = phase_type.uniformized.rate.is_none();
             let (course, strides, solves) =
                 course.clone().stride_on(&resolvent, (self.scale, self.control()), is_discrete)?;
@@ -124,17 +126,19 @@ impl CdfMethod for ShiftInvert {
             _ => {
                 let stride =
                     &self.strides[self.strides.partition_point(|stride| stride.from <= time) - 1];
-                let (steps, sides) = (time - &stride.from, stride.weights.len());
-                let weights = &stride.weights[&steps % sides];
-                let reach = ((Wide::from(&(steps / sides)) + part) * stride.rate).to_f64();
-                let rate = if let Count::Exactly(_) = count { stride.rate.to_f64() } else { 0.0 };
+                let steps = time - &stride.from;
+                let period = stride.weights.len();
+                let weights = &stride.weights[&steps % period];
+                let reach = ((Wide::from(&(steps / period)) + part) * stride.shift).to_f64();
+                let spacing =
+                    if let Count::Exactly(_) = count { stride.shift.to_f64() } else { 0.0 };
                 let value: f64 = weights
                     .iter()
-                    .zip(laguerre(weights.len(), reach, rate))
+                    .zip(laguerre(weights.len(), reach, spacing))
                     .map(|(w, b)| w * b)
                     .sum();
                 let [low, high] =
-                    [-1.0, 1.0].map(|side| (value + side * stride.error).max(0.0).into());
+                    [-1.0, 1.0].map(|sign| (value + sign * stride.error).max(0.0).into());
                 Interval { low, high }.widened(course.reach_bound)
             }
         };
@@ -166,10 +170,10 @@ impl ShiftInvert {
         }
         let (period, phases) = phases(&phase_type.moves);
         let count = (1..=LONGEST_STRIDE_PERIOD).rfind(|count| period % count == 0).unwrap_or(1);
-        let side =
-            |side| (0..size).filter(|&state| phases[state] as usize % count == side).collect();
+        let class =
+            |class| (0..size).filter(|&state| phases[state] as usize % count == class).collect();
         let is_held =
-            |side: &Vec<usize>| side.iter().any(|&state| !forwards.vector[state].is_zero());
+            |class: &Vec<usize>| class.iter().any(|&state| !forwards.vector[state].is_zero());
         let mut backwards = phase_type.power(Side::Backward);
         let prospect = |_| {
             let prospect = doubles(&backwards.vector);
@@ -181,7 +185,7 @@ impl ShiftInvert {
             time: time.into(),
             vector: doubles(&forwards.vector),
             error: forwards.bound(forwards.steps, 1),
-            sides: (0..count).map(side).filter(is_held).collect(),
+            cyclic_classes: (0..count).map(class).filter(is_held).collect(),
             reach_probability: (0..count).map(prospect).collect(),
             reach_bound: backwards.bound(count, 0),
         });
@@ -226,17 +230,17 @@ impl Course {
     ) -> Result<(Self, Vec<Stride>, usize)> {
         let period = self.reach_probability.len();
         let periods = (UBig::from(control.reach) << scale) / period;
-        let reach = (Wide::from(&periods) * resolvent.rate).to_f64();
-        let rate = if is_discrete { resolvent.rate.to_f64() } else { 0.0 };
-        let (mut strides, mut solves, extents) = (Vec::new(), 0, extents(reach, rate));
+        let reach = (Wide::from(&periods) * resolvent.shift).to_f64();
+        let spacing = if is_discrete { resolvent.shift.to_f64() } else { 0.0 };
+        let (mut strides, mut solves, extents) = (Vec::new(), 0, extents(reach, spacing));
         while strides.len() < control.strides {
-            let weights = self.stride(resolvent, (reach, rate), &extents)?;
+            let weights = self.stride(resolvent, (reach, spacing), &extents)?;
             let terms = weights.as_ref().map_or(MOST_TERMS, |weights| weights[0].len());
-            solves += terms * self.sides.len();
+            solves += terms * self.cyclic_classes.len();
             let Some(weights) = weights else { break };
             strides.push(Stride {
                 from: self.time.clone(),
-                rate: resolvent.rate,
+                shift: resolvent.shift,
                 weights,
                 error: self.error,
             });
@@ -253,11 +257,11 @@ impl Course {
     fn stride(
         &mut self,
         resolvent: &Resolvent,
-        (reach, rate): (f64, f64),
+        (reach, spacing): (f64, f64),
         extents: &[[f64; 2]],
     ) -> Result<Option<Vec<Vec<f64>>>> {
         // With the signs dropped, the polynomials bound the rounding of their own series.
-        let values = laguerre(MOST_TERMS, reach, rate).zip(laguerre(MOST_TERMS, -reach, 0.0));
+        let values = laguerre(MOST_TERMS, reach, spacing).zip(laguerre(MOST_TERMS, -reach, 0.0));
         let (mut rest, mut next) = (self.vector.clone(), vec![0.0; self.vector.len()]);
         let (mut weights, mut error) = (vec![Vec::new(); self.reach_probability.len()], self.error);
         let mut size = norm(&rest);

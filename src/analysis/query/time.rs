@@ -16,8 +16,7 @@ impl Query for Within {
     type Output = Quantity;
 
     fn evaluate(&self, problem: &Problem) -> Result<Quantity> {
-        let time = checked_time(problem.question.chain, &self.0)?;
-        problem.question.check_rounding(Some(&time))?;
+        let time = problem.question.checked_deadline(&self.0)?;
         problem.cdf()?.within(&time)
     }
 }
@@ -28,8 +27,7 @@ impl Query for EachState<Within> {
     type Output = Figures;
 
     fn evaluate(&self, problem: &Problem) -> Result<Figures> {
-        let time = checked_time(problem.question.chain, &self.0.0)?;
-        problem.question.check_rounding(Some(&time))?;
+        let time = problem.question.checked_deadline(&self.0.0)?;
         Ok(trace::arrivals(problem, &[(time, 1)])?.remove(0))
     }
 }
@@ -45,8 +43,7 @@ impl Query for WithinAndBeyond {
     type Output = [Quantity; 2];
 
     fn evaluate(&self, problem: &Problem) -> Result<[Quantity; 2]> {
-        let time = checked_time(problem.question.chain, &self.0)?;
-        problem.question.check_rounding(Some(&time))?;
+        let time = problem.question.checked_deadline(&self.0)?;
         problem.cdf()?.within_and_beyond(&time)
     }
 }

@@ -106,11 +106,12 @@ pub struct Solve {
     #[serde(deserialize_with = "crate::report::json::one_or_several")]
     pub reward: Vec<String>,
     /// Count the reward over only N steps, or with rates until the time N. Every state then earns,
-    /// unless `--to` stops the walk there.
+    /// unless the walk stops there: in `--to`, in `--avoid`, or at the model's exit.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_hyphen_values = true))]
     #[cfg_attr(feature = "clap", arg(help_heading = "Rewards"))]
     pub horizon: Option<String>,
     /// Discount the reward by this much a step or a unit of time: 3%, 0.03, or cost=6%,life=0.
+    /// The states earn as with `--horizon`.
     #[cfg_attr(feature = "clap", arg(long, value_name = "D", allow_hyphen_values = true))]
     #[cfg_attr(feature = "clap", arg(help_heading = "Rewards"))]
     pub discount: Option<String>,

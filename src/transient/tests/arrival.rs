@@ -5,10 +5,12 @@ use proptest::prelude::*;
 
 use crate::analysis::{Question, sum};
 use crate::chain::{Absorbing, Chain};
+use crate::error::ErrorKind;
 use crate::maze::{Corridor, Rule};
 use crate::number::{Fraction, Number, Quantity, Real, Wide};
 use crate::solve::FirstPassage;
 use crate::testing::{Dice, assert_within_bound, seeded};
+use crate::transient::limits::{FIRST_BUDGET, MOST_WORK};
 use crate::transient::phase_type::{CdfMethod, PhaseType};
 use crate::transient::race::Race;
 use crate::transient::uniformized::Count;
@@ -338,4 +340,18 @@ fn late_chances_of_a_large_chain_of_rates_come_from_its_tail() {
     let stays = Quantity::rounded((-1f64).exp().into(), 1e-9);
     assert_within_bound(&chances[chain.initial[0].0], &stays, 1e-8);
     assert_within_bound(&chances[chain.exits[0]], &Wide::certain(true).minus(&stays), 1e-8);
+}
+
+#[test]
+fn a_race_refuses_when_its_work_is_spent_and_goes_on_with_more() {
+    let chain = bank_of_parts(200, "1e3");
+    let question = Question::new(&chain);
+    let mean = question.solve().unwrap().expected_steps().to_wide().unwrap().to_fraction();
+    let passage = passage(&question);
+    let mut race = Race::new(&passage).unwrap();
+    let refusal = race.within(&mean, FIRST_BUDGET).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Limit);
+    assert!(refusal.to_string().contains("no method can vouch"), "{refusal}");
+    let chance = race.within(&mean, MOST_WORK).unwrap().to_f64();
+    assert!((chance - (1.0 - (-1f64).exp())).abs() < 1e-8);
 }

@@ -6,7 +6,7 @@ use crate::chain::{Chain, Reward};
 use crate::number::{Fraction, Number, Quantity};
 use crate::testing::{Dice, assert_within_bound, seeded};
 use crate::transient::direct::{Direct, Vector};
-use crate::transient::{Evolution, Followed, Reach, Reachable};
+use crate::transient::{Evolution, Extent, Followed, Reachable};
 use crate::{Accounting, Counting, Host, Question};
 
 fn number(text: &str) -> Number {
@@ -14,7 +14,7 @@ fn number(text: &str) -> Number {
 }
 
 fn in_all_states(chain: &Chain) -> Reachable {
-    Reachable::new(&Question::new(chain).walk().unwrap(), Reach::All, &Host::in_memory())
+    Reachable::new(&Question::new(chain).walk().unwrap(), Extent::All, &Host::in_memory())
 }
 
 fn total(terms: impl Iterator<Item = Fraction>) -> Fraction {
