@@ -106,6 +106,19 @@ fn by_a_convention_an_absorbing_state_earns_unless_it_is_named_as_the_target() {
 }
 
 #[test]
+fn a_reward_until_a_target_that_may_be_missed_is_infinite_however_it_is_counted() {
+    let folder = folder().with("fee.csv", "state,value\nB,3\n");
+    let command = "solve rated.csv --to D --reward fee.csv --exact";
+    let reward = |flags| folder.json(&format!("{command} {flags}"))["expected_reward"].clone();
+    assert_eq!(
+        ["", "--count start", "--count end", "--discount 0"].map(reward),
+        ["inf", "inf", "inf", "15/2"]
+    );
+    let states = |flags| folder.json(&format!("{command} {flags}"))["per_state"].clone();
+    assert_eq!(states("--count start"), states(""));
+}
+
+#[test]
 fn a_horizon_needs_no_target_and_may_be_far() {
     let answer = folder().json("solve sky.csv --reward sales.csv --horizon 1e12");
     assert!(relative_error(&answer["expected_reward"], "12000000000010/3") < 1e-14);

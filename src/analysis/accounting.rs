@@ -66,8 +66,9 @@ pub struct Accounting {
     horizon: Option<Number>,
     discount: Number,
     counting: Counting,
-    /// The walk stops in its target even where that is only the default one.
-    stops_at_any_target: bool,
+    /// The walk stops in its target even where that is only the default one. Where it may
+    /// be missed, the total is infinite.
+    is_until_target: bool,
 }
 
 impl Accounting {
@@ -92,7 +93,7 @@ impl Accounting {
     }
 
     pub(crate) fn until_the_target(self) -> Self {
-        Self { stops_at_any_target: true, ..self }
+        Self { is_until_target: true, ..self }
     }
 
     /// Whether a reward of this chain comes to a fraction.
@@ -112,9 +113,10 @@ impl Accounting {
             return Err(Error::invalid(fault));
         }
         let question = &problem.question;
-        let walk = match self.stops_at_any_target.then(|| problem.absorbing()) {
-            Some(Ok(walk)) => &question.clone().to(walk.targets()).walk()?,
-            _ => &problem.walk,
+        let to_target = self.is_until_target.then(|| problem.absorbing().ok()).flatten();
+        let walk = match to_target {
+            Some(walk) => &question.clone().to(walk.targets()).walk()?,
+            None => &problem.walk,
         };
         let part = Reachable::new(
             walk,
@@ -122,8 +124,8 @@ impl Accounting {
             &question.host,
         );
         match question.is_exact && self.is_rational(question.chain) {
-            true => self.find::<Fraction>(question, &part, rewards, all_states),
-            false => self.find::<Wide>(question, &part, rewards, all_states),
+            true => self.find::<Fraction>(question, &part, to_target, rewards, all_states),
+            false => self.find::<Wide>(question, &part, to_target, rewards, all_states),
         }
     }
 
@@ -131,6 +133,7 @@ impl Accounting {
         &self,
         question: &Question,
         part: &Reachable,
+        to_target: Option<&Absorbing>,
         rewards: &[Reward],
         all_states: bool,
     ) -> Result<Vec<Accrued>> {
@@ -145,10 +148,15 @@ impl Accounting {
         let accrued = rewards.iter().map(|reward| {
             Accrued::of(whole, reward, rests, |earnings: &Earnings<T>| {
                 let incomes = self.incomes(whole, part, earnings);
-                let each = match &horizon {
+                let mut each = match &horizon {
                     Some(horizon) => ledger.until(horizon, incomes)?,
                     None => ledger.for_ever(&incomes)?,
                 };
+                for (total, &state) in each.iter_mut().zip(&part.states) {
+                    if to_target.is_some_and(|walk| walk.class(state).can_miss) {
+                        *total = Quantity::INFINITE;
+                    }
+                }
                 let bound =
                     compounded(compounded(earnings.bound, 3.0 * whole.row_bound()), leak_bound);
                 Ok(ledger.totals(each, bound, all_states))

@@ -203,7 +203,7 @@ impl Rewards {
         let is_floating = problem.question.is_exact && !is_rational;
         run.warn(is_floating.then(|| no_fractions("rewards with a horizon or a discount")));
         let is_endless = accrued.iter().any(|own| own.total().is_none_or(Quantity::is_infinite));
-        run.warn(is_endless.then(|| Warning::note(ENDLESS)));
+        run.warn((is_endless && !convention.is_until_target).then(|| Warning::note(ENDLESS)));
         Ok(accrued)
     }
 
