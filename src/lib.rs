@@ -36,6 +36,7 @@ mod message;
 
 mod error;
 mod host;
+mod parallel;
 mod text;
 
 mod number;

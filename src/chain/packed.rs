@@ -5,10 +5,9 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::Sparse;
 use crate::number::PART;
+use crate::parallel;
 
 const LANES: usize = 8;
 /// Rows are sorted by length only within this many, so that neighbours stay close.
@@ -66,11 +65,7 @@ impl Packed {
             }
             piece
         };
-        Self {
-            size,
-            height,
-            pieces: (0..size).into_par_iter().step_by(height).map(piece).collect(),
-        }
+        Self { size, height, pieces: parallel::map((0..size).step_by(height), piece) }
     }
 
     /// Does `work` on each piece of some vectors, and gives the results in order.
@@ -84,8 +79,8 @@ impl Packed {
             let parts = chunks.each_mut().map(|own| own.next().expect("all are as long"));
             (first..self.size.min(first + self.height), parts)
         };
-        let pieces: Vec<_> = (0..self.size).step_by(self.height).map(piece).collect();
-        pieces.into_par_iter().map(|(rows, parts)| work(rows, parts)).collect()
+        let pieces = (0..self.size).step_by(self.height).map(piece);
+        parallel::map(pieces, |(rows, parts)| work(rows, parts))
     }
 
     /// One piece's `rows` of the product with a finite `x`. Long sums are taken in parts.

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use rayon::iter::{IndexedParallelIterator, repeat_n};
 
 use crate::number::Scalar;
+use crate::parallel;
 
 /// A matrix stored row by row. With `T = ()` it is just a directed graph.
 #[derive(Clone, Debug)]
@@ -68,16 +69,14 @@ impl<T> Sparse<T> {
         T: Send + Clone,
     {
         const ROWS_A_TASK: usize = 512;
-        let lengths = (0..rows + 1).into_par_iter().with_min_len(ROWS_A_TASK);
-        let mut offsets: Vec<_> =
-            lengths.map(|row| row.checked_sub(1).map_or(0, &length)).collect();
+        let mut offsets =
+            parallel::tabulate(rows + 1, ROWS_A_TASK, |row| row.checked_sub(1).map_or(0, &length));
         for row in 0..rows {
             offsets[row + 1] += offsets[row];
         }
         let mut columns = vec![0; offsets[rows]];
-        let filled =
-            |count| rayon::iter::repeat_n(fillers.0, count).with_min_len(1 << 14).collect();
-        let mut values: Vec<T> = filled(offsets[rows]);
+        let mut values = Vec::new();
+        repeat_n(fillers.0, offsets[rows]).with_min_len(1 << 14).collect_into_vec(&mut values);
         let mut results = vec![fillers.1; rows];
 
         let (mut columns_left, mut values_left) = (&mut columns[..], &mut values[..]);
@@ -87,7 +86,7 @@ impl<T> Sparse<T> {
             let parts = columns_left.split_off_mut(own).zip(values_left.split_off_mut(own));
             tasks.push((first, results, parts.expect("the offsets add up")));
         }
-        tasks.into_par_iter().for_each(|(first, results, (columns, values))| {
+        parallel::map(tasks, |(first, results, (columns, values))| {
             for (row, result) in (first..).zip(results) {
                 let span = offsets[row] - offsets[first]..offsets[row + 1] - offsets[first];
                 *result = fill(row, &mut columns[span.clone()], &mut values[span]);

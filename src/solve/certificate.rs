@@ -1,7 +1,5 @@
 //! A solver made of a method that promises nothing, and the proof that its residual gives.
 
-use rayon::prelude::*;
-
 use super::limits::WANTED_RESIDUAL;
 use super::matrix::Matrix;
 use super::residual::{Guess, Residuals};
@@ -11,6 +9,7 @@ use super::structure::Structure;
 use crate::chain::graph::{UNREACHED, distances};
 use crate::error::{Error, Result};
 use crate::number::{Quantity, Wide, compounded};
+use crate::parallel;
 
 /// The entries of a vector that are worth a task.
 const TASK: usize = 1 << 13;
@@ -35,18 +34,18 @@ pub(super) trait Approximate: Send + Sync {
 }
 
 /// A solver that passes a method's solution on only if its residual proves it.
-pub(super) struct Certified<'a, T, A> {
+pub(super) struct Certified<'a, T> {
     pub(super) system: &'a Structure,
     /// The chain's own matrix. The method may work on a copy that has lost its tiny entries.
     pub(super) matrix: &'a Matrix<T>,
-    pub(super) method: &'a A,
+    pub(super) method: &'a dyn Approximate,
     /// The largest relative error to accept.
     pub(super) tolerance: f64,
     /// What to say otherwise.
     pub(super) refusal: &'static str,
 }
 
-impl<T: Signed, A: Approximate> Certified<'_, T, A> {
+impl<T: Signed> Certified<'_, T> {
     /// The method's solution with its residuals, if it is positive wherever the true one is.
     /// Elsewhere it is zero.
     fn attempt(
@@ -59,7 +58,7 @@ impl<T: Signed, A: Approximate> Certified<'_, T, A> {
         let unit = Wide::unit_of(b);
         let down = Wide::ONE / unit;
         let scaled = |vector: &[Wide]| -> Vec<f64> {
-            vector.par_iter().with_min_len(TASK).map(|&x| (x * down).to_f64()).collect()
+            parallel::tabulate(vector.len(), TASK, |i| (vector[i] * down).to_f64())
         };
         let Approximation { high, low } =
             self.method.approximate(side, &scaled(b), guess.map(scaled), tolerance);
@@ -68,8 +67,8 @@ impl<T: Signed, A: Approximate> Certified<'_, T, A> {
             return None;
         }
         let [values, low] = [high, low].map(|part| {
-            let entry = |(x, &positive): (f64, &bool)| if positive { unit * x } else { Wide::ZERO };
-            part.into_par_iter().zip(positive).with_min_len(TASK).map(entry).collect::<Vec<_>>()
+            let entry = |i: usize| if positive[i] { unit * part[i] } else { Wide::ZERO };
+            parallel::tabulate(part.len(), TASK, entry)
         });
         let residuals =
             Residuals::new(self.system, self.matrix, side, b, Guess { high: &values, low: &low });
@@ -137,7 +136,7 @@ fn ratios(tops: impl Iterator<Item = Wide>, bottoms: &[Wide]) -> impl Iterator<I
     tops.zip(bottoms).filter(|(_, bottom)| !bottom.is_zero()).map(|(top, &bottom)| top / bottom)
 }
 
-impl<T: Signed, A: Approximate> Solver<Wide> for Certified<'_, T, A> {
+impl<T: Signed> Solver<Wide> for Certified<'_, T> {
     fn solve(&self, side: Side, b: Vec<Wide>) -> Result<Solution<Wide>> {
         self.vouched(self.certify(side, &b, (None, WANTED_RESIDUAL)))
     }

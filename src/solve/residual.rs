@@ -4,13 +4,14 @@
 //! whose terms are far larger than its b is better charged as a change of its entries: if its residual
 //! is a share η of its terms, x̂ solves it exactly for entries within η, and that costs 2η.
 
-use rayon::prelude::*;
-
 use super::matrix::Matrix;
 use super::signed::Signed;
 use super::solver::Side;
 use super::structure::Structure;
 use crate::number::{Number, UNIT_ROUNDOFF, Wide, compounded, relative_bound};
+use crate::parallel;
+
+const ROWS_A_TASK: usize = 256;
 
 /// A solution as the sum of two vectors. The second may be empty, and counts only directly.
 #[derive(Clone, Copy)]
@@ -60,8 +61,7 @@ impl Residuals {
             }
             bins
         };
-        let parts: Vec<Bins> =
-            self.0.par_chunks(1 << 13).zip(b.par_chunks(1 << 13)).map(of_rows).collect();
+        let parts = parallel::map(self.0.chunks(1 << 13).zip(b.chunks(1 << 13)), of_rows);
         let (mut changes, mut best) = (0.0, f64::INFINITY);
         for bin in 0..64 {
             let [rho, eta] = parts
@@ -92,28 +92,24 @@ fn rows<T: Signed>(
         let rounding = (size * roundings + leaving + extra) * (1.01 * UNIT_ROUNDOFF);
         [(b[i] - sum).abs() + rounding, size + b[i]].map(|figure| figure.widened() * unit)
     };
-    let states = (0..high.len()).into_par_iter().with_min_len(256);
     match side {
         // (A x)ᵢ = exitᵢ xᵢ + Σ pᵢⱼ (xᵢ − xⱼ). The differences keep the rounding small.
-        Side::Backward => states
-            .map(|i| {
-                let mut sum = matrix.exits[i].times(&high[i]);
-                let mut size = sum.abs();
-                for (j, p) in matrix.moves.row(i) {
-                    let fall = high[i] - high[j];
-                    let term =
-                        p.times(&if low.is_empty() { fall } else { fall + (low[i] - low[j]) });
-                    (sum, size) = (sum + term, size + term.abs());
-                }
-                // Where two high parts are close, their low parts' difference has the only rounding.
-                let lows = if low.is_empty() {
-                    T::zero()
-                } else {
-                    matrix.diagonal(i).times(&high[i]) * (4.0 * UNIT_ROUNDOFF)
-                };
-                row(i, sum, size, matrix.moves.span(i).len(), lows)
-            })
-            .collect(),
+        Side::Backward => parallel::tabulate(high.len(), ROWS_A_TASK, |i| {
+            let mut sum = matrix.exits[i].times(&high[i]);
+            let mut size = sum.abs();
+            for (j, p) in matrix.moves.row(i) {
+                let fall = high[i] - high[j];
+                let term = p.times(&if low.is_empty() { fall } else { fall + (low[i] - low[j]) });
+                (sum, size) = (sum + term, size + term.abs());
+            }
+            // Where two high parts are close, their low parts' difference has the only rounding.
+            let lows = if low.is_empty() {
+                T::zero()
+            } else {
+                matrix.diagonal(i).times(&high[i]) * (4.0 * UNIT_ROUNDOFF)
+            };
+            row(i, sum, size, matrix.moves.span(i).len(), lows)
+        }),
         Side::Forward => {
             let mut inflows = vec![(T::zero(), 0); high.len()];
             matrix.moves.entries().for_each(|(i, j, p)| {
@@ -129,7 +125,7 @@ fn rows<T: Signed>(
                     T::zero(),
                 )
             };
-            states.map(of_state).collect()
+            parallel::tabulate(high.len(), ROWS_A_TASK, of_state)
         }
     }
 }

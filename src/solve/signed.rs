@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::ops::{Add, Mul, Sub};
 
-use rayon::prelude::*;
-
 use super::fronts::Entry;
 use super::matrix::Matrix;
 use crate::number::Wide;
+use crate::parallel;
 
 /// A double or a wide float. Unlike an elimination, a residual may subtract.
 pub(super) trait Signed:
@@ -43,11 +42,8 @@ impl Signed for f64 {
             Some((x * down).to_f64())
                 .filter(|scaled| x.is_zero() || (1e-60..1e60).contains(&scaled.abs()))
         };
-        let doubles: Vec<f64> = vector
-            .par_iter()
-            .with_min_len(1 << 13)
-            .map(|x| scaled(x).unwrap_or(f64::NAN))
-            .collect();
+        let doubles =
+            parallel::tabulate(vector.len(), 1 << 13, |i| scaled(&vector[i]).unwrap_or(f64::NAN));
         (!doubles.iter().any(|x| x.is_nan())).then_some(doubles)
     }
 }

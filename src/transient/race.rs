@@ -3,7 +3,6 @@
 //! strides.
 
 use dashu_int::UBig;
-use rayon::prelude::*;
 
 use super::interval::Interval;
 use super::limits::{
@@ -17,6 +16,7 @@ use super::squaring::Squaring;
 use super::stepping::Stepping;
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Quantity, Wide};
+use crate::parallel;
 use crate::solve::{FirstPassage, Side};
 
 pub(super) struct Race<'a> {
@@ -101,9 +101,9 @@ impl<'a> Race<'a> {
             }
             // Strides are dear and their bound is loose, so they join only a race to the limit.
             let runners = self.methods.len() - usize::from(most_work < MOST_WORK);
-            let methods = self.methods[..runners].par_iter_mut().with_max_len(1);
-            let outcomes: Vec<_> =
-                methods.map(|(method, _)| method.advance(&self.phase_type, self.budget)).collect();
+            let outcomes = parallel::map(&mut self.methods[..runners], |(method, _)| {
+                method.advance(&self.phase_type, self.budget)
+            });
             is_pause = outcomes.into_iter().collect::<Result<Vec<_>>>()?.contains(&true);
         }
     }

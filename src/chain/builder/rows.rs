@@ -3,10 +3,9 @@
 use std::mem;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::chain::{Repeats, Sparse};
 use crate::number::{Fraction, Number};
+use crate::parallel;
 
 /// Weights in any order: entry i leads from `sources[i]` to `targets[i]`.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +56,7 @@ impl Block<'_> {
 
 /// `count` zeros. Touching fresh memory is slow, so all threads share the work.
 pub(crate) fn zeros(count: usize) -> Vec<Number> {
-    (0..count).into_par_iter().with_min_len(1 << 14).map(|_| Number::ZERO).collect()
+    parallel::tabulate(count, 1 << 14, |_| Number::ZERO)
 }
 
 pub(crate) fn exact_sum(weights: &[Number]) -> Fraction {
@@ -77,7 +76,7 @@ impl Rows {
         // Each thread looks through all the entries for those of its own rows.
         let mut rows = Self::blank(offsets);
         let height = count.div_ceil(rayon::current_num_threads().min(8));
-        rows.blocks(height).for_each(|mut block| {
+        rows.in_blocks(height, &|mut block| {
             for (entry, &row) in sources.iter().enumerate() {
                 if block.rows.contains(&(row as usize)) {
                     block.push(row as usize, targets[entry], weights[entry].clone());
@@ -96,7 +95,7 @@ impl Rows {
         // A few rows side by side use whole cache lines, whichever way the matrix is stored.
         const HEIGHT: usize = 24;
         let mut offsets = vec![0; count + 1];
-        offsets[1..].par_chunks_mut(HEIGHT).enumerate().for_each(|(block, lengths)| {
+        parallel::map(offsets[1..].chunks_mut(HEIGHT).enumerate(), |(block, lengths)| {
             if !has_zeros {
                 return lengths.fill(count);
             }
@@ -108,7 +107,7 @@ impl Rows {
         });
         accumulate(&mut offsets);
         let mut rows = Self::blank(offsets);
-        rows.blocks(HEIGHT).for_each(|mut block| {
+        rows.in_blocks(HEIGHT, &|mut block| {
             for column in 0..count {
                 for row in block.rows.clone() {
                     if let Some(weight) = weight(row, column) {
@@ -125,7 +124,7 @@ impl Rows {
         Self { offsets, columns: vec![0; entries], weights: zeros(entries) }
     }
 
-    fn blocks(&mut self, height: usize) -> impl ParallelIterator<Item = Block<'_>> {
+    fn in_blocks(&mut self, height: usize, work: &(dyn Fn(Block) + Sync)) {
         let (count, offsets) = (self.count(), &self.offsets);
         let (mut columns, mut weights) = (&mut self.columns[..], &mut self.weights[..]);
         let cut = |first: usize| {
@@ -134,34 +133,31 @@ impl Rows {
             let parts = columns.split_off_mut(..length).zip(weights.split_off_mut(..length));
             (rows, parts.expect("the offsets count the entries"))
         };
-        let parts: Vec<_> = (0..count).step_by(height).map(cut).collect();
-        parts.into_par_iter().map(move |(rows, (columns, weights))| {
+        parallel::map((0..count).step_by(height).map(cut), |(rows, (columns, weights))| {
             let cursors = offsets[rows.clone()].iter().map(|at| at - offsets[rows.start]).collect();
-            Block { rows, cursors, columns, weights }
-        })
+            work(Block { rows, cursors, columns, weights });
+        });
     }
 
     /// The rows of `count` states, sorted by column. Entries of one column keep their order.
     pub(super) fn from_entries(entries: Entries, count: usize) -> Self {
         let mut rows = Self::gathered(entries, count);
-        rows.blocks(count.div_ceil(256)).for_each(
-            |Block { mut cursors, columns, weights, .. }| {
-                cursors.push(columns.len());
-                let mut pairs = Vec::new();
-                for span in cursors.windows(2).map(|ends| ends[0]..ends[1]) {
-                    let (columns, weights) = (&mut columns[span.clone()], &mut weights[span]);
-                    if columns.is_sorted() {
-                        continue;
-                    }
-                    let taken = weights.iter_mut().map(mem::take);
-                    pairs.extend(columns.iter().copied().zip(taken));
-                    pairs.sort_by_key(|&(column, _)| column);
-                    for (place, pair) in pairs.drain(..).enumerate() {
-                        (columns[place], weights[place]) = pair;
-                    }
+        rows.in_blocks(count.div_ceil(256), &|Block { mut cursors, columns, weights, .. }| {
+            cursors.push(columns.len());
+            let mut pairs = Vec::new();
+            for span in cursors.windows(2).map(|ends| ends[0]..ends[1]) {
+                let (columns, weights) = (&mut columns[span.clone()], &mut weights[span]);
+                if columns.is_sorted() {
+                    continue;
                 }
-            },
-        );
+                let taken = weights.iter_mut().map(mem::take);
+                pairs.extend(columns.iter().copied().zip(taken));
+                pairs.sort_by_key(|&(column, _)| column);
+                for (place, pair) in pairs.drain(..).enumerate() {
+                    (columns[place], weights[place]) = pair;
+                }
+            }
+        });
         rows
     }
 

@@ -14,6 +14,7 @@ use crate::chain::{Names, Shortfalls};
 use crate::error::Error;
 use crate::message::{Warning, and_more, quoted};
 use crate::number::{Fraction, Number, Quantity, Wide};
+use crate::parallel;
 
 /// A sum this close to 1 is rescaled silently. The margin covers adding up in doubles.
 const SILENT: f64 = 1e-9 + 1e-15;
@@ -63,8 +64,7 @@ impl RowSum {
 
 impl<'a> Sums<'a> {
     pub(super) fn new(rows: &'a Rows, names: &'a Names, options: Options) -> Self {
-        let sums: Vec<_> =
-            (0..rows.count()).into_par_iter().map(|row| RowSum::of(rows, row)).collect();
+        let sums = parallel::tabulate(rows.count(), 1, |row| RowSum::of(rows, row));
         let positive = sums.iter().filter(|row| row.sum > 0.0);
         let lead: isize = positive.map(|row| if is_near(row.sum, 100.0) { 1 } else { -1 }).sum();
         Self { rows, names, options, whole: if lead > 0 { 100.0 } else { 1.0 }, sums }

@@ -10,6 +10,7 @@ use super::{WholeNumbers, afford};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::number::{Fraction, Quantity, common_denominator};
+use crate::parallel;
 use crate::solve::blocks::Blocks;
 use crate::solve::gth::Rest;
 use crate::solve::solver::{Factors, Side, Solution, Solver};
@@ -126,12 +127,11 @@ fn reconstruct(digits: &[Vec<Residue>]) -> Option<Vector> {
     // soon.
     let mixture = |digit: &[Residue]| digit.iter().zip(1..).map(|(d, w)| u128::from(d.0) * w).sum();
     let mut denominator = denominator_of(value(&mixture) % &modulus, &modulus, most_bits)?;
-    let values: Vec<UBig> =
-        (0..digits[0].len()).into_par_iter().map(|i| value(&|digit| digit[i].0.into())).collect();
+    let values = parallel::tabulate(digits[0].len(), 1, |i| value(&|digit| digit[i].0.into()));
     loop {
         // The solution has no negative entry, so a numerator is simply a small residue.
-        let numerators: Vec<UBig> =
-            values.par_iter().map(|value| value * &denominator % &modulus).collect();
+        let numerators =
+            parallel::tabulate(values.len(), 1, |i| &values[i] * &denominator % &modulus);
         let Some(large) = numerators.iter().find(|top| top.bit_len() > 2 * most_bits) else {
             return Some(Vector {
                 numerators: numerators.into_iter().map(IBig::from).collect(),

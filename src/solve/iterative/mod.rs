@@ -11,8 +11,6 @@ mod sweeps;
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use self::coarse::{Coarse, aggregates};
 use self::krylov::Split;
 pub(super) use self::prospect::IterationBudget;
@@ -22,6 +20,7 @@ use super::matrix::Matrix;
 use super::solver::{Side, kept};
 use crate::chain::{Packed, Sparse};
 use crate::host::Host;
+use crate::parallel;
 use crate::solve::limits::MOST_PASSES;
 
 /// What all solves with one matrix share.
@@ -37,12 +36,9 @@ pub(super) struct Levels {
 
 impl Levels {
     pub(super) fn new(matrix: &Matrix<f64>) -> Self {
-        let rows = (0..matrix.size()).into_par_iter().with_min_len(256);
         let fine = || {
-            (
-                rows.map(|i| matrix.diagonal(i)).collect::<Vec<_>>(),
-                Packed::new(&matrix.moves, |&p| p),
-            )
+            let diagonal = parallel::tabulate(matrix.size(), 256, |i| matrix.diagonal(i));
+            (diagonal, Packed::new(&matrix.moves, |&p| p))
         };
         let coarse = || {
             let (of, count, is_deep) = aggregates(&matrix.moves);

@@ -5,11 +5,10 @@
 //! a pass over an array. On mesh-like graphs this finds good separators at a small part of a
 //! multilevel partitioner's cost. On others it can be poor, and the caller compares.
 
-use rayon::prelude::*;
-
 use super::symbolic::Supernodes;
 use crate::chain::Sparse;
 use crate::chain::graph::{UNREACHED, distances, distances_among};
+use crate::parallel;
 use crate::solve::limits::{DISSECTION_LEAF, PARALLEL_DISSECTION};
 
 const AXES: usize = 4;
@@ -41,7 +40,7 @@ pub(super) fn fronts(graph: &Sparse<()>) -> Supernodes {
             reach: std::array::from_fn(|axis| (highest[axis] - at[axis]) as u8),
         }
     };
-    let mut vertices: Vec<Vertex> = (0..graph.row_count()).into_par_iter().map(vertex).collect();
+    let mut vertices = parallel::tabulate(graph.row_count(), 1, vertex);
     let mut shape = Vec::new();
     dissect(&mut vertices, &mut shape, &mut Vec::new());
 
@@ -95,7 +94,7 @@ fn coordinates(graph: &Sparse<()>) -> Vec<[i32; AXES]> {
         let share = 1.0 / (neighbours.len() + 1) as f32;
         std::array::from_fn(|axis| own[axis] + (sum[axis] as f32 * share + 8.5) as i32 - 8)
     };
-    (0..first.len()).into_par_iter().map(smoothed).collect()
+    parallel::tabulate(first.len(), 1, smoothed)
 }
 
 /// Orders the part, and appends each of its fronts' size and number of children to `shape`.
