@@ -39,13 +39,23 @@ struct Details {
     message: Message,
     file: Option<PathBuf>,
     line: Option<usize>,
+    column: Option<usize>,
+    /// The line itself, with a mark under the place.
+    excerpt: Option<String>,
     source: Option<io::Error>,
 }
 
 impl Error {
     fn new(kind: ErrorKind, message: Message) -> Self {
-        let (file, line, source) = (None, None, None);
-        Self(Box::new(Details { kind, message, file, line, source }))
+        let (file, line, column, excerpt, source) = Default::default();
+        Self(Box::new(Details { kind, message, file, line, column, excerpt, source }))
+    }
+
+    /// The same, but for its source.
+    pub(crate) fn duplicate(&self) -> Self {
+        let Details { kind, ref message, ref file, line, column, ref excerpt, .. } = *self.0;
+        let (message, file, excerpt) = (message.clone(), file.clone(), excerpt.clone());
+        Self(Box::new(Details { kind, message, file, line, column, excerpt, source: None }))
     }
 
     pub(crate) fn invalid(message: impl Into<Message>) -> Self {
@@ -92,19 +102,35 @@ impl Error {
 
     /// Its whole text, with its place.
     pub(crate) fn message(&self) -> Message {
-        let place = match (self.file(), self.line()) {
-            (Some(file), Some(line)) => format!("{}, line {line}: ", file.display()),
-            (Some(file), None) => format!("{}: ", file.display()),
-            (None, Some(line)) => format!("line {line}: "),
-            (None, None) => String::new(),
-        };
-        Message::from(place).joined(&self.0.message)
+        let place = [
+            self.file().map(|file| file.display().to_string()),
+            self.line().map(|line| format!("line {line}")),
+            self.0.column.map(|column| format!("column {column}")),
+        ];
+        let place = place.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let colon = if place.is_empty() { "" } else { ": " };
+        Message::from(place + colon).joined(&self.0.message)
     }
 
     /// Names the line, counted from 1, unless one is named already.
     pub(crate) fn at_line(mut self, line: usize) -> Self {
         self.0.line.get_or_insert(line);
         self
+    }
+
+    pub(crate) fn at_column(mut self, column: usize) -> Self {
+        self.0.column = Some(column);
+        self
+    }
+
+    /// It must be safe to print.
+    pub(crate) fn with_excerpt(mut self, excerpt: String) -> Self {
+        self.0.excerpt = Some(excerpt);
+        self
+    }
+
+    pub(crate) fn has_excerpt(&self) -> bool {
+        self.0.excerpt.is_some()
     }
 
     /// Names the file that the error is about, unless one is named already.
@@ -134,7 +160,8 @@ impl Error {
         self.0.message.remedies().collect()
     }
 
-    /// Its text on one line that is safe to print, with each remedy as `spell` words it.
+    /// Its text, which is safe to print, with each remedy as `spell` words it. That is one line, but
+    /// an error in the PRISM language goes on to show its place.
     ///
     /// ```
     /// use hedgewalk::Remedy;
@@ -145,7 +172,8 @@ impl Error {
     /// assert!(error.spelled(|_| "normalize=True".into()).contains("use normalize=True"));
     /// ```
     pub fn spelled(&self, spell: impl Fn(Remedy) -> String) -> String {
-        printable(&self.message().spelled(spell))
+        let text = printable(&self.message().spelled(spell));
+        self.0.excerpt.iter().fold(text, |text, excerpt| format!("{text}\n{excerpt}"))
     }
 }
 

@@ -50,6 +50,10 @@ mod transient;
 mod analysis;
 mod simulate;
 
+mod language;
+
+mod check;
+
 pub mod game;
 pub mod maze;
 

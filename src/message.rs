@@ -1,5 +1,6 @@
 //! Text for the user, in which a remedy stays data for each front end to spell.
 
+use std::borrow::Cow;
 use std::fmt;
 
 /// What a message proposes to change or to ask. It prints as the command line spells it.
@@ -178,6 +179,18 @@ pub(crate) fn quoted(text: &str) -> String {
         Some((cut, _)) => format!("'{}…'", &text[..cut]),
         None => format!("'{text}'"),
     }
+}
+
+/// The known name that `name` is most likely a misspelling of, if about half of it matches.
+pub(crate) fn nearest<'a>(
+    name: &str,
+    known: impl Iterator<Item = Cow<'a, str>>,
+) -> Option<Cow<'a, str>> {
+    let comparable = |text: &str| text.chars().take(40).collect::<String>().to_lowercase();
+    let name = comparable(name);
+    let distances = known.map(|known| (strsim::osa_distance(&name, &comparable(&known)), known));
+    let (distance, near) = distances.min_by_key(|&(distance, _)| distance)?;
+    (2 * distance <= name.chars().count().max(near.chars().count()) + 1).then_some(near)
 }
 
 /// A user's text with everything that could steer a terminal spelled out instead.

@@ -12,7 +12,7 @@ use super::earnings::{Accrued, Earnings, Totals};
 use super::{Problem, Question, sum};
 use crate::chain::graph::{UNREACHED, distances};
 use crate::chain::walk::start_chances;
-use crate::chain::{Absorbing, Chain, Names, Reward, Sparse};
+use crate::chain::{Absorbing, Chain, Reward, Sparse};
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Number, Quantity, Wide, compounded, relative_bound};
 use crate::solve::{Side, Solvable, Solver, System, kept};
@@ -185,8 +185,7 @@ impl Accounting {
         }
         weights.push(count, Number::ONE);
         weights.end_row();
-        let (has_rates, initial) = (chain.has_rates, chain.initial.clone());
-        Chain { has_rates, initial, ..Chain::new(weights, Names::Numbered { first: 0 }) }
+        Chain { initial: chain.initial.clone(), ..chain.with_weights(weights) }
     }
 
     /// α r + β P r + (α + β) τ, for the rewards r of states and τ of transitions.

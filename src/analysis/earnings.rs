@@ -23,6 +23,9 @@ impl<T: Real> Earnings<T> {
         reward: &Reward,
         rests: impl Fn(usize) -> bool,
     ) -> Result<(Self, Option<Self>)> {
+        if T::IS_EXACT {
+            reward.check_exact()?;
+        }
         let in_states = reward.per_state.iter().map(|(_, value)| value);
         let mut values = in_states.chain(reward.per_transition.iter().map(|(.., value)| value));
         let part = |is_negative| Self::signed(chain, reward, &rests, is_negative);

@@ -58,6 +58,7 @@ impl Answer {
 /// The sum of at least one figure. Zeros are skipped, since adding one would loosen the bound.
 pub(crate) fn sum<'a>(figures: impl IntoIterator<Item = &'a Quantity>) -> Quantity {
     let add = |sum: Quantity, next: Quantity| match (sum.is_zero(), next.is_zero()) {
+        (true, true) if sum.is_surely_zero() && !next.is_surely_zero() => next,
         (_, true) => sum,
         (true, _) => next,
         _ => sum.plus(&next),

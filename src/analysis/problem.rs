@@ -32,6 +32,7 @@ impl<'a> Problem<'a> {
                 "{method=inverse} works in doubles; leave it out with {exact}",
             ));
         }
+        question.check_exact()?;
         Ok(Self {
             question: question.clone(),
             walk: question.walk()?,

@@ -215,6 +215,10 @@ impl<'a> Question<'a> {
         self.is_exact && !self.chain.has_rates
     }
 
+    pub(super) fn check_exact(&self) -> Result<()> {
+        if self.is_exact { self.chain.check_exact() } else { Ok(()) }
+    }
+
     /// 1 or 0, in the question's kind of number.
     pub(crate) fn certain(&self, is_one: bool) -> Quantity {
         if self.is_exact { Fraction::certain(is_one) } else { Wide::certain(is_one) }

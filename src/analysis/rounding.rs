@@ -4,7 +4,7 @@
 //! readings are far apart, and only the user knows which is meant.
 
 use super::{Problem, Question};
-use crate::chain::{Absorbing, Chain, Names, Sparse};
+use crate::chain::{Absorbing, Chain, Sparse};
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::{Message, and_more, quoted};
 use crate::number::{Fraction, Number, Quantity};
@@ -88,7 +88,7 @@ fn leaking(chain: &Chain) -> Chain {
         weights.end_row();
     }
     weights.end_row();
-    Chain { has_rates: chain.has_rates, ..Chain::new(weights, Names::Numbered { first: 0 }) }
+    chain.with_weights(weights)
 }
 
 /// The name and the value of each figure that the two readings are compared on.

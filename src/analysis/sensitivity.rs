@@ -148,7 +148,11 @@ mod tests {
             .entries()
             .step_by(3)
             .map(|(from, to, _)| (from, to, Number::from(from as i64 - 2)));
-        Reward { per_state: vec![(chain.initial[0].0, 7.into())], per_transition: paid.collect() }
+        Reward {
+            per_state: vec![(chain.initial[0].0, 7.into())],
+            per_transition: paid.collect(),
+            ..Reward::new()
+        }
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The long run: each closed class's period and stationary distribution.
 
 use super::earnings::{Accrued, Earnings};
+use super::query::{EachState, UntilTarget};
 use super::{Figures, Question, sum};
 use crate::chain::graph::phases;
 use crate::chain::{Chain, Reward};
@@ -64,6 +65,7 @@ impl LongRun {
 
     /// Of the question's chain, in its kind of number and on its host.
     pub(crate) fn of(question: &Question) -> Result<Self> {
+        question.check_exact()?;
         let class = if question.is_exact { class::<Fraction> } else { class::<Wide> };
         let classes = closed_classes(question.chain).into_iter();
         let classes = classes.map(|states| class(question.chain, states, &question.host));
@@ -74,11 +76,10 @@ impl LongRun {
     pub(crate) fn shares(&self, question: &Question) -> Result<Figures> {
         let mut shares = vec![question.certain(false); question.chain.state_count()];
         for (class, chance) in self.classes.iter().zip(self.chances(question)?) {
-            let is_sure = chance.error_bound() == 0.0 && chance.to_string() == "1";
             for (&state, own) in
                 class.states.iter().zip(&class.distribution).filter(|_| !chance.is_zero())
             {
-                shares[state] = if is_sure { own.clone() } else { own.times(&chance) };
+                shares[state] = share_of(own, &chance);
             }
         }
         Ok(Figures(shares))
@@ -89,37 +90,92 @@ impl LongRun {
         if self.classes.len() == 1 {
             return Ok(vec![question.certain(true)]);
         }
-        let closed = self.classes.iter().flat_map(|class| class.states.iter().copied());
-        let mut until_closed = question.bare().to(closed).avoid([]);
-        until_closed.is_exact = question.is_exact;
-        let answer = until_closed.solve()?;
+        let answer = self.until_closed(question).solve()?;
         let endings = answer.endings();
         let chance =
             |state: &usize| &endings[endings.partition_point(|end| end.state < *state)].probability;
         Ok(self.classes.iter().map(|class| sum(class.states.iter().map(chance))).collect())
     }
 
-    /// The mean reward for a step or a unit of time, where states have these `shares`.
-    pub(crate) fn reward(
+    /// The mean reward for a step or a unit of time: that of each class, by the chance of ending there.
+    pub(crate) fn mean(
+        &self,
         question: &Question,
-        shares: &Figures,
         reward: &Reward,
-    ) -> Result<Quantity> {
-        let mean = if question.is_exact { mean_reward::<Fraction> } else { mean_reward::<Wide> };
-        mean(question.chain, shares, reward)
+        all_states: bool,
+    ) -> Result<Accrued> {
+        let mean =
+            if question.is_exact { Self::mean_in::<Fraction> } else { Self::mean_in::<Wide> };
+        mean(self, question, reward, all_states)
+    }
+
+    fn mean_in<T: Real>(
+        &self,
+        question: &Question,
+        reward: &Reward,
+        all_states: bool,
+    ) -> Result<Accrued> {
+        let chain = question.chain;
+        let rests = |state| chain.weights.span(state).is_empty();
+        Accrued::of(chain, reward, rests, |earnings: &Earnings<T>| {
+            let means: Vec<_> = self.classes.iter().map(|class| class.mean(earnings)).collect();
+            let each = if all_states { self.by_start(question, &means)? } else { Vec::new() };
+            let chances = self.chances(question)?;
+            let parts = means.iter().zip(&chances).map(|(mean, chance)| share_of(mean, chance));
+            Ok((sum(&parts.collect::<Vec<_>>()), each))
+        })
+    }
+
+    /// From each state, the mean of a figure of the class that it ends in. That figure is a reward
+    /// for entering the class.
+    fn by_start(&self, question: &Question, figures: &[Quantity]) -> Result<Vec<Quantity>> {
+        let chain = question.chain;
+        if let [only] = figures {
+            return Ok(vec![only.clone(); chain.state_count()]);
+        }
+        let mut class_of = vec![None; chain.state_count()];
+        for (place, class) in self.classes.iter().enumerate() {
+            class.states.iter().for_each(|&state| class_of[state] = Some(place));
+        }
+        let mut reward = Reward::new();
+        for (from, to, _) in chain.weights.entries().filter(|&(from, ..)| class_of[from].is_none())
+        {
+            reward
+                .per_transition
+                .extend(class_of[to].map(|class| (from, to, figures[class].to_number())));
+        }
+        let entering =
+            self.until_closed(question).ask(&EachState(UntilTarget(&[reward])))?.remove(0);
+        let bound = figures.iter().map(Quantity::bound_as_number).fold(0.0, f64::max);
+        let each = entering.per_state.into_iter().zip(class_of).map(|(mean, class)| match class {
+            Some(class) => figures[class].clone(),
+            None => mean.expect("no figure is negative").loosened(bound),
+        });
+        Ok(each.collect())
+    }
+
+    fn until_closed<'a>(&self, question: &Question<'a>) -> Question<'a> {
+        let closed = self.classes.iter().flat_map(|class| class.states.iter().copied());
+        let mut until_closed = question.bare().to(closed).avoid([]);
+        until_closed.is_exact = question.is_exact;
+        until_closed
     }
 }
 
-fn mean_reward<T: Real>(chain: &Chain, shares: &Figures, reward: &Reward) -> Result<Quantity> {
-    let rests = |state| chain.weights.span(state).is_empty();
-    let accrued = Accrued::of(chain, reward, rests, |earnings: &Earnings<T>| {
+impl ClosedClass {
+    fn mean<T: Real>(&self, earnings: &Earnings<T>) -> Quantity {
         let incomes =
-            (0..shares.len()).map(|state| earnings.income(state).quantity(earnings.bound));
-        let parts: Vec<_> =
-            shares.iter().zip(incomes).map(|(share, income)| share.times(&income)).collect();
-        Ok((sum(&parts), Vec::new()))
-    });
-    Ok(accrued?.total.expect("a mean is finite"))
+            self.states.iter().map(|&state| earnings.income(state).quantity(earnings.bound));
+        let parts =
+            self.distribution.iter().zip(incomes).map(|(share, income)| share.times(&income));
+        sum(&parts.collect::<Vec<_>>())
+    }
+}
+
+/// A chance that is certain adds nothing to the bound.
+fn share_of(figure: &Quantity, chance: &Quantity) -> Quantity {
+    let is_sure = chance.error_bound() == 0.0 && chance.to_f64() == 1.0 && !chance.is_exact();
+    if is_sure { figure.clone() } else { figure.times(chance) }
 }
 
 fn class<T: Solvable>(whole: &Chain, states: Vec<usize>, host: &Host) -> Result<ClosedClass> {

@@ -61,7 +61,8 @@ impl Chain {
         let values = |values: &[(usize, _)]| -> Vec<_> {
             values.iter().cloned().filter_map(|(at, value)| Some((places[at]?, value))).collect()
         };
-        let reward = |Reward { per_state, per_transition }: &Reward| Reward {
+        let reward = |Reward { per_state, per_transition, is_rounded }: &Reward| Reward {
+            is_rounded: *is_rounded,
             per_state: values(per_state),
             per_transition: (per_transition.iter().cloned())
                 .filter_map(|(from, to, value)| Some((places[from]?, places[to]?, value)))
@@ -78,6 +79,8 @@ impl Chain {
         let chain = Self {
             weights,
             has_rates: self.has_rates,
+            is_rounded: self.is_rounded,
+            conditions: self.conditions.clone().map(|own| own.renumbered(places.clone())),
             names: Names::Listed(kept().map(|state| self.name(state).into_owned()).collect()),
             labels: labels
                 .chain(dropped.map(|state| (self.name(state).into_owned(), Vec::new())))

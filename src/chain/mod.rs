@@ -7,6 +7,7 @@ pub(crate) mod graph;
 mod names;
 mod packed;
 mod reward;
+mod selection;
 mod sparse;
 pub(crate) mod walk;
 
@@ -19,6 +20,7 @@ pub(crate) use names::{Names, composed};
 pub(crate) use packed::Packed;
 pub use reward::Reward;
 pub(crate) use reward::UnreadReward;
+pub(crate) use selection::Conditions;
 pub(crate) use sparse::Sparse;
 pub(crate) use walk::Walk;
 
@@ -39,7 +41,7 @@ pub(crate) type Shortfalls = Vec<(usize, Number)>;
 /// A finite Markov chain, held exactly. It moves in steps, or at [rates](Chain::has_rates).
 ///
 /// States are numbered from 0 in the order of their source, and each has a name. Make one with
-/// [`Chain::from_edges`], a [`ChainBuilder`](crate::ChainBuilder), a
+/// [`Chain::from_edges`], [`Chain::explore`], a [`ChainBuilder`](crate::ChainBuilder), a
 /// [`Reader`](crate::format::Reader), or from a matrix of nalgebra or ndarray:
 ///
 /// ```
@@ -58,7 +60,10 @@ pub struct Chain {
     /// The weights are rates. Those probabilities are then the jump chain's, and a visit lasts
     /// for an exponential time whose mean is 1 over the row's sum.
     pub(crate) has_rates: bool,
+    /// Some weights are irrational, and are held to more digits than any float has.
+    pub(crate) is_rounded: bool,
     pub(crate) names: Names,
+    pub(crate) conditions: Option<Conditions>,
     /// Named sets of states.
     pub(crate) labels: Vec<(String, Vec<usize>)>,
     /// The model's own starts, with positive weights. Without any, a walk starts in state 0.
@@ -84,7 +89,9 @@ impl Chain {
         Self {
             weights,
             has_rates: false,
+            is_rounded: false,
             names,
+            conditions: None,
             labels: Vec::new(),
             initial: Vec::new(),
             exits: Vec::new(),
@@ -115,7 +122,23 @@ impl Chain {
         };
         let (weights, _) =
             Sparse::from_rows(states.len(), (Number::ONE, ()), |at| length(at).max(1), fill);
-        Self { has_rates: self.has_rates, ..Self::new(weights, Names::Numbered { first: 0 }) }
+        self.with_weights(weights)
+    }
+
+    /// A chain of the same kind, with nothing but these weights.
+    pub(crate) fn with_weights(&self, weights: Sparse<Number>) -> Self {
+        let plain = Self::new(weights, Names::Numbered { first: 0 });
+        Self { has_rates: self.has_rates, is_rounded: self.is_rounded, ..plain }
+    }
+
+    /// Fails if no answer could be an exact fraction.
+    pub(crate) fn check_exact(&self) -> Result<()> {
+        match self.is_rounded {
+            true => Err(Error::invalid(
+                "some weights are irrational, so no answer is a fraction; leave out {exact}",
+            )),
+            false => Ok(()),
+        }
     }
 
     /// Whether it is a continuous-time chain (CTMC). Whatever would count steps is then a real
@@ -175,57 +198,12 @@ impl Chain {
         self.probabilities(state).map(|(to, p)| (to, Number::from_fraction(p))).chain(stay)
     }
 
-    /// The states that `text` stands for: a state's name, a label, or a list of them with commas.
-    ///
-    /// # Errors
-    /// If a name is unknown. The message suggests the nearest one.
-    pub fn select(&self, text: &str) -> Result<Vec<usize>> {
-        let text = &*composed(text);
-        let whole = |name: &str| {
-            let state = self.names.find(name, self.state_count()).map(|state| vec![state]);
-            state.or_else(|| named(&self.labels, name).cloned())
-        };
-        if let Some(states) = whole(text) {
-            return Ok(states);
-        }
-        let mut states = Vec::new();
-        for name in text.split(',').map(str::trim) {
-            states.extend(whole(name).ok_or_else(|| self.unknown_state(name))?);
-        }
-        Ok(states)
-    }
-
     /// The same number, if there is such a state.
     pub(crate) fn check_state(&self, state: usize) -> Result<usize> {
         let last = self.state_count() - 1;
         (state <= last).then_some(state).ok_or_else(|| {
             Error::invalid(format!("there is no state {state}; they are numbered from 0 to {last}"))
         })
-    }
-
-    pub(crate) fn unknown_state(&self, name: &str) -> Error {
-        const MOST_COMPARED: usize = 100_000;
-        let listed = match self.names {
-            Names::Numbered { .. } => 0,
-            _ => self.state_count().min(MOST_COMPARED),
-        };
-        let labels = self.labels.iter().map(|(label, _)| Cow::from(label));
-        let known = labels.chain((0..listed).map(|state| self.name(state)));
-        let hint = match nearest(name, known.clone()) {
-            Some(near) => format!("did you mean {}?", quoted(&near)),
-            None if listed == 0 => {
-                let (first, last) = (self.name(0), self.name(self.state_count() - 1));
-                let labels: String =
-                    known.take(5).map(|label| format!(", {}", quoted(&label))).collect();
-                let labels = labels.replacen(", ", ", and the labels include ", 1);
-                format!("the states are numbered from {first} to {last}{labels}")
-            }
-            None => {
-                let some: Vec<_> = known.take(5).map(|name| quoted(&name)).collect();
-                format!("the names include {}", some.join(", "))
-            }
-        };
-        Error::invalid(format!("no state or label is called {}; {hint}", quoted(name)))
     }
 
     /// The reward structure of this name that the chain's file holds, or else the one at this
@@ -310,13 +288,4 @@ fn named<'a, T>(items: &'a [(String, T)], name: &str) -> Option<&'a T> {
     let exact = items.iter().find(|(known, _)| known == name);
     let escaped = || items.iter().find(|(known, _)| known.strip_suffix('_') == Some(name));
     exact.or_else(escaped).map(|(_, item)| item)
-}
-
-/// The known name that `name` is most likely a misspelling of, if about half of it matches.
-fn nearest<'a>(name: &str, known: impl Iterator<Item = Cow<'a, str>>) -> Option<Cow<'a, str>> {
-    let comparable = |text: &str| text.chars().take(40).collect::<String>().to_lowercase();
-    let name = comparable(name);
-    let distances = known.map(|known| (strsim::osa_distance(&name, &comparable(&known)), known));
-    let (distance, near) = distances.min_by_key(|&(distance, _)| distance)?;
-    (2 * distance <= name.chars().count().max(near.chars().count()) + 1).then_some(near)
 }

@@ -1,6 +1,6 @@
 //! Rewards and costs that a walk collects.
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::message::{Message, quoted};
 use crate::number::Number;
 
@@ -19,6 +19,8 @@ use crate::number::Number;
 pub struct Reward {
     pub(crate) per_state: Vec<(usize, Number)>,
     pub(crate) per_transition: Vec<(usize, usize, Number)>,
+    /// Some values are irrational, and are held to more digits than any float has.
+    pub(crate) is_rounded: bool,
 }
 
 impl Reward {
@@ -45,6 +47,17 @@ impl Reward {
     pub(crate) fn add(&mut self, other: Self) {
         self.per_state.extend(other.per_state);
         self.per_transition.extend(other.per_transition);
+        self.is_rounded |= other.is_rounded;
+    }
+
+    /// Fails if it could not come to an exact fraction.
+    pub(crate) fn check_exact(&self) -> Result<()> {
+        match self.is_rounded {
+            true => Err(Error::invalid(
+                "some rewards are irrational, so their mean is no fraction; leave out {exact}",
+            )),
+            false => Ok(()),
+        }
     }
 }
 

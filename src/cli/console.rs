@@ -5,11 +5,12 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use hedgewalk::report::Report;
 use hedgewalk::{Event, Host};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 const LENGTH: u64 = 1000;
 
@@ -18,6 +19,9 @@ static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
     ProgressBar::new(LENGTH)
         .with_style(ProgressStyle::with_template("").expect("an empty template"))
 });
+
+/// Those that the present stage has found.
+static STATES: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Clone, Copy)]
 pub enum Digits {
@@ -74,6 +78,7 @@ pub fn host() -> Host {
         }
         Event::Stage(stage) if !BAR.is_hidden() => begin(stage.to_owned()),
         Event::Progress(share) => BAR.set_position((share * LENGTH as f64) as u64),
+        Event::States(count) => STATES.store(count, Ordering::Relaxed),
         _ => {}
     })
 }
@@ -82,8 +87,17 @@ pub fn host() -> Host {
 fn begin(stage: String) {
     const PATIENCE: Duration = Duration::from_millis(400);
     let status = move |state: &ProgressState, line: &mut dyn fmt::Write| {
+        let states = STATES.load(Ordering::Relaxed);
         _ = match (state.elapsed(), state.pos() * 100 / LENGTH) {
             (short, _) if short < PATIENCE => Ok(()),
+            (elapsed, 0) if states > 0 => {
+                write!(
+                    line,
+                    "{stage}: {} states, {} s",
+                    HumanCount(states as u64),
+                    elapsed.as_secs()
+                )
+            }
             (elapsed, 0) => write!(line, "{stage}: {} s", elapsed.as_secs()),
             (_, percent) => write!(line, "{stage}: {percent}%, {} s left", state.eta().as_secs()),
         };
@@ -93,6 +107,7 @@ fn begin(stage: String) {
             .expect("a valid template")
             .with_key("status", status),
     );
+    STATES.store(0, Ordering::Relaxed);
     BAR.reset();
     BAR.enable_steady_tick(Duration::from_millis(100));
 }

@@ -52,6 +52,7 @@ struct Cli {
 enum Command {
     Sweep(report::Sweep),
     Solve(report::Solve),
+    Check(report::Check),
     Fit(report::Fit),
     Trace(report::Trace),
     Simulate(report::Simulate),
@@ -94,6 +95,7 @@ impl Command {
     fn inputs(&self) -> &[PathBuf] {
         match self {
             Self::Solve(report::Solve { model, .. })
+            | Self::Check(report::Check { model, .. })
             | Self::Fit(report::Fit { model, .. })
             | Self::Trace(report::Trace { model, .. })
             | Self::Simulate(report::Simulate { model, .. })
@@ -154,6 +156,7 @@ fn run(cli: Cli) -> Outcome {
     let report = match cli.command {
         Command::Sweep(request) => request.run(host),
         Command::Solve(request) => request.run(host),
+        Command::Check(request) => request.run(host),
         Command::Fit(request) => request.run(host),
         Command::Trace(request) => request.run(host),
         Command::Simulate(request) => request.run(host),
@@ -173,5 +176,12 @@ fn run(cli: Cli) -> Outcome {
     console::hide_progress();
     let report = report?;
     console::print(&report, layout)?;
-    if report.disagrees() { Err(Failure::Disagreement) } else { Ok(()) }
+    match report.failures().split_last() {
+        Some((last, others)) => {
+            others.iter().for_each(|error| console::tell("error", error));
+            Err(Failure::Input(last.to_string()))
+        }
+        None if report.disagrees() => Err(Failure::Disagreement),
+        None => Ok(()),
+    }
 }

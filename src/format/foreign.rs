@@ -16,24 +16,6 @@ pub(super) fn refuse(bytes: &[u8]) -> Result<()> {
     ];
     match FOREIGN.iter().find(|(magic, ..)| bytes.starts_with(magic)) {
         Some((_, what, remedy)) => Err(Error::invalid(format!("this is {what}; {remedy}"))),
-        None if is_prism_language(bytes) => Err(Error::invalid(
-            "this is a model in the PRISM language, which is not read; export a dtmc or a ctmc with \
-             `prism FILE -exportmodel model.all`, with -const NAME=VALUE for any open constant, and \
-             give model.tra, with {rates} for a ctmc",
-        )),
         None => Ok(()),
     }
-}
-
-/// Such a model begins with a keyword and has a module. Its comments may be in any code page.
-fn is_prism_language(bytes: &[u8]) -> bool {
-    const OPENINGS: &str = "const csg ctmc ctmdp dtmc formula global init label lts mdp module \
-        nondeterministic observable observables player pomdp popta prob probabilistic pta rate \
-        rewards smg stochastic system";
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let mut lines = text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
-    let first = lines.find(|line| !line.is_empty() && !line.starts_with(b"//")).unwrap_or(&[]);
-    let word = first.split(|byte| byte.is_ascii_whitespace() || *byte == b'/').next();
-    OPENINGS.split(' ').any(|keyword| word == Some(keyword.as_bytes()))
-        && memchr::memmem::find(text, b"endmodule").is_some()
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use super::model_checker::{drn, explicit, prism, storm};
 use super::table::{self, Declared, Form};
 use super::words::{self, integers, lines};
-use super::{Account, Model, dot, file, foreign, matrix_market, maze};
+use super::{Account, Description, dot, file, foreign, matrix_market, maze, rules};
 use crate::chain::Chain;
 use crate::chain::builder::{Options, check_bulk};
 use crate::error::{Error, Result};
@@ -30,6 +30,8 @@ pub enum Format {
     MatrixMarket,
     /// `prism`: PRISM's explicit files, `.tra` with its companions or `.pexp`.
     Prism,
+    /// `rules`: a model in the PRISM language. Read only.
+    Rules,
     /// `storm`: Storm's explicit files. Read only.
     Storm,
     /// `drn`: Storm's direct encoding.
@@ -47,12 +49,13 @@ pub enum Format {
 }
 
 /// Each format's name, and then what else it goes by.
-const NAMES: [(Format, &[&str]); 12] = [
+const NAMES: [(Format, &[&str]); 13] = [
     (Format::Table, &["table", "csv", "tsv", "xlsx"]),
     (Format::Matrix, &["matrix"]),
     (Format::Edges, &["edges", "edge-list", "edgelist"]),
     (Format::MatrixMarket, &["mtx", "matrix-market", "mm"]),
     (Format::Prism, &["prism", "tra", "pexp"]),
+    (Format::Rules, &["rules", "pm", "sm", "nm"]),
     (Format::Storm, &["storm"]),
     (Format::Drn, &["drn"]),
     (Format::Dot, &["dot", "gv"]),
@@ -98,6 +101,11 @@ impl Format {
             Self::Drawing | Self::Td4 | Self::Td6 | Self::Td7 => {
                 return Err(Error::invalid(
                     "a chain is no maze; write it as CSV, or in another format for chains",
+                ));
+            }
+            Self::Rules => {
+                return Err(Error::invalid(
+                    "the PRISM language is only read; write .tra or .pexp for PRISM",
                 ));
             }
             Self::Storm => {
@@ -156,7 +164,7 @@ pub(super) struct Source<'a> {
 
 impl Source<'_> {
     /// Reads a format that is told by its bytes, and otherwise decodes them as text.
-    pub(super) fn read(&self, bytes: Vec<u8>, account: &mut Account) -> Result<Model> {
+    pub(super) fn read(&self, bytes: Vec<u8>, account: &mut Account) -> Result<Description> {
         let Self { format, options, declared, .. } = *self;
         foreign::refuse(&bytes)?;
         let name = self.path.map(file::name).unwrap_or_default();
@@ -166,7 +174,7 @@ impl Source<'_> {
                     "this is a saved park; leave out the settings for other files",
                 ));
             }
-            return park?.maze(self.ride, account).map(Model::Maze);
+            return park?.maze(self.ride, account).map(Description::Maze);
         } else if self.ride.is_some() {
             return Err(Error::invalid("{ride} applies only to a saved park; leave it out"));
         }
@@ -177,26 +185,26 @@ impl Source<'_> {
             let parse =
                 |grid, account: &mut Account| table::chain(grid, form, options, declared, account);
             let sheet = (self.sheet, Message::of("{sheet}"));
-            return table::in_workbook(&bytes, sheet, account, parse).map(Model::Chain);
+            return table::in_workbook(&bytes, sheet, account, parse).map(Description::Chain);
         } else if self.sheet.is_some() {
             return Err(Error::invalid("{sheet} applies only to an .xlsx workbook; leave it out"));
         }
         let is_named_design = matches!(format, Some(Format::Td4 | Format::Td6 | Format::Td7));
         if is_named_design || maze::is_design(&bytes, &self.extension) {
             return match format.is_none_or(Format::is_for_mazes) {
-                true => maze::read_design(&bytes, account).map(Model::Maze),
+                true => maze::read_design(&bytes, account).map(Description::Maze),
                 false => Err(Error::invalid("this is a track design; leave out {format}")),
             };
         }
         // These are the largest files, and need no decoding.
         if matches!(format, None | Some(Format::MatrixMarket)) && matrix_market::is_plain(&bytes) {
             declared.refuse_columns()?;
-            return matrix_market::read(&bytes, options, account).map(Model::Chain);
+            return matrix_market::read(&bytes, options, account).map(Description::Chain);
         }
         self.read_text(words::text_of(bytes, account)?, account)
     }
 
-    fn read_text(&self, text: String, account: &mut Account) -> Result<Model> {
+    fn read_text(&self, text: String, account: &mut Account) -> Result<Description> {
         let Self { host, path, options, declared, .. } = *self;
         if text.trim_start().is_empty() {
             return Err(Error::invalid(
@@ -211,7 +219,16 @@ impl Source<'_> {
             }
             format => format,
         });
+        let format = if format == Format::Prism && rules::is_model(&text, "") {
+            Format::Rules
+        } else {
+            format
+        };
         let chain = match format {
+            Format::Rules => {
+                let shown = path.map(|path| host.shown(path));
+                return rules::read(text, shown, options, account).map(Description::Rules);
+            }
             Format::Table if options.observed => {
                 let grid = table::observed_in_text(&text, declared, account)?;
                 drop(text);
@@ -229,10 +246,10 @@ impl Source<'_> {
                 "Graphviz DOT is written but not read; give the table that it was drawn from",
             )),
             Format::Drawing | Format::Td4 | Format::Td6 | Format::Td7 => {
-                return maze::read_drawing(&text, self.style, account).map(Model::Maze);
+                return maze::read_drawing(&text, self.style, account).map(Description::Maze);
             }
         };
-        chain.map(Model::Chain)
+        chain.map(Description::Chain)
     }
 }
 
@@ -247,6 +264,8 @@ fn format_of(text: &str, extension: &str) -> Format {
 
     if matrix_market::has_banner(first.as_bytes()) {
         Format::MatrixMarket
+    } else if rules::is_model(text, extension) {
+        Format::Rules
     } else if ["@type", "@value_type", "@parameters"].iter().any(|key| first.starts_with(key)) {
         Format::Drn
     } else if is_model_type && (storm::is_transition(second) || extension == "tra") {

@@ -17,6 +17,7 @@ mod held;
 mod matrix_market;
 mod maze;
 mod model_checker;
+mod rules;
 mod sweep;
 mod table;
 
@@ -31,8 +32,10 @@ pub use kind::Format;
 pub(crate) use maze::{Ride, fits_a_design, park_or_none};
 #[cfg(feature = "editor")]
 pub(crate) use maze::{link, maze_in, read_link, read_own};
+pub(crate) use model::Description;
 pub use model::Model;
 pub use reader::Reader;
+pub(crate) use rules::read_properties;
 pub(crate) use sweep::sweep_output;
 pub(crate) use table::{Declared, Values, table_output};
 pub use table::{Records, write_table};

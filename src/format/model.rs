@@ -2,7 +2,16 @@
 
 use crate::chain::Chain;
 use crate::error::Result;
+use crate::language::syntax;
 use crate::maze::{Guest, Maze, Route, Rule};
+
+/// What a file holds, before any rules are followed.
+#[allow(clippy::large_enum_variant, reason = "a run has only one")]
+pub(crate) enum Description {
+    Chain(Chain),
+    Maze(Maze),
+    Rules(syntax::Model),
+}
 
 /// What a file describes.
 #[derive(Clone, Debug)]

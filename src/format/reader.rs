@@ -6,11 +6,12 @@ use std::path::Path;
 use super::kind::Source;
 use super::table::Form;
 use super::values::Part;
-use super::{Account, Format, Model, Records, file, held, maze, table, values};
+use super::{Account, Description, Format, Model, Records, file, held, maze, table, values};
 use crate::chain::builder::{Options, weight_setters};
 use crate::chain::{Chain, Reward};
 use crate::error::{Error, Result};
 use crate::host::{Host, InMemoryTable};
+use crate::language::Settings;
 use crate::message::Warning;
 
 /// Reads a model in any [`Format`], gzipped or not.
@@ -34,6 +35,7 @@ pub struct Reader {
     ride: Option<String>,
     style: maze::Style,
     options: Options,
+    values: Option<String>,
 }
 
 impl Reader {
@@ -126,6 +128,25 @@ impl Reader {
         self.observed(true)
     }
 
+    /// Gives values to the constants of a model in the PRISM language, as in `n=200,p=1/3`.
+    ///
+    /// ```
+    /// use hedgewalk::{Question, format::Reader};
+    ///
+    /// let rules = "dtmc const n;
+    ///     module coin  run : [0..n];  [] run<n -> 1/2 : (run'=run+1) + 1/2 : (run'=0);  endmodule";
+    /// let chain = Reader::new().set("n=10").read_from(rules.as_bytes())?.0.into_chain()?;
+    /// let answer = Question::new(&chain).to(chain.select("run=n")?).exact().solve()?;
+    /// assert_eq!(answer.expected_steps().to_string(), "2046");
+    /// # Ok::<(), hedgewalk::Error>(())
+    /// ```
+    #[must_use]
+    pub fn set(mut self, values: impl Into<String>) -> Self {
+        self.values =
+            Some(self.values.into_iter().chain([values.into()]).collect::<Vec<_>>().join(","));
+        self
+    }
+
     /// Reads this maze of a saved park, given by its number or by its name in any letter case.
     #[must_use]
     pub fn ride(mut self, ride: impl Into<String>) -> Self {
@@ -152,7 +173,10 @@ impl Reader {
     /// # Errors
     /// If the file cannot be read, is past a limit, is no valid model, or can be read in two ways.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<(Model, Vec<Warning>)> {
-        accounted(|account| self.model_in(&Host::disk(), path.as_ref(), account))
+        accounted(|account| {
+            let description = self.description_in(&Host::disk(), path.as_ref(), account)?;
+            self.model(description, account)
+        })
     }
 
     /// Reads a stream, such as standard input or a slice of bytes, to its end.
@@ -162,8 +186,8 @@ impl Reader {
     pub fn read_from(&self, stream: impl Read) -> Result<(Model, Vec<Warning>)> {
         accounted(|account| {
             let bytes = file::read_stream(stream, account)?;
-            let model = self.source(&Host::disk(), None)?.read(bytes, account)?;
-            self.checked(model, account)
+            let description = self.source(&Host::disk(), None)?.read(bytes, account)?;
+            self.model(self.checked(description, account)?, account)
         })
     }
 
@@ -193,14 +217,31 @@ impl Reader {
         })
     }
 
-    pub(crate) fn model_in(
+    fn model(&self, description: Description, account: &mut Account) -> Result<Model> {
+        match description {
+            Description::Rules(rules) => {
+                let (values, normalizes) = (self.values.clone(), self.options.normalize);
+                let settings = Settings { values, normalizes, skips_rewards: false };
+                let (chain, warning) = rules.chain(&settings, &Host::disk())?;
+                account.warnings.extend(warning);
+                Ok(Model::Chain(chain))
+            }
+            _ if self.values.is_some() => {
+                Err(Error::usage("{set} applies to a model in the PRISM language"))
+            }
+            Description::Chain(chain) => Ok(Model::Chain(chain)),
+            Description::Maze(maze) => Ok(Model::Maze(maze)),
+        }
+    }
+
+    pub(crate) fn description_in(
         &self,
         host: &Host,
         path: &Path,
         account: &mut Account,
-    ) -> Result<Model> {
+    ) -> Result<Description> {
         let model = match host.held(path) {
-            Some(table) => self.in_memory(table, account).map(Model::Chain),
+            Some(table) => self.in_memory(table, account).map(Description::Chain),
             None => file::read(host, path, account)
                 .and_then(|bytes| self.source(host, Some(path))?.read(bytes, account)),
         };
@@ -236,8 +277,8 @@ impl Reader {
     }
 
     /// Holds an observed chain to being counts.
-    fn checked(&self, model: Model, account: &mut Account) -> Result<Model> {
-        if let Model::Chain(chain) = &model
+    fn checked(&self, model: Description, account: &mut Account) -> Result<Description> {
+        if let Description::Chain(chain) = &model
             && self.options.observed
         {
             table::check_counts(chain, account)?;

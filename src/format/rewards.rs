@@ -100,7 +100,7 @@ impl<'a> Rewards<'a> {
             });
             per_transition.push((from, to, Number::from_fraction(earned / total)));
         }
-        Ok(Reward { per_state: self.per_state, per_transition })
+        Ok(Reward { per_state: self.per_state, per_transition, ..Reward::new() })
     }
 
     fn subject(&self, (from, to): (usize, usize)) -> String {

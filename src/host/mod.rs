@@ -25,6 +25,8 @@ pub enum Event<'a> {
     Stage(&'a str),
     /// This share of the stage is done, from 0 to 1. Not every stage can tell.
     Progress(f64),
+    /// It has found so many states of a model, and cannot tell how many are to come.
+    States(usize),
     /// It has a warning, which its report will hold too.
     Warning(&'a Warning),
 }

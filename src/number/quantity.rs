@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::digits::decimal;
-use super::{Fraction, UNIT_ROUNDOFF, Wide, compounded};
+use super::{Fraction, Number, Real, UNIT_ROUNDOFF, Wide, compounded};
 
 /// A computed figure: an exact fraction, a float of any magnitude with a guaranteed error bound,
 /// or infinity.
@@ -96,6 +96,11 @@ impl Quantity {
         self.to_wide().is_some_and(Wide::is_zero)
     }
 
+    /// Whether it is zero, and that is not for want of digits.
+    pub(crate) fn is_surely_zero(&self) -> bool {
+        self.is_zero() && self.error_bound() < 1.0
+    }
+
     /// `None` for infinity.
     pub(crate) fn to_wide(&self) -> Option<Wide> {
         match &self.0 {
@@ -110,6 +115,19 @@ impl Quantity {
             Value::Exact(value) => Some(value),
             _ => None,
         }
+    }
+
+    /// A finite figure, as input for more work.
+    pub(crate) fn to_number(&self) -> Number {
+        match &self.0 {
+            Value::Exact(value) => Number::from_fraction((**value).clone()),
+            _ => self.to_wide().expect("it is finite").into_number(),
+        }
+    }
+
+    /// The relative error of that.
+    pub(crate) fn bound_as_number(&self) -> f64 {
+        if self.is_exact() { 0.0 } else { compounded(self.error_bound(), UNIT_ROUNDOFF) }
     }
 
     /// The same figure in floating point.

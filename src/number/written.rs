@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::io::{self, Write};
 use std::str::FromStr;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
@@ -50,7 +50,8 @@ pub(crate) enum Written {
     },
     /// A normal double.
     Double(f64),
-    Big(Box<Fraction>),
+    /// A model's transitions share a few of these.
+    Big(Arc<Fraction>),
 }
 
 impl Number {
@@ -72,7 +73,25 @@ impl Number {
     pub(crate) fn from_fraction(value: Fraction) -> Self {
         match (value.numerator().try_into(), value.denominator().try_into()) {
             (Ok(top), Ok(bottom)) => Self::ratio(top, bottom),
-            _ => Self(Written::Big(Box::new(value))),
+            _ => Self(Written::Big(Arc::new(value))),
+        }
+    }
+
+    /// The same, with more work to find a form that becomes a float quickly.
+    pub(crate) fn compact(value: Fraction) -> Self {
+        let number = Self::from_fraction(value);
+        let Written::Big(value) = &number.0 else { return number };
+        let decimal = as_decimal(value).and_then(|(digits, places)| {
+            Self::decimal(number.is_negative(), digits.try_into().ok()?, -(places as i64))
+        });
+        decimal.unwrap_or(number)
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        match self.0 {
+            Written::Decimal { exponent: 0.., .. } => true,
+            Written::Double(value) => value.fract() == 0.0,
+            _ => self.to_fraction().is_int(),
         }
     }
 

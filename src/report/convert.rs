@@ -83,6 +83,7 @@ impl Convert {
                          for a maze also .txt, .td6 or .td7, or {as}; {!plot} draws pictures";
             return Err(Error::invalid(fault).in_file(path));
         }
+        run.wants_rewards = true;
         let subject = self.model.load(run)?;
         refuse(&[("mirror", self.mirror && subject.is_chain())], FOR_MAZES)?;
         let subject = match subject {

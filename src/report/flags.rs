@@ -66,7 +66,7 @@ pub(super) fn for_observations(flag: Arg) -> Arg {
         ),
         "format" => flag.help("The layout of counts, where the content does not tell: matrix or edges"),
         "transpose" => flag.help("Counts have their sources above the columns, not beside the rows"),
-        "ride" | "wall" | "cell_width" | "corridor" | "inlets" | "rule" | "undirected" | "normalize"
+        "set" | "ride" | "wall" | "cell_width" | "corridor" | "inlets" | "rule" | "undirected" | "normalize"
         | "substochastic" | "rates" | "observed" => flag.hide(true),
         _ => flag,
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::bounds;
+use crate::error::Error;
 use crate::format::{Format, Records};
 use crate::maze::{Inlets, Rule, Stay};
 use crate::message::Warning;
@@ -49,7 +50,7 @@ macro_rules! read_as_they_parse {
     )*};
 }
 
-written_as_they_print!(Format, Inlets, Rule, Warning);
+written_as_they_print!(Format, Inlets, Rule, Warning, Error);
 read_as_they_parse!(Format, Inlets, Number, Records, Rule);
 
 /// A setting that may be repeated is a list, or one text alone.

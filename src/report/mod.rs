@@ -31,6 +31,7 @@ mod timing;
 mod unit;
 mod walk;
 
+mod check;
 mod convert;
 mod design;
 #[cfg(feature = "editor")]
@@ -54,6 +55,7 @@ use std::fmt;
 use serde::Serialize;
 
 use self::bounds::Bounds;
+pub use self::check::Check;
 pub use self::convert::Convert;
 pub use self::design::Design;
 pub use self::fit::Fit;
@@ -73,7 +75,7 @@ pub use self::sweep::Sweep;
 pub use self::trace::Trace;
 use self::unit::Unit;
 pub use self::walk::Walk;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::message::Warning;
 
@@ -112,6 +114,14 @@ impl Report {
     /// The warnings and notes of the run, in order.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// Why each property that has no answer has none.
+    pub fn failures(&self) -> Vec<&Error> {
+        match &self.findings {
+            Findings::Check(findings) => findings.failures().collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// Whether a simulation contradicts the solver.
@@ -165,6 +175,7 @@ macro_rules! commands {
 }
 
 commands! {
+    Check in check,
     Convert in convert,
     Design in design,
     #[cfg(feature = "plot")] Distribution in plot::distribution,

@@ -10,9 +10,10 @@ use super::run::{Run, each, refuse};
 use super::unit::Unit;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
-use crate::format::{self, Format, Reader, Records, fits_a_design};
+use crate::format::{self, Description, Format, Reader, Records, fits_a_design};
+use crate::language::{Settings, syntax};
 use crate::maze::{Corridor, Guest, Inlets, Maze, Route, Rule};
-use crate::message::{Message, Warning, listed, quoted};
+use crate::message::{Message, Warning, counted, listed, quoted};
 use crate::number::Quantity;
 
 pub(super) const FOR_MAZES: &str = "a maze or a corridor, not to a chain";
@@ -24,16 +25,25 @@ pub(super) const FOR_MAZES: &str = "a maze or a corridor, not to a chain";
 #[serde(default)]
 #[non_exhaustive]
 pub struct Model {
-    /// A maze (a drawing, a track design, a saved park) or a chain (CSV, .xlsx, Matrix Market,
-    /// PRISM, Storm, DRN), or - for standard input. Or give `--corridor`.
+    /// A maze (a drawing, a track design, a saved park), a chain (CSV, .xlsx, Matrix Market,
+    /// PRISM, Storm, DRN) or a model in the PRISM language, or - for standard input. Or give
+    /// `--corridor`.
     #[cfg_attr(feature = "clap", arg(value_name = "MODEL", help_heading = None::<&str>))]
     #[cfg_attr(feature = "clap", arg(required_unless_present = "corridor"))]
     #[cfg_attr(feature = "clap", arg(conflicts_with = "corridor"))]
     pub file: Option<PathBuf>,
-    /// The file's format, where its content does not tell: matrix, edges, mtx, prism, storm, drn,
-    /// maze or td6.
+    /// The file's format, where its content does not tell: matrix, edges, mtx, prism, rules, storm,
+    /// drn, maze or td6.
     #[cfg_attr(feature = "clap", arg(long))]
     pub format: Option<Format>,
+    /// The values of constants in the PRISM language, whether or not the file gives any. It may be
+    /// repeated.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, visible_alias = "const", value_name = "NAME=VALUE,...")
+    )]
+    #[serde(alias = "const", deserialize_with = "super::json::one_or_several")]
+    pub set: Vec<String>,
     /// The workbook's sheet, by name or by number from 1.
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub sheet: Option<String>,
@@ -115,6 +125,13 @@ pub(super) enum Subject {
     Chain(Chain),
 }
 
+/// The same, before any rules are followed.
+#[allow(clippy::large_enum_variant, reason = "a run has only one")]
+pub(super) enum Opened {
+    Subject(Subject),
+    Rules(syntax::Model),
+}
+
 impl Model {
     /// The model in this file.
     pub fn file(name: impl Into<PathBuf>) -> Self {
@@ -130,7 +147,28 @@ impl Model {
         self.observed || self.records.is_some()
     }
 
+    pub(super) fn settings(&self) -> Settings {
+        Settings { values: joined(&self.set), normalizes: self.normalize, skips_rewards: false }
+    }
+
     pub(super) fn load(&self, run: &mut Run) -> Result<Subject> {
+        match self.open(run)? {
+            Opened::Subject(subject) => {
+                refuse(&[("set", !self.set.is_empty())], "a model in the PRISM language")?;
+                Ok(subject)
+            }
+            Opened::Rules(rules) => {
+                let settings = Settings { skips_rewards: !run.wants_rewards, ..self.settings() };
+                let (chain, warning) = rules.chain(&settings, &run.host)?;
+                run.warn(warning);
+                let transitions = counted(chain.transition_count(), "transition");
+                run.took(format!("{} and {transitions}", counted(chain.state_count(), "state")));
+                self.edited(run, chain).map(Subject::Chain)
+            }
+        }
+    }
+
+    pub(super) fn open(&self, run: &mut Run) -> Result<Opened> {
         let rule = self.rule.unwrap_or_default();
         run.filter.text = joined(&self.filter);
         let for_chains = [
@@ -159,22 +197,28 @@ impl Model {
                 refuse(&for_chains, "a file that holds a chain, not to a corridor")?;
                 let corridor = Corridor::with_inlets(n, self.inlets.clone().unwrap_or_default())?;
                 run.took(format!("a {}", corridor.described()));
-                Ok(Subject::Corridor(corridor, rule))
+                Ok(Opened::Subject(Subject::Corridor(corridor, rule)))
             }
             (Some(file), None) => {
                 refuse(&[("inlets", self.inlets.is_some())], "{corridor}, not to a file")?;
                 let read = |host: &_, account: &mut format::Account| {
-                    Ok((self.reader().model_in(host, file, account)?, account.rule))
+                    Ok((self.reader().description_in(host, file, account)?, account.rule))
                 };
                 let (model, own_rule) = run.read("", read)?;
                 match model {
-                    format::Model::Maze(maze) => {
+                    Description::Maze(maze) => {
                         refuse(&for_chains, "a file that holds a chain, not to a maze")?;
-                        Ok(Subject::Maze(maze, self.rule.or(own_rule).unwrap_or_default()))
+                        Ok(Opened::Subject(Subject::Maze(
+                            maze,
+                            self.rule.or(own_rule).unwrap_or_default(),
+                        )))
                     }
-                    format::Model::Chain(chain) => {
+                    Description::Chain(chain) => {
                         self.refuse_rule(FOR_MAZES)?;
-                        self.edited(run, chain).map(Subject::Chain)
+                        self.edited(run, chain).map(Subject::Chain).map(Opened::Subject)
+                    }
+                    Description::Rules(rules) => {
+                        self.refuse_rule(FOR_MAZES).map(|()| Opened::Rules(rules))
                     }
                 }
             }
@@ -185,6 +229,8 @@ impl Model {
     fn edited(&self, run: &mut Run, chain: Chain) -> Result<Chain> {
         if chain.has_rates {
             run.unit = Unit::Time;
+        }
+        if chain.has_rates && chain.conditions.is_none() {
             run.took("the entries are rates".to_owned());
         }
         if self.drop.is_empty() {

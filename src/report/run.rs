@@ -23,6 +23,8 @@ pub(super) struct Run {
     /// The guests that the maze admits at once, if its file says.
     pub(super) capacity: Option<u32>,
     pub(super) unit: Unit,
+    /// Whether a model's rules are to be followed for its rewards too.
+    pub(super) wants_rewards: bool,
     /// The lines that are wanted of each table that has such columns.
     pub(super) filter: Filter,
     /// Of the figures that are in a file, and not in the report.
@@ -50,6 +52,7 @@ impl Run {
             warnings: Vec::new(),
             capacity: None,
             unit: Unit::Steps,
+            wants_rewards: false,
             filter: Filter::default(),
             bounds_of_files: Bounds::default(),
             outputs: Vec::new(),

@@ -9,11 +9,11 @@ use super::json::Named;
 use super::model::Model;
 use super::page::{Facts, Page};
 use super::rewards::{Columns, add_facts};
-use super::run::{Run, Wanted, each, refuse};
+use super::run::{Run, Wanted, refuse};
 use super::square::Square;
-use super::walk::{Walk, Walker};
+use super::walk::{Walk, Walker, share_in};
 use crate::analysis::query::PassageTimes;
-use crate::analysis::{ClosedClass, Figures, LongRun, Problem, Question, sum};
+use crate::analysis::{ClosedClass, Figures, LongRun, Problem, Question};
 use crate::error::Result;
 use crate::message::{Message, Warning, counted, quoted};
 use crate::number::Quantity;
@@ -114,6 +114,7 @@ impl Stationary {
         )?;
         let inputs = self.walk.inputs(&self.model).chain(self.reward.iter().map(Path::new));
         run.prepare(inputs, self.output.iter().map(|file| Wanted::Table(file)))?;
+        run.wants_rewards = !self.reward.is_empty();
         let subject = self.model.load(run)?;
         let walker = self.walk.walker(run, &self.model, subject)?;
         if walker.guest().is_none() {
@@ -153,10 +154,7 @@ impl Stationary {
     /// The question about the `whole` chain has no walk in it.
     fn solve(&self, run: &mut Run, walker: &Walker, whole: &Question) -> Result<(LongRun, OfWalk)> {
         let (chain, has_start) = (walker.chain(), !self.walk.has_default_start());
-        let mut is_inside = vec![false; chain.state_count()];
-        each(&self.inside, |text| chain.select(text))?
-            .into_iter()
-            .for_each(|at| is_inside[at] = true);
+        let is_inside = walker.selected(&self.inside)?;
         let rewards = (!self.reward.is_empty())
             .then(|| Columns::read(run, &self.reward, chain, walker.guest()));
         let rewards = rewards.transpose()?;
@@ -176,18 +174,15 @@ impl Stationary {
         question.is_exact = self.exact;
         let (shares, mut found) = (long_run.shares(&question)?, OfWalk::default());
         if let Some((columns, rewards)) = rewards {
-            let means = rewards.iter().map(|own| LongRun::reward(whole, &shares, own).map(Some));
+            let means = rewards.iter().map(|own| Ok(long_run.mean(&question, own, false)?.total));
             (found.long_run_reward, found.long_run_rewards) =
                 columns.split(means.collect::<Result<_>>()?);
         }
         let shares = walker.summed(shares);
         if !self.inside.is_empty() {
-            let (none, set) = (whole.certain(false), self.inside.join(","));
-            let share = |inside: bool| {
-                let own = shares.iter().filter(|(state, _)| is_inside[*state] == inside);
-                Some(sum(own.map(|(_, share)| share).chain([&none])))
-            };
-            (found.share_in, found.share_out, found.set) = (share(true), share(false), set);
+            found.share_in = Some(share_in(&shares, &is_inside, true));
+            found.share_out = Some(share_in(&shares, &is_inside, false));
+            found.set = self.inside.join(",");
         }
         let named =
             shares.into_iter().map(|(state, share)| (chain.name(state).into_owned(), share));

@@ -10,9 +10,9 @@ use super::json::Named;
 use super::model::Model;
 use super::moment::{Moment, no_fractions};
 use super::page::{Facts, Page, at_most};
-use super::run::{Run, Wanted};
+use super::run::{Run, Wanted, refuse};
 use super::unit::Unit;
-use super::walk::{Walk, Walker};
+use super::walk::{Walk, Walker, share_in};
 use crate::analysis::{self, Question};
 use crate::error::{Error, Result};
 use crate::format::{is_picture, table_output};
@@ -34,7 +34,8 @@ const MOST_SHOWN: usize = 20;
     command(after_help = "Examples:
   hedgewalk trace cohort.csv --until 75 -o cohort.png
   hedgewalk trace ratings.csv --until 10 --to D --each-start
-  hedgewalk trace pumps.csv --rates --until 8760 --every 730 -o months.csv")
+  hedgewalk trace pumps.csv --rates --until 8760 --every 730 -o months.csv
+  hedgewalk trace plant.sm --in down --until 1000")
 )]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -49,6 +50,13 @@ pub struct Trace {
     /// Give each start's chance of having reached the target.
     #[cfg_attr(feature = "clap", arg(long))]
     pub each_start: bool,
+    /// Give one series: the chance of being in these states.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long = "in", value_name = "S,...", allow_hyphen_values = true)
+    )]
+    #[serde(rename = "in")]
+    pub inside: Vec<String>,
     /// Answer in exact fractions.
     #[cfg_attr(feature = "clap", arg(long))]
     pub exact: bool,
@@ -78,6 +86,10 @@ impl Trace {
     pub(super) fn find(&self, run: &mut Run) -> Result<Findings> {
         let until =
             self.until.as_ref().ok_or_else(|| Error::usage("give the last time with {until}"))?;
+        refuse(
+            &[("in", self.each_start && !self.inside.is_empty())],
+            "a trace without {each_start}",
+        )?;
         let is_drawn = self.output.as_deref().is_some_and(is_picture);
         let wanted =
             self.output.as_deref().map(if is_drawn { Wanted::Picture } else { Wanted::Table });
@@ -102,6 +114,18 @@ impl Trace {
         run.stage("following the walk");
         let (times, series, subject) = match self.each_start {
             true => self.arrivals(run, walker, &question, [&until, &every])?,
+            false if !self.inside.is_empty() => {
+                let is_inside = walker.selected(&self.inside)?;
+                let analysis::Trace { times, rows } = question.trace(&until, &every)?;
+                let chances =
+                    rows.into_iter().map(|row| share_in(&walker.summed(row), &is_inside, true));
+                let chances = chances.collect();
+                (
+                    times,
+                    Named(vec![("in".to_owned(), chances)]),
+                    format!("being in {}", self.inside.join(",")),
+                )
+            }
             false => {
                 let analysis::Trace { times, rows } = question.trace(&until, &every)?;
                 let series = by_state(walker, rows.into_iter().map(|row| walker.summed(row)));

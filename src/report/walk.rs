@@ -6,22 +6,23 @@ use serde::Deserialize;
 
 use super::model::{Model, Subject};
 use super::run::{Run, Wanted, each, refuse};
-use crate::analysis::{Figures, Question};
+use crate::analysis::{Figures, Question, sum};
 use crate::chain::Chain;
 use crate::error::Result;
 use crate::format::values;
 use crate::maze::{Guest, Place, Route};
 use crate::message::Warning;
-use crate::number::Quantity;
+use crate::number::{Fraction, Quantity, Real, Wide};
 
-/// A walk's ends. Each item is a state, a label or a maze's `ROW,COL`, or a list of those.
+/// A walk's ends. Each item is a state, a label, a condition or a maze's `ROW,COL`, or a list of those.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[cfg_attr(feature = "clap", command(next_help_heading = "Walk"))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Walk {
-    /// Start here, or in one of these with equal chance: states, labels, or a maze's ROW,COL.
+    /// Start here, or in one of these with equal chance: states, labels, conditions on a model's
+    /// variables, or a maze's ROW,COL.
     #[cfg_attr(feature = "clap", arg(long, value_name = "S,...", allow_hyphen_values = true))]
     pub from: Vec<String>,
     /// The target. By default it is the exit, or else every closed class.
@@ -50,6 +51,13 @@ impl Walker {
         }
     }
 
+    pub(super) fn into_chain(self) -> Chain {
+        match self {
+            Self::Chain(chain) => chain,
+            Self::Guest(guest) => guest.into_chain(),
+        }
+    }
+
     pub(super) fn guest(&self) -> Option<&Guest> {
         match self {
             Self::Chain(_) => None,
@@ -65,10 +73,30 @@ impl Walker {
         }
     }
 
+    /// Whether each state is among those that some texts stand for.
+    pub(super) fn selected(&self, texts: &[String]) -> Result<Vec<bool>> {
+        let mut is_selected = vec![false; self.chain().state_count()];
+        each(texts, |text| self.chain().select(text))?
+            .into_iter()
+            .for_each(|at| is_selected[at] = true);
+        Ok(is_selected)
+    }
+
     /// Whether a state is one that a report lists, and not just a heading in a cell.
     pub(super) fn is_listed(&self, state: usize) -> bool {
         self.guest().is_none_or(|guest| guest.cell_state(state) == state)
     }
+}
+
+/// The sum of the chances of the states that are `inside` a set, or of those that are not.
+pub(super) fn share_in(chances: &[(usize, Quantity)], set: &[bool], inside: bool) -> Quantity {
+    let none =
+        if chances[0].1.is_exact() { Fraction::certain(false) } else { Wide::certain(false) };
+    sum(chances
+        .iter()
+        .filter(|(state, _)| set[*state] == inside)
+        .map(|(_, chance)| chance)
+        .chain([&none]))
 }
 
 impl Walk {

@@ -17,7 +17,7 @@ const OUTSIDE: u32 = u32::MAX;
 /// numbers: each solver takes its matrix in the kind that suits it.
 #[derive(Clone, Debug)]
 pub(crate) struct System<'a> {
-    chain: &'a Chain,
+    pub(super) chain: &'a Chain,
     pub(crate) states: Vec<u32>,
     /// Each of the chain's states' index in `states`, or [`OUTSIDE`].
     places: Vec<u32>,

@@ -21,6 +21,8 @@ pub(crate) enum Followed {
     Cohort,
     /// The chance of getting from there into one of these states.
     Arrival(Vec<usize>),
+    /// The mean of these values, of the state that a walk from there is in.
+    Final(Vec<Number>),
     /// What is earned from there on, if each state brings this for a step or a unit of time.
     Income(Vec<Number>),
 }
@@ -57,6 +59,7 @@ impl<'a> Evolution<'a> {
             Followed::Arrival(targets) => {
                 targets.iter().for_each(|&state| vector[state] = T::one())
             }
+            Followed::Final(values) => vector = values.iter().map(T::from_number).collect(),
             Followed::Income(incomes) => {
                 let mut moves = Sparse::default();
                 let rate = uniformized.rate.map_or(T::one(), T::from_wide);

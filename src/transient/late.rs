@@ -138,7 +138,7 @@ impl Evolution<'_> {
                 targets.iter().for_each(|&state| at_first[state] = Interval::ONE);
                 targets.clone()
             }
-            Followed::Cohort => return Ok(None),
+            Followed::Cohort | Followed::Final(_) => return Ok(None),
         };
         let distance = distances(&chain.weights.reversed(), sources);
         let is_open = |state: usize| distance[state] != UNREACHED && at_first[state].high.is_zero();

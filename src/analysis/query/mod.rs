@@ -37,6 +37,7 @@ pub(crate) use self::passage::{Slowest, Summary};
 pub use self::reward::{Accrual, UntilTarget};
 pub(crate) use self::structure::StandardErrors;
 pub use self::structure::{LongRunShares, PassageTimes, Sensitivity};
+pub(crate) use self::time::AtTime;
 pub use self::time::{After, Quantiles, Within, WithinAndBeyond};
 use super::Problem;
 use super::hitting::MOST_ENDINGS;

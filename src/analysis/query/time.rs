@@ -1,10 +1,10 @@
 //! Queries about a time: a number of steps, or with rates a time in their unit.
 
 use super::{Demand, EachState, Needs, Query};
-use crate::analysis::{Figures, Problem, trace};
+use crate::analysis::{Figures, Problem, sum, trace};
 use crate::error::Result;
 use crate::number::{Number, Quantity};
-use crate::transient::{SOLVES_FOR_A_MODE, checked_time};
+use crate::transient::{Followed, SOLVES_FOR_A_MODE, checked_time};
 
 /// The chance of reaching the target within this time. A tiny one is as accurate as a large one.
 #[derive(Clone, Debug)]
@@ -83,5 +83,43 @@ impl Query for After {
     fn evaluate(&self, problem: &Problem) -> Result<Figures> {
         let time = checked_time(problem.question.chain, &self.0)?;
         Ok(trace::cohort(problem, &[(time, 1)])?.remove(0))
+    }
+}
+
+/// The mean of a figure of the state that the walk is in at a time. No figure is negative.
+pub(crate) struct AtTime<'a> {
+    pub(crate) time: Number,
+    pub(crate) figures: &'a [Quantity],
+}
+
+impl Needs for AtTime<'_> {}
+
+impl Query for AtTime<'_> {
+    type Output = Quantity;
+
+    fn evaluate(&self, problem: &Problem) -> Result<Quantity> {
+        let chances = problem.ask(&After(self.time.clone()))?;
+        let parts = chances.iter().zip(self.figures).map(|(chance, figure)| {
+            match figure.is_surely_zero() {
+                true => figure.clone(),
+                false => chance.times(figure),
+            }
+        });
+        Ok(sum(&parts.collect::<Vec<_>>()))
+    }
+}
+
+impl Needs for EachState<AtTime<'_>> {}
+
+impl Query for EachState<AtTime<'_>> {
+    type Output = Vec<Quantity>;
+
+    fn evaluate(&self, problem: &Problem) -> Result<Vec<Quantity>> {
+        let AtTime { time, figures } = &self.0;
+        let time = checked_time(problem.question.chain, time)?;
+        let values = Followed::Final(figures.iter().map(Quantity::to_number).collect());
+        let bound = figures.iter().map(Quantity::bound_as_number).fold(0.0, f64::max);
+        let means = trace::backwards(problem, values, &[(time, 1)])?.remove(0);
+        Ok(means.into_iter().map(|mean| mean.loosened(bound)).collect())
     }
 }

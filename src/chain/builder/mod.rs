@@ -3,6 +3,7 @@
 mod advice;
 mod assemble;
 mod exit;
+mod explore;
 mod limits;
 mod matrix;
 mod options;

@@ -135,6 +135,7 @@ impl Solve {
         let inputs = self.walk.inputs(&self.model).chain(self.reward.iter().map(Path::new));
         let outputs = self.output.iter().chain(&self.fundamental);
         run.prepare(inputs, outputs.map(|file| Wanted::Table(file)))?;
+        run.wants_rewards = !self.reward.is_empty();
         let subject = self.model.load(run)?;
         let is_small = matches!(&subject, Subject::Chain(chain) if chain.state_count() <= SMALL);
         let clock = self.clock(&subject)?;

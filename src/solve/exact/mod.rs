@@ -24,6 +24,7 @@ use crate::solve::limits::{
 
 /// Refuses a system, before any of its numbers is made, if it is certainly too large.
 pub(crate) fn admit(system: &System) -> Result<()> {
+    system.chain.check_exact()?;
     for (count, most, what) in [
         (system.size(), MOST_EXACT_STATES, "states"),
         (system.transitions, MOST_EXACT_TRANSITIONS, "transitions"),

@@ -1,0 +1,1 @@
+//! Random models against a plain interpreter.
