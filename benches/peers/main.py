@@ -18,6 +18,7 @@ from scipy.sparse import csr_array
 import logs
 import models
 import ordinary
+import rules
 import solvers
 import workloads
 from measure import HEDGEWALK, HERE, SCRATCH, Run, best, cost, heading, ours, peer, row, run, saved
@@ -133,7 +134,7 @@ def main(wanted: list[str]) -> None:
     sys.set_int_max_str_digits(0)
     direct = [sparse, dense, exact, simulation]
     shaped = [ordinary.means, ordinary.within, ordinary.quantiles, ordinary.leaks, ordinary.sizes]
-    others = [accuracy, growth, *shaped, models.storm, logs.logs]
+    others = [accuracy, growth, *shaped, models.storm, rules.rules, logs.logs]
     parts = {part.__name__: part for part in [*direct, *others]}
     if unknown := set(wanted) - set(parts):
         sys.exit(f"There is no part {unknown.pop()}. The parts are {', '.join(parts)}.")

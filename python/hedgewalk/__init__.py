@@ -8,8 +8,9 @@
 Each command is a function, each flag a keyword, and each key of its JSON an attribute of the result.
 Every figure is a `Quantity`, with a guaranteed error bound.
 
-A model is a path, a NumPy array, a SciPy sparse matrix, a pandas frame or a `Corridor`. The rows of
-an array are numbered from 0. A frame holds a labelled matrix, a list of edges or a log.
+A model is a path, a NumPy array, a SciPy sparse matrix, a pandas frame, a `Corridor`, or a chain from
+`explore`. The rows of an array are numbered from 0. A frame holds a labelled matrix, a list of edges
+or a log.
 
 Each function's help lists its keywords. A keyword takes numbers and lists where its flag takes text,
 a maze's cell as (row, column), and pairs as a dictionary, as in columns={"from": "old", "to": "new"}.
@@ -20,18 +21,20 @@ Every function takes `digits`, for the significant digits that its result prints
 
 from . import _native, game, plot, results
 from ._errors import InputError, InputNote, InputWarning
+from ._explore import Chain, explore
 from ._mazes import design, formula, hedges, rides, sweep
 from ._quantity import Quantity
 from ._settings import Corridor
 from ._tables import Record, Table
-from ._walks import convert, fit, simulate, solve, stationary, trace
+from ._walks import check, convert, fit, simulate, solve, stationary, trace
 from .results import Result
 
-for _public in (Corridor, InputError, InputNote, InputWarning, Quantity, Record, Table):
+for _public in (Chain, Corridor, InputError, InputNote, InputWarning, Quantity, Record, Table):
     _public.__module__ = __name__
 
 __version__ = _native.VERSION
 __all__ = [
+    "Chain",
     "Corridor",
     "InputError",
     "InputNote",
@@ -40,8 +43,10 @@ __all__ = [
     "Record",
     "Result",
     "Table",
+    "check",
     "convert",
     "design",
+    "explore",
     "fit",
     "formula",
     "game",

@@ -106,6 +106,14 @@ def by_state(value: Any, heading: str, names: list[str] | None = None) -> Table:
     raise InputError(f"the values have the shape {cells.shape}; give one for each state")
 
 
+def numbers(values: list[Any]) -> Column:
+    """Each as exactly as it is given. A truth value counts as 0 or 1."""
+    kinds = set(map(type, values))
+    if kinds <= {float} or (kinds <= {int, bool} and all(abs(own) < 2**63 for own in values)):
+        return _column(np.array(values))
+    return _column(_objects(int(own) if isinstance(own, bool | np.bool_) else own for own in values))
+
+
 def _objects(items: Iterable[object]) -> Array:
     return np.fromiter(items, object)
 

@@ -10,12 +10,14 @@ from typing import Any, TypeVar
 
 from . import _arrays, _native
 from ._errors import InputError, InputNote, InputWarning
+from ._explore import Chain
 from ._flags import flags_of, spell
 from ._settings import Corridor, is_many, is_whole, path, word
 from .results import Result
 
 R = TypeVar("R", bound=Result)
 KEPT_PICTURE, KEPT_TABLE, KEPT_TEXT = "<kept>.png", "<kept>.csv", "-"
+_OF_STATES = ("start", "to", "avoid", "in_", "drop")
 
 
 class Request:
@@ -29,6 +31,8 @@ class Request:
         self.labels: list[str] | None = None
         keywords = {name: value for name, value in arguments.items() if name in self.flags}
         keywords |= {**arguments["options"], **instead}
+        if "set" in self.flags and "const" in keywords and keywords.get("set") is None:
+            keywords["set"] = keywords.pop("const")
         digits = keywords.pop("digits", None)
         self.digits = None if digits == "all" else _count("digits", digits, 0, 255)
         self.threads = _count("threads", keywords.pop("threads", None), 0, 1024)
@@ -44,6 +48,7 @@ class Request:
             and _arrays.are_chances(keywords.get("start"))
         ):
             self.starts = keywords.pop("start")
+        self.states = {own: keywords.pop(own) for own in _OF_STATES if own in keywords}
         self.set(**keywords)
 
     def set(self, **keywords: object) -> "Request":
@@ -54,6 +59,14 @@ class Request:
         return self
 
     def model(self, model: Any) -> "Request":
+        if isinstance(model, Chain):
+            self.settings["file"] = self._explored(model)
+            model = None
+        for keyword, value in {**self.states, "reward": self.reward}.items():
+            if callable(value):
+                raise InputError(
+                    f"`{keyword}` takes a function only with a chain from `hedgewalk.explore`", "usage"
+                )
         self.labels = _arrays.labels(model)
         if self.starts is not None:
             self.settings["starts"] = self._source("`starts`", self.starts, "start")
@@ -70,6 +83,29 @@ class Request:
             is_observed |= "records" in self.settings
             self.settings["file"] = self._give(*_arrays.model(model, is_list, is_observed))
         return self
+
+    def _explored(self, chain: Chain) -> str:
+        """Sets of its states become its labels, and values of them its rewards."""
+        labels, rewards = [], {}
+        for keyword, states in self.states.items():
+            numbers = None if states is None else chain._select(keyword, states)
+            if numbers is not None:
+                self.states[keyword] = f"<{keyword.rstrip('_')}>"
+                labels.append((self.states[keyword], numbers))
+        sources = list(self.reward) if isinstance(self.reward, list | tuple) else [self.reward]
+        for place, source in enumerate(sources):
+            if (values := chain._values(source)) is not None:
+                name = getattr(source, "__name__", "<lambda>").replace("<lambda>", "reward")
+                sources[place] = name if name not in rewards else f"{name} {place + 1}"
+                rewards[sources[place]] = values
+                self.reward = sources
+        if isinstance(self.starts, Mapping) and all(map(chain._has, self.starts)):
+            self.starts = {chain.names[chain._numbers[s]]: w for s, w in self.starts.items()}
+        if chain.has_rates:
+            self.settings["rates"] = True
+        elif chain._are_whole and not self.settings.get("rates"):
+            self.settings["normalize"] = True
+        return self._give("the chain", (chain.names, *chain._entries, labels, list(rewards.items())))
 
     def file(self, file: Any, name: str = "the text") -> str:
         """The name by which the request finds it."""
@@ -104,7 +140,7 @@ class Request:
         return name
 
     def run(self, kind: type[R]) -> R:
-        settings = json.dumps(self.settings, default=repr)
+        settings = json.dumps(self.set(**self.states).settings, default=repr)
         try:
             found = _native.run(self.command, settings, self.given, self.kept, self.threads, spell)
         except _native.BadSetting as error:

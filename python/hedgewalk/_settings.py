@@ -1,15 +1,18 @@
 """The types of the keywords, and their values as a person would type them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
 from numbers import Integral
-from typing import Any, Literal, Protocol, SupportsFloat, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, Protocol, SupportsFloat, TypeAlias, TypedDict, Union
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+if TYPE_CHECKING:
+    from ._explore import Chain
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,11 @@ class Sparse(Protocol):
 Path: TypeAlias = str | os.PathLike[str]
 File: TypeAlias = Path | bytes | Stream
 """A path, or a file's contents as bytes, as an open stream or as a text of several lines."""
-Model: TypeAlias = File | Corridor | Sparse | ArrayLike | Iterable[Iterable[object]]
-ByState: TypeAlias = File | Mapping[Any, Any] | ArrayLike
+Model: TypeAlias = Union[File, Corridor, "Chain", Sparse, ArrayLike, Iterable[Iterable[object]]]
+ByState: TypeAlias = File | Mapping[Any, Any] | ArrayLike | Callable[[Any], Any]
 Number: TypeAlias = str | SupportsFloat
 Time: TypeAlias = Number | timedelta
-States: TypeAlias = str | int | Iterable[Any]
+States: TypeAlias = str | int | Iterable[Any] | Callable[[Any], object]
 Rule: TypeAlias = Literal["rct2", "openrct2", "uniform"]
 
 
@@ -63,6 +66,8 @@ class TableOptions(Options, total=False):
 class ModelOptions(TableOptions, total=False):
     """The keywords that say how to read a model, and where its walk starts and ends."""
 
+    set: str | Mapping[str, Any] | None
+    const: str | Mapping[str, Any] | None
     start: States | None
     to: States | None
     avoid: States | None

@@ -1,12 +1,13 @@
 """The functions for any chain or maze."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, Unpack
 
 from . import results
 from ._call import KEPT_TABLE, Request
 from ._flags import with_keywords
-from ._settings import ByState, Model, ModelOptions, Number, Path, States, TableOptions, Time
+from ._settings import ByState, File, Model, ModelOptions, Number, Path, States, TableOptions, Time
 
 
 @with_keywords("Solve")
@@ -48,6 +49,33 @@ def solve(
     return request.model(model).run(results.Solve)
 
 
+@with_keywords("Check")
+def check(
+    model: Model | None = None,
+    properties: File | None = None,
+    *,
+    property: str | int | Iterable[str | int] | None = None,
+    exact: bool = False,
+    reward: ByState | Sequence[ByState] | None = None,
+    **options: Unpack[ModelOptions],
+) -> results.Check:
+    """Answer properties in the PRISM language, each with its guaranteed bound.
+
+    >>> check([[0.75, 0.25], [0, 1]], property='P=? [ F<=2 "1" ]', exact=True).results[0].value
+    7/16
+
+    Args:
+        model: A model in the PRISM language, or any other.
+        properties: A file of properties, or its text.
+    """
+    request = Request("Check", locals(), properties=None).model(model)
+    if isinstance(properties, str) and "[" in properties and not os.path.exists(properties):
+        properties += "\n"
+    if properties is not None:
+        request.settings["properties"] = request.file(properties, "the properties")
+    return request.run(results.Check)
+
+
 @with_keywords("Fit")
 def fit(
     observations: Model, *, exact: bool = False, **options: Unpack[TableOptions]
@@ -67,6 +95,7 @@ def trace(
     until: Time,
     every: Time | None = None,
     each_start: bool = False,
+    in_: States | None = None,
     exact: bool = False,
     output: Path | None = None,
     **options: Unpack[ModelOptions],

@@ -139,6 +139,14 @@ class Solve(_Stay):
     shortest_path: int | None
 
 
+class Check(Result):
+    """Each of the results has a `name`, a `property`, and a `value` with its `error_bound` or an `error`."""
+
+    states: int
+    transitions: int
+    results: Table
+
+
 class Fit(Result):
     """Each table has the moves by source and target."""
 

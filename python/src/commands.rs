@@ -34,7 +34,7 @@ macro_rules! commands {
     };
 }
 
-commands!(Convert Design Distribution Fit Formula Heatmap Hedges Rides Rook Simulate Solve Stationary Sweep Take Trace);
+commands!(Check Convert Design Distribution Fit Formula Heatmap Hedges Rides Rook Simulate Solve Stationary Sweep Take Trace);
 
 /// Each setting is first read alone, since serde does not say which one was bad.
 fn request<R: DeserializeOwned>(settings: Settings) -> PyResult<R> {

@@ -38,7 +38,8 @@ impl Found {
     pub fn with_warnings(self, spell: impl Fn(Remedy) -> String) -> Self {
         let warnings =
             self.report.warnings().iter().map(|own| (own.spelled(&spell), own.is_note()));
-        Self { warnings: warnings.collect(), ..self }
+        let failures = self.report.failures().into_iter().map(|own| (own.spelled(&spell), false));
+        Self { warnings: warnings.chain(failures).collect(), ..self }
     }
 
     /// The text of a large table takes much memory, so it is work like any other.

@@ -11,7 +11,10 @@ pub enum Given {
     Bytes(PyBackedBytes),
     Matrix(usize, PyBuffer<u32>, PyBuffer<u32>, Column),
     Table(Vec<String>, Vec<Column>),
+    Chain(Vec<String>, PyBuffer<u32>, PyBuffer<u32>, Column, Named<Vec<usize>>, Named<Column>),
 }
+
+type Named<T> = Vec<(String, T)>;
 
 #[derive(Debug, FromPyObject)]
 pub enum Column {
@@ -59,6 +62,17 @@ impl Given {
                 columns: copy(py, columns)?,
                 values: values.copied(py)?,
             }),
+            Self::Chain(names, rows, columns, values, labels, rewards) => {
+                let rewards = rewards.into_iter().map(|(name, own)| Ok((name, own.copied(py)?)));
+                Copied::Table(InMemoryTable::Chain {
+                    names,
+                    rows: copy(py, rows)?,
+                    columns: copy(py, columns)?,
+                    values: values.copied(py)?,
+                    labels,
+                    rewards: rewards.collect::<PyResult<_>>()?,
+                })
+            }
             Self::Table(headings, columns) => Copied::Table(InMemoryTable::Table {
                 headings,
                 columns: columns.into_iter().map(|own| own.copied(py)).collect::<PyResult<_>>()?,

@@ -1,50 +1,78 @@
 //! Chains and tables from arrays in memory.
 
 use chrono::{DateTime, FixedOffset, NaiveTime};
-use rayon::prelude::*;
 
 use super::Account;
 use super::listing::check_claim;
 use super::table::{Grid, Separator};
 use super::words::Numbers;
 use crate::chain::builder::{Entries, Options};
-use crate::chain::{Chain, Names};
+use crate::chain::{Chain, Names, Reward, composed};
 use crate::error::{Error, Result};
 use crate::host::Values;
-use crate::message::{Message, counted};
+use crate::message::{Message, counted, quoted};
+use crate::number::Number;
+use crate::parallel;
 
 pub(super) fn matrix(
     count: usize,
-    [rows, columns]: [&[u32]; 2],
+    ends: [&[u32]; 2],
     values: &Values,
     options: Options,
     account: &mut Account,
 ) -> Result<Chain> {
     check_claim(count, values.len())?;
+    let entries = entries(count, ends, values)?;
+    account.is(format!("a matrix of {}, numbered from 0", counted(count, "state")));
+    Options { is_matrix: true, ..options }
+        .assemble(entries, count, Names::Numbered { first: 0 }, &mut account.warnings)
+        .map_err(|fault| fault.error)
+}
+
+pub(super) fn chain(
+    names: &[String],
+    ends: [&[u32]; 2],
+    values: &Values,
+    options: Options,
+    account: &mut Account,
+) -> Result<Chain> {
+    let entries = entries(names.len(), ends, values)?;
+    account.is(format!("the moves of {}", counted(names.len(), "state")));
+    let listed = Names::Listed(names.iter().map(|name| composed(name).into_owned()).collect());
+    options.assemble(entries, names.len(), listed, &mut account.warnings).map_err(|fault| fault.error)
+}
+
+/// With one value for each of the chain's states.
+pub(super) fn reward(chain: &Chain, values: &Values) -> Result<Reward> {
+    let numbers = numbers(values, |state| format!("in the reward of {}", quoted(&chain.name(state))))?;
+    let per_state = numbers.into_iter().enumerate().filter(|(_, value)| !value.is_zero()).collect();
+    Ok(Reward { per_state, ..Reward::new() })
+}
+
+fn entries(count: usize, [rows, columns]: [&[u32]; 2], values: &Values) -> Result<Entries> {
     let is_whole = rows.len() == values.len() && columns.len() == values.len();
     if !is_whole || rows.iter().chain(columns).any(|&state| state as usize >= count) {
         return Err(Error::invalid("its indices do not fit its shape; build the matrix again"));
     }
-    let numbers = Numbers::default();
-    let weight = |at: usize| match values {
+    let weights = numbers(values, |at| format!("in row {} and column {}", rows[at], columns[at]))?;
+    Ok(Entries { sources: rows.to_vec(), targets: columns.to_vec(), weights })
+}
+
+fn numbers(values: &Values, place: impl Fn(usize) -> String) -> Result<Vec<Number>> {
+    let parser = Numbers::default();
+    let number = |at: usize| match values {
         Values::Doubles(values) => values[at].try_into(),
         Values::Singles(values) => widened(values[at]).try_into(),
         Values::Integers(values) => Ok(values[at].into()),
         Values::Dates(..) => Err(Error::invalid("a date is no number")),
-        Values::Words(places, words) => numbers.parse(words[places[at] as usize].trim()),
+        Values::Words(places, words) => parser.parse(words[places[at] as usize].trim()),
     };
-    let entries = || (0..values.len()).into_par_iter().with_min_len(1 << 14);
-    let weights: Vec<_> = entries().map(|at| weight(at).unwrap_or_default()).collect();
-    let fault = |at: usize| Some((at, weights[at].is_zero().then(|| weight(at))?.err()?));
-    if let Some((at, error)) = entries().find_map_first(fault) {
-        let place = Message::from(format!("in row {} and column {}, ", rows[at], columns[at]));
-        return Err(error.reworded(|fault| place.joined(&fault)));
+    let numbers = parallel::tabulate(values.len(), 1 << 14, |at| number(at).unwrap_or_default());
+    let mut zeros = (0..numbers.len()).filter(|&at| numbers[at].is_zero());
+    match zeros.find_map(|at| Some((at, number(at).err()?))) {
+        Some((at, error)) => Err(error.reworded(|fault| Message::from(place(at) + ", ").joined(&fault))),
+        None => Ok(numbers),
     }
-    account.is(format!("a matrix of {}, numbered from 0", counted(count, "state")));
-    let entries = Entries { sources: rows.to_vec(), targets: columns.to_vec(), weights };
-    Options { is_matrix: true, ..options }
-        .assemble(entries, count, Names::Numbered { first: 0 }, &mut account.warnings)
-        .map_err(|fault| fault.error)
 }
 
 /// The headings are line 0, so that line 1 is the first row.

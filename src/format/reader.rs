@@ -300,6 +300,15 @@ impl Reader {
                 let options = Options { may_ask: form != Form::Matrix, ..options };
                 held::matrix(*count, [rows, columns], values, options, account)
             }
+            (InMemoryTable::Chain { names, rows, columns, values, labels, rewards }, Some(_)) => {
+                self.part.declared.refuse_columns()?;
+                let mut chain = held::chain(names, [rows, columns], values, options, account)?;
+                chain.labels.extend_from_slice(labels);
+                for (name, values) in rewards {
+                    chain.rewards.push((name.clone(), held::reward(&chain, values)?));
+                }
+                Ok(chain)
+            }
             (InMemoryTable::Table { headings, columns }, Some(form)) => {
                 let grid = held::grid(headings, columns)?;
                 table::chain(grid, form, options, &self.part.declared, account)

@@ -13,6 +13,16 @@ pub enum InMemoryTable {
     /// A square matrix whose states are numbered from 0. Entry i is in `rows[i]` and `columns[i]`.
     #[allow(missing_docs, reason = "the variant explains them")]
     Matrix { count: usize, rows: Vec<u32>, columns: Vec<u32>, values: Values },
+    /// Such entries between named states, with sets of those and rewards for each.
+    #[allow(missing_docs, reason = "the variant explains them")]
+    Chain {
+        names: Vec<String>,
+        rows: Vec<u32>,
+        columns: Vec<u32>,
+        values: Values,
+        labels: Vec<(String, Vec<usize>)>,
+        rewards: Vec<(String, Values)>,
+    },
     /// Columns of one length, with a heading for each or for none.
     #[allow(missing_docs, reason = "the variant explains them")]
     Table { headings: Vec<String>, columns: Vec<Values> },
