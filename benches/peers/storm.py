@@ -9,10 +9,10 @@ import stormpy
 
 def main(model: str, question: str, constants: str) -> None:
     began = time.perf_counter()
-    program = stormpy.parse_prism_program(model, prism_compat=True)
+    program = stormpy.parse_prism_program(model, prism_compatibility=True)
     properties = stormpy.parse_properties(question, program)
-    description, properties = stormpy.preprocess_symbolic_input(program, properties, constants)
-    chain = stormpy.build_model(description, properties)
+    program, properties = stormpy.instantiate_constants(program, constants, properties=properties)
+    chain = stormpy.build_model(program, properties)
     sound = stormpy.environments.sound()
     result = stormpy.model_checking(
         chain, properties[0], only_initial_states=True, environment=sound

@@ -16,7 +16,7 @@ use crate::chain::{Absorbing, Chain, Reward, Sparse};
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Number, Quantity, Wide, compounded, relative_bound};
 use crate::solve::{Side, Solvable, Solver, System, kept};
-use crate::transient::{Evolution, Extent, Followed, Reachable, checked_time, too_long};
+use crate::transient::{Evolution, Extent, Followed, Likely, Reachable, checked_time, too_long};
 
 /// When in a step its reward counts. Here yₜ is the mean reward of the states after t steps, and t
 /// runs from 0 to one less than the horizon.
@@ -118,15 +118,45 @@ impl Accounting {
             Some(walk) => &question.clone().to(walk.targets()).walk()?,
             None => &problem.walk,
         };
+        let is_exact = question.is_exact && self.is_rational(question.chain);
+        if let Some(horizon) =
+            self.horizon.as_ref().filter(|_| !all_states && !is_exact && to_target.is_none())
+        {
+            let horizon = checked_time(question.chain, horizon)?;
+            let find = |likely: &Likely| self.in_part(question, likely, &horizon, rewards);
+            if let Some(found) = Likely::attempt((walk, &horizon, &question.host), |_| true, find)?
+            {
+                return Ok(found);
+            }
+        }
         let part = Reachable::new(
             walk,
             if all_states { Extent::All } else { Extent::Ever },
             &question.host,
         );
-        match question.is_exact && self.is_rational(question.chain) {
+        match is_exact {
             true => self.find::<Fraction>(question, &part, to_target, rewards, all_states),
             false => self.find::<Wide>(question, &part, to_target, rewards, all_states),
         }
+    }
+
+    /// A walk that has strayed earns no more in a step than any two states do.
+    fn in_part(
+        &self,
+        question: &Question,
+        likely: &Likely,
+        horizon: &Fraction,
+        rewards: &[Reward],
+    ) -> Result<Vec<Accrued>> {
+        let accrued = self.find::<Wide>(question, &likely.part, None, rewards, false)?;
+        let widened = accrued.into_iter().zip(rewards).map(|(accrued, reward)| {
+            let (gains, losses) = Earnings::<Wide>::of(question.chain, reward, |_| true)?;
+            let most = gains.greatest() + losses.map_or(Wide::ZERO, |losses| losses.greatest());
+            let total =
+                accrued.total.map(|total| likely.widened(total, most * Wide::from(horizon) * 4.0));
+            Ok(Accrued { total: total.transpose()?, ..accrued })
+        });
+        widened.collect()
     }
 
     fn find<T: Solvable>(

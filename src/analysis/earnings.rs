@@ -78,6 +78,12 @@ impl<T: Real> Earnings<T> {
         })
     }
 
+    /// The most that any state brings.
+    pub(super) fn greatest(&self) -> T {
+        let incomes = (0..self.in_state.len()).map(|state| self.income(state));
+        incomes.fold(T::zero(), |most, own| if own > most { own } else { most })
+    }
+
     pub(super) fn income(&self, state: usize) -> T {
         T::sum([&self.in_state[state], &self.on_leaving[state]])
     }

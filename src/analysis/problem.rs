@@ -10,7 +10,7 @@ use crate::chain::{Absorbing, Walk};
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Wide};
 use crate::solve::{FirstPassage, Method, kept};
-use crate::transient::{Cdf, FirstSteps};
+use crate::transient::{Cdf, FirstSteps, Likely, Reachable};
 
 /// A [`Question`] that is ready for its [queries](crate::query).
 ///
@@ -59,6 +59,19 @@ impl<'a> Problem<'a> {
 
     pub(crate) fn cdf(&self) -> Result<Cdf<'_>> {
         Ok(Cdf::new(self.passage(false)?, self.question.is_exact))
+    }
+
+    /// As [`Likely::attempt`], unless figures are to be exact.
+    pub(super) fn in_a_likely_part<T>(
+        &self,
+        time: &Fraction,
+        is_relevant: impl Fn(&Reachable) -> bool,
+        find: impl Fn(&Likely) -> Result<T>,
+    ) -> Result<Option<T>> {
+        match self.question.has_exact_times() {
+            true => Ok(None),
+            false => Likely::attempt((&self.walk, time, &self.question.host), is_relevant, find),
+        }
     }
 
     pub(crate) fn first_steps(&self, times: usize, negligible: Wide) -> Result<FirstSteps<'_>> {

@@ -154,13 +154,13 @@ impl<'a, T: Solvable> Differentiator<'a, T> {
         Ok(gaps)
     }
 
-    fn last_steps(&self, is_won: &dyn Fn(usize) -> bool) -> Solution<T> {
+    fn last_steps(&self, is_won: &(dyn Fn(usize) -> bool + Sync)) -> Solution<T> {
         let system = self.factored.system;
         Solution { values: system.chances_into(is_won), bound: system.entry_bound() }
     }
 
     /// Differences of chances near 1 cancel. So above 1/2 it takes those of losing, and negates them.
-    fn of_chance(&self, is_won: &dyn Fn(usize) -> bool) -> Result<Slopes<T>> {
+    fn of_chance(&self, is_won: &(dyn Fn(usize) -> bool + Sync)) -> Result<Slopes<T>> {
         let last = self.last_steps(is_won);
         if T::dot(&self.visits.values, &last.values).to_wide() <= 0.5.into() {
             return self.gaps(last, is_won);
@@ -191,7 +191,7 @@ impl<'a, T: Solvable> Differentiator<'a, T> {
     }
 
     /// For h = N `b`, which is 1 in the endings that are won: c h, and hⱼ − hᵢ for each move.
-    fn gaps(&self, b: Solution<T>, is_won: &dyn Fn(usize) -> bool) -> Result<Slopes<T>> {
+    fn gaps(&self, b: Solution<T>, is_won: &(dyn Fn(usize) -> bool + Sync)) -> Result<Slopes<T>> {
         let Factored { walk, system, .. } = self.factored;
         let h = self.factored.solve(b.values.clone(), b.bound)?;
         let ended = |state| Ball::exactly(if is_won(state) { T::one() } else { T::zero() });

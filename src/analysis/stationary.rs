@@ -184,8 +184,9 @@ fn class<T: Solvable>(whole: &Chain, states: Vec<usize>, host: &Host) -> Result<
         let [distribution, return_times] = [T::certain(true), back].map(|only| Figures(vec![only]));
         return Ok(ClosedClass { states, period: 1, distribution, return_times });
     }
-    let chain = whole.restricted(&states, |_| false);
-    let distribution = Figures(stationary::<T>(&chain, host)?);
+    let part = (states.len() < whole.state_count()).then(|| whole.restricted(&states, |_| false));
+    let chain = part.as_ref().unwrap_or(whole);
+    let distribution = Figures(stationary::<T>(chain, host)?);
     let entries = distribution.iter().enumerate().map(|(state, share)| match chain.has_rates {
         true => share.times(&chain.leaving::<T>(state).quantity(chain.row_bound())),
         false => share.clone(),

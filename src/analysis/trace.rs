@@ -61,18 +61,11 @@ pub(super) fn cohort(problem: &Problem, spans: &Spans) -> Result<Vec<Figures>> {
 
 /// Each state's chance of having got from there to the target, at the end of each span.
 pub(super) fn arrivals(problem: &Problem, spans: &Spans) -> Result<Vec<Figures>> {
-    backwards(problem, Followed::Arrival(problem.absorbing()?.targets().collect()), spans)
-}
-
-pub(super) fn backwards(
-    problem: &Problem,
-    followed: Followed,
-    spans: &Spans,
-) -> Result<Vec<Figures>> {
     let question = &problem.question;
+    let targets = Followed::Arrival(problem.absorbing()?.targets().collect());
     let whole = Reachable::new(&problem.walk, Extent::All, &question.host);
     let rows =
-        Evolution::new(&whole.chain, followed, &question.host).follow(spans, question.is_exact)?;
+        Evolution::new(&whole.chain, targets, &question.host).follow(spans, question.is_exact)?;
     Ok(rows.ok_or_else(too_long)?.into_iter().map(Figures).collect())
 }
 

@@ -49,6 +49,11 @@ impl<'a> Walk<'a> {
         is_over
     }
 
+    /// Whether the question or the model names a state as a target.
+    pub(crate) fn is_named_target(&self, state: usize) -> bool {
+        self.stops[state] == Stop::Target
+    }
+
     /// Each start with its probability.
     pub(crate) fn start_chances<T: Real>(&self) -> impl Iterator<Item = (usize, T)> {
         start_chances(&self.starts)

@@ -39,12 +39,15 @@ pub(super) fn chain(
     let entries = entries(names.len(), ends, values)?;
     account.is(format!("the moves of {}", counted(names.len(), "state")));
     let listed = Names::Listed(names.iter().map(|name| composed(name).into_owned()).collect());
-    options.assemble(entries, names.len(), listed, &mut account.warnings).map_err(|fault| fault.error)
+    options
+        .assemble(entries, names.len(), listed, &mut account.warnings)
+        .map_err(|fault| fault.error)
 }
 
 /// With one value for each of the chain's states.
 pub(super) fn reward(chain: &Chain, values: &Values) -> Result<Reward> {
-    let numbers = numbers(values, |state| format!("in the reward of {}", quoted(&chain.name(state))))?;
+    let numbers =
+        numbers(values, |state| format!("in the reward of {}", quoted(&chain.name(state))))?;
     let per_state = numbers.into_iter().enumerate().filter(|(_, value)| !value.is_zero()).collect();
     Ok(Reward { per_state, ..Reward::new() })
 }
@@ -70,7 +73,9 @@ fn numbers(values: &Values, place: impl Fn(usize) -> String) -> Result<Vec<Numbe
     let numbers = parallel::tabulate(values.len(), 1 << 14, |at| number(at).unwrap_or_default());
     let mut zeros = (0..numbers.len()).filter(|&at| numbers[at].is_zero());
     match zeros.find_map(|at| Some((at, number(at).err()?))) {
-        Some((at, error)) => Err(error.reworded(|fault| Message::from(place(at) + ", ").joined(&fault))),
+        Some((at, error)) => {
+            Err(error.reworded(|fault| Message::from(place(at) + ", ").joined(&fault)))
+        }
         None => Ok(numbers),
     }
 }

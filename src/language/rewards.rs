@@ -115,6 +115,7 @@ impl<'a> Tally<'a> {
         if !self.items.may_pay_an_action(state) || self.space.stops_in(state) {
             return Ok(());
         }
+        self.choices.clear();
         self.choices.expand(state)?;
         let pool = &mut self.choices.weights.pool;
         self.earnings.clear();

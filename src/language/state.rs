@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt::Write;
+use std::ops::Range;
 
 use crate::error::{Error, ErrorKind};
 use crate::message::Message;
@@ -96,6 +97,20 @@ impl Layout {
         }
         text + ")"
     }
+
+    /// Says in which state an error arose.
+    #[cold]
+    pub(super) fn blame(&self, words: &[u64], error: Error) -> Error {
+        const LONGEST: usize = 2000;
+        if self.variables.is_empty() || error.kind() == ErrorKind::Cancelled {
+            return error;
+        }
+        let mut name = self.name(words);
+        if let Some((cut, _)) = name.char_indices().nth(LONGEST) {
+            name.replace_range(cut.., "…");
+        }
+        error.reworded(|fault| Message::from(format!("in the state {name}, ")).joined(&fault))
+    }
 }
 
 /// What a term is evaluated in.
@@ -109,6 +124,12 @@ pub(crate) struct State<'a> {
 impl State<'_> {
     /// For terms that depend on no state.
     pub(crate) const NONE: Self = Self { words: &[], number: 0 };
+
+    /// So few words are compared sooner than a call to do it returns.
+    #[inline(always)]
+    pub(super) fn is(&self, words: &[u64]) -> bool {
+        self.words.iter().zip(words).all(|(own, other)| own == other)
+    }
 }
 
 /// States in one arena, by their numbers. Those of a chain without variables have no words.
@@ -136,24 +157,17 @@ impl States {
     /// Gives the new state's number.
     #[inline(always)]
     pub(super) fn push(&mut self, words: &[u64]) -> usize {
-        self.words.extend(words.iter().copied());
+        words.iter().for_each(|&word| self.words.push(word));
         self.count += 1;
         self.count - 1
     }
 
-    /// Says in which state an error arose.
-    #[cold]
+    pub(super) fn words_of(&self, numbers: Range<usize>) -> &[u64] {
+        &self.words[numbers.start * self.width..numbers.end * self.width]
+    }
+
     pub(crate) fn blame(&self, number: usize, error: Error) -> Error {
-        const LONGEST: usize = 2000;
-        if self.layout.variables.is_empty() || error.kind() == ErrorKind::Cancelled {
-            return error;
-        }
-        let name = self.name(number);
-        let name = name
-            .char_indices()
-            .nth(LONGEST)
-            .map_or(name.clone(), |(cut, _)| format!("{}…", &name[..cut]));
-        error.reworded(|fault| Message::from(format!("in the state {name}, ")).joined(&fault))
+        self.layout.blame(self.get(number).words, error)
     }
 
     #[inline(always)]

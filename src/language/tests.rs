@@ -36,7 +36,11 @@ impl Node {
             }
             _ => {
                 let [left, right] = [(); 2].map(|()| Self::number(dice, variables, depth - 1));
-                Self::Binary(["+", "-", "*", "min", "max", "third"][dice.below(6)], left.into(), right.into())
+                Self::Binary(
+                    ["+", "-", "*", "min", "max", "third"][dice.below(6)],
+                    left.into(),
+                    right.into(),
+                )
             }
         }
     }
@@ -44,8 +48,13 @@ impl Node {
     fn truth(dice: &mut Dice, variables: usize, depth: usize) -> Self {
         match dice.below(if depth == 0 { 1 } else { 5 }) {
             0 | 1 => {
-                let [left, right] = [depth.min(1), 0].map(|depth| Self::number(dice, variables, depth));
-                Self::Binary(["=", "!=", "<", "<=", ">", ">="][dice.below(6)], left.into(), right.into())
+                let [left, right] =
+                    [depth.min(1), 0].map(|depth| Self::number(dice, variables, depth));
+                Self::Binary(
+                    ["=", "!=", "<", "<=", ">", ">="][dice.below(6)],
+                    left.into(),
+                    right.into(),
+                )
             }
             2 => Self::Not(Self::truth(dice, variables, depth - 1).into()),
             _ => {
@@ -90,7 +99,9 @@ impl Display for Node {
             Self::Not(inner) => write!(f, "(!{inner})"),
             Self::Choice(parts) => write!(f, "({} ? {} : {})", parts[0], parts[1], parts[2]),
             Self::Binary("third", left, right) => write!(f, "floor(({left} + {right})/3)"),
-            Self::Binary(name @ ("min" | "max"), left, right) => write!(f, "{name}({left}, {right})"),
+            Self::Binary(name @ ("min" | "max"), left, right) => {
+                write!(f, "{name}({left}, {right})")
+            }
             Self::Binary(operator, left, right) => write!(f, "({left} {operator} {right})"),
         }
     }
@@ -159,7 +170,8 @@ impl Sample {
         let mut text = format!("{}\nglobal ", if self.has_rates { "ctmc" } else { "dtmc" });
         text += &declared(self.ranges.len() - 1);
         for module in 0..self.ranges.len() / 2 {
-            text += &format!("module m{module}\n{}{}", declared(2 * module), declared(2 * module + 1));
+            text +=
+                &format!("module m{module}\n{}{}", declared(2 * module), declared(2 * module + 1));
             for command in self.commands.iter().filter(|command| command.module == module) {
                 let branches = self.written_branches(command).join(" + ");
                 text += &format!("{} {} -> {branches};\n", action(command.action), command.guard);
@@ -175,7 +187,9 @@ impl Sample {
 
     fn written_branches(&self, command: &Command) -> Vec<String> {
         let weights = command.branches.iter().enumerate();
-        let weights: Vec<_> = weights.map(|(at, own)| format!("(mod({}, 3) + {})", own.0, u8::from(at == 0))).collect();
+        let weights: Vec<_> = weights
+            .map(|(at, own)| format!("(mod({}, 3) + {})", own.0, u8::from(at == 0)))
+            .collect();
         let total = if self.has_rates { "10".to_owned() } else { weights.join(" + ") };
         let branches = command.branches.iter().zip(&weights).map(|((_, updates), weight)| {
             let updates = updates.iter().map(|(at, value)| {
@@ -191,7 +205,9 @@ impl Sample {
         let mut states = vec![Vec::new()];
         for &(low, size) in &self.ranges {
             let values = low..low + if self.initial.is_some() { size } else { 1 };
-            let longer = states.iter().flat_map(|state| values.clone().map(|value| [&state[..], &[value]].concat()));
+            let longer = states
+                .iter()
+                .flat_map(|state| values.clone().map(|value| [&state[..], &[value]].concat()));
             states = longer.collect();
         }
         states.retain(|state| self.initial.iter().all(|initial| initial.value(state) == 1));
@@ -201,13 +217,22 @@ impl Sample {
     /// Each is a command of each module that knows its action.
     fn choices(&self, state: &Values) -> Vec<Vec<&Command>> {
         let enabled = || self.commands.iter().filter(|command| command.guard.value(state) == 1);
-        let mut choices: Vec<_> = enabled().filter(|own| own.action == 0).map(|own| vec![own]).collect();
+        let mut choices: Vec<_> =
+            enabled().filter(|own| own.action == 0).map(|own| vec![own]).collect();
         for action in [1, 2] {
-            let modules: BTreeSet<_> = self.commands.iter().filter(|own| own.action == action).map(|own| own.module).collect();
+            let modules: BTreeSet<_> = self
+                .commands
+                .iter()
+                .filter(|own| own.action == action)
+                .map(|own| own.module)
+                .collect();
             let mut joint = vec![Vec::new(); modules.len().min(1)];
             for module in modules {
                 let own = || enabled().filter(|own| own.action == action && own.module == module);
-                joint = joint.iter().flat_map(|others| own().map(|own| [&others[..], &[own]].concat())).collect();
+                joint = joint
+                    .iter()
+                    .flat_map(|others| own().map(|own| [&others[..], &[own]].concat()))
+                    .collect();
             }
             choices.extend(joint);
         }
@@ -224,7 +249,10 @@ impl Sample {
         for choice in self.choices(state) {
             let mut outcomes = vec![(state.clone(), Fraction::ONE)];
             for command in &choice {
-                outcomes = outcomes.iter().flat_map(|so_far| self.outcomes(command, state, so_far)).collect();
+                outcomes = outcomes
+                    .iter()
+                    .flat_map(|so_far| self.outcomes(command, state, so_far))
+                    .collect();
             }
             let earned = self.earned(Some(choice[0].action), state);
             for (target, weight) in outcomes.into_iter().filter(|(_, weight)| !weight.is_zero()) {
@@ -239,9 +267,15 @@ impl Sample {
         row
     }
 
-    fn outcomes(&self, command: &Command, old: &Values, so_far: &(Values, Fraction)) -> Vec<(Values, Fraction)> {
+    fn outcomes(
+        &self,
+        command: &Command,
+        old: &Values,
+        so_far: &(Values, Fraction),
+    ) -> Vec<(Values, Fraction)> {
         let weights = command.branches.iter().enumerate();
-        let weights: Vec<_> = weights.map(|(at, own)| own.0.value(old).rem_euclid(3) + i64::from(at == 0)).collect();
+        let weights: Vec<_> =
+            weights.map(|(at, own)| own.0.value(old).rem_euclid(3) + i64::from(at == 0)).collect();
         let total = if self.has_rates { 10 } else { weights.iter().sum() };
         let outcomes = command.branches.iter().zip(weights).map(|((_, updates), weight)| {
             let mut target = so_far.0.clone();
@@ -275,7 +309,8 @@ fn chain_of(text: &str) -> Result<Chain> {
 fn values_of(chain: &Chain, state: usize) -> Values {
     let name = chain.name(state);
     let pairs = name.trim_matches(['(', ')']).split(',');
-    let mut values: Values = pairs.map(|pair| pair.split_once('=').unwrap().1.parse().unwrap()).collect();
+    let mut values: Values =
+        pairs.map(|pair| pair.split_once('=').unwrap().1.parse().unwrap()).collect();
     values.rotate_left(1);
     values
 }
@@ -300,9 +335,13 @@ fn assert_agrees(sample: &Sample) -> usize {
     }
     let mut in_state = vec![Fraction::ZERO; values.len()];
     reward.per_state.iter().for_each(|(state, value)| in_state[*state] += value.to_fraction());
-    assert!(values.iter().zip(in_state).all(|(state, own)| own == sample.earned(None, state)), "{text}");
+    assert!(
+        values.iter().zip(in_state).all(|(state, own)| own == sample.earned(None, state)),
+        "{text}"
+    );
 
-    let starts: BTreeSet<_> = chain.initial.iter().map(|(state, _)| values[*state].clone()).collect();
+    let starts: BTreeSet<_> =
+        chain.initial.iter().map(|(state, _)| values[*state].clone()).collect();
     assert_eq!(starts, sample.starts().into_iter().collect(), "{text}");
     assert_eq!(values.len(), plain.len(), "{text}");
     assert_eq!(values.into_iter().zip(rows).collect::<BTreeMap<_, _>>(), plain, "{text}");
@@ -312,15 +351,17 @@ fn assert_agrees(sample: &Sample) -> usize {
 #[test]
 fn small_models_are_those_of_a_plain_interpreter() {
     let dice = &mut Dice::new(1);
-    let sizes = (0..400).map(|case| assert_agrees(&Sample::new(dice, 1 + case % 3, 2 + case % 9, 4)));
+    let sizes =
+        (0..400).map(|case| assert_agrees(&Sample::new(dice, 1 + case % 3, 2 + case % 9, 4)));
     assert!(sizes.filter(|&states| states > 5).count() > 100);
 }
 
 #[test]
 fn so_are_those_with_wide_ranges_many_commands_and_states_for_all_threads() {
     let dice = &mut Dice::new(2);
-    let sizes = [(2, 8, 700), (2, 8, 700), (2, 8, 300), (1, 150, 4), (1, 70, 300)]
-        .map(|(modules, commands, widest)| assert_agrees(&Sample::new(dice, modules, commands, widest)));
+    let sizes = [(2, 8, 700), (2, 8, 700), (2, 8, 300), (1, 150, 4), (1, 70, 300)].map(
+        |(modules, commands, widest)| assert_agrees(&Sample::new(dice, modules, commands, widest)),
+    );
     assert!(sizes.iter().any(|&states| states > 4000), "{sizes:?}");
 }
 
@@ -361,14 +402,16 @@ const PLANT: &str = include_str!("../../examples/plant.sm");
 #[test]
 fn a_damaged_model_is_read_or_refused_at_its_place() {
     let dice = &mut Dice::new(3);
-    let samples = [PLANT.to_owned(), Sample::new(dice, 2, 4, 3).text(), Sample::new(dice, 1, 3, 3).text()];
+    let samples =
+        [PLANT.to_owned(), Sample::new(dice, 2, 4, 3).text(), Sample::new(dice, 1, 3, 3).text()];
     let mut refused = 0;
     for case in 0..3000 {
         let text = damaged(dice, &samples[case % 3]);
         let host = Host::disk().memory(1_000_000);
         let model = Model::parse(&Source::of_file(text.clone(), None));
         if let Err(error) = model.and_then(|model| model.chain(&Settings::default(), &host)) {
-            let is_of_the_whole = error.kind() == ErrorKind::Limit || error.to_string().contains("mdp");
+            let is_of_the_whole =
+                error.kind() == ErrorKind::Limit || error.to_string().contains("mdp");
             assert!(error.line().is_some() || is_of_the_whole, "{error}\n{text}");
             refused += 1;
         }
@@ -388,8 +431,17 @@ fn a_damaged_property_is_answered_or_refused() {
     let program = super::Program::new(&model, &Default::default(), None).unwrap();
     let host = &Host::disk();
     let (space, rows) = super::Space::explore(program, None, false, host).unwrap();
-    let (chain, scope, states) = (&space.chain(rows).unwrap(), &space.program.scope, &*space.states);
-    let subject = Subject { chain, scope, states, space: Some(&space), properties: &[], starts: vec![0], host };
+    let (chain, scope, states) =
+        (&space.chain(rows).unwrap(), &space.program.scope, &*space.states);
+    let subject = Subject {
+        chain,
+        scope,
+        states,
+        space: Some(&space),
+        properties: &[],
+        starts: vec![0],
+        host,
+    };
     let (checker, dice) = (Checker::new(&subject, false), &mut Dice::new(4));
     let mut answered = 0;
     for case in 0..2000 {

@@ -72,6 +72,10 @@ pub(super) const DEEP: u32 = 30;
 /// The rows that are looked at for a drift.
 pub(super) const DRIFT_SAMPLE: usize = 500;
 
+/// From so many states on, a walk that looks at so many transitions seeks a good anchor of the long run.
+pub(super) const LEAST_STATES_FOR_A_PILOT: usize = 5000;
+pub(super) const PILOT_WORK: usize = 2_000_000;
+
 // Elimination: choices
 
 /// Up to this many states outside the largest block are not worth copying that block for.
@@ -96,6 +100,13 @@ pub(super) const FRONT_OVERHEAD: f64 = 64.0;
 pub(super) const FRONT_ZEROS: f64 = 0.03;
 
 // Threads and memory: choices
+
+/// A system of so many states, in blocks of at most this size, keeps no factors for so few solves. It
+/// is solved in windows of about so many states.
+pub(super) const LEAST_STATES_FOR_WINDOWS: usize = 200_000;
+pub(super) const LARGEST_BLOCK_IN_A_WINDOW: usize = 1000;
+pub(super) const MOST_SOLVES_IN_WINDOWS: usize = 6;
+pub(super) const WINDOW: usize = 1 << 13;
 
 /// The states from which a part of a dissection is worth a task of its own.
 pub(super) const PARALLEL_DISSECTION: usize = 4096;

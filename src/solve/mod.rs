@@ -23,6 +23,7 @@ mod structure;
 mod system;
 #[cfg(test)]
 mod tests;
+mod windows;
 
 pub(crate) use exact::admit as admit_exactly;
 pub(crate) use floating::estimator;

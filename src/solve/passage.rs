@@ -42,6 +42,7 @@ impl<'a> FirstPassage<'a> {
 
     pub(crate) fn floating_solver(&self, method: Method) -> Result<&dyn Solver<Wide>> {
         match method {
+            Method::Elimination if self.system.suits_windows(self.solves) => Ok(&self.system),
             Method::Elimination => self.solver(&self.eliminated, method),
             Method::Inverse => self.solver(&self.inverted, method),
         }

@@ -9,6 +9,7 @@ use crate::chain::graph::Components;
 use crate::chain::{Absorbing, Chain, Class, Sparse};
 use crate::host::Host;
 use crate::number::{Number, Real, Scalar, Wide};
+use crate::parallel;
 
 /// The place of a state that is not part of the system.
 const OUTSIDE: u32 = u32::MAX;
@@ -110,13 +111,13 @@ impl<'a> System<'a> {
     }
 
     /// For each place, the chance that the next step leaves the system for a state that passes.
-    pub(crate) fn chances_into<T: Real>(&self, test: impl Fn(usize) -> bool) -> Vec<T> {
+    pub(crate) fn chances_into<T: Real>(&self, test: impl Fn(usize) -> bool + Sync) -> Vec<T> {
         let chance = |place| {
             let mut sum = T::zero();
             self.steps_out(place).filter(|&(to, _)| test(to)).for_each(|(_, p)| sum.increase(&p));
             sum
         };
-        (0..self.size()).map(chance).collect()
+        parallel::tabulate(self.size(), 1 << 12, chance)
     }
 
     pub(crate) fn weights(&self) -> impl Iterator<Item = &'a Number> {

@@ -38,6 +38,10 @@ impl Interval {
         Self::around(quantity.to_wide().unwrap_or(Wide::ZERO), quantity.error_bound())
     }
 
+    pub(super) fn give_or_take(self, radius: Wide) -> Self {
+        self.minus(Self::up_to(radius)) + Self::up_to(radius)
+    }
+
     /// The difference, which is known not to be negative.
     pub(super) fn minus(self, other: Self) -> Self {
         let (low, high) = (self.low - other.high, self.high - other.low);

@@ -48,6 +48,12 @@ impl Evolution<'_> {
             }
             (Followed::Cohort, [only]) => self.in_the_long_run(only, &times, most_work)?,
             (Followed::Cohort, _) => None,
+            (Followed::Final(values), [_]) => self.levelled(values, &times, most_work),
+            (Followed::Income(incomes), [only])
+                if only.iter().any(|&at| !incomes[at].is_zero()) =>
+            {
+                self.levelled(incomes, &times, most_work)
+            }
             _ => self.collected(&classes.concat(), &times, most_work)?,
         };
         let rows = rows.into_iter().flatten().rev().map_while(|row| row);
@@ -118,6 +124,48 @@ impl Evolution<'_> {
             Some(row)
         });
         Ok(Some(rows.collect()))
+    }
+
+    /// With one closed class, some `values` of the states level out as they are carried backwards, and a
+    /// constant is a mode that never decays.
+    fn levelled(&self, values: &[Number], times: &[Fraction], most_work: f64) -> Option<Late> {
+        let (uniformized, is_income) =
+            (self.uniformized, matches!(self.followed, Followed::Income(_)));
+        let rate = uniformized.rate.filter(|_| is_income).unwrap_or(Wide::ONE);
+        let vector: Vec<_> = values.iter().map(|value| value.to_wide() / rate).collect();
+        let most = vector.iter().copied().fold(Wide::ZERO, Wide::max) * 1.01;
+        let moves = uniformized.moves(0..self.size(), Some);
+        let mut power = PowerIteration::new(
+            &uniformized,
+            &moves,
+            Side::Backward,
+            vector,
+            Number::ROUNDINGS + 1.0,
+        );
+        let constant = Solution { values: vec![Wide::ONE; self.size()], bound: 0.0 };
+        let mode = Mode::new(constant, Interval::ZERO, &power);
+        let mut earlier = vec![Wide::ZERO; self.size()];
+        let tail = settle(&mut power, &mode, Wide::ONE, most_work, &mut earlier)?;
+        let settled = Settled { mode, tail, earlier, bound: power.bound(power.steps, power.steps) };
+        let rows = times.iter().map(|time| {
+            let multiples = settled.tail.at(&uniformized.count(time))?;
+            if !is_income {
+                return Some(
+                    in_mode(&settled.mode, &multiples.now, Interval::ZERO)
+                        .into_iter()
+                        .map(|own| own.give_or_take(multiples.outside.high * most))
+                        .collect(),
+                );
+            }
+            let doubt = multiples.outside.high * most * power.steps as f64;
+            let later = in_mode(&settled.mode, &multiples.so_far, Interval::ZERO);
+            Some(
+                (0..self.size())
+                    .map(|state| settled.so_far(state, &later).give_or_take(doubt))
+                    .collect(),
+            )
+        });
+        Some(rows.collect())
     }
 
     /// Backwards, each state's figure is Σ Qᵏ b over the steps so far. Here b is what one step

@@ -108,6 +108,12 @@ pub(super) const NEGLIGIBLE_BEFORE_THE_TAIL: f64 = 1e-25;
 
 // Tuning: which method is chosen
 
+/// From so many states on, a part is tried that has at most this share of them. It holds the states
+/// with at least one of these flows, and serves if straying changes a figure by no more than this share.
+pub(super) const LEAST_STATES_FOR_A_PART: usize = 10_000;
+pub(super) const LARGEST_LIKELY_SHARE: f64 = 0.25;
+pub(super) const LEAST_LIKELY_FLOWS: [f64; 3] = [1e-24, 1e-36, 1e-60];
+pub(super) const MOST_STRAYED: f64 = 1e-11;
 /// The work that long floats are worth for their tighter bound.
 pub(super) const PRICE_OF_TIGHTNESS: f64 = 4e8;
 /// The work that squaring in doubles must save to be worth a loose bound.

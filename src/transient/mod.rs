@@ -14,6 +14,8 @@
 //! | Shift-and-invert | [`shift_invert`] | Large chains that mix slowly | Chances of arriving, since its bound is absolute |
 //! | Stepping near the start | [`first_steps`] | The first steps on a huge chain | A guest's clock |
 //!
+//! A walk that keeps to a [`likely`] part of a large chain is followed only there.
+//!
 //! Nothing is kept from one query to the next, so no answer depends on what was asked before.
 
 mod in_steps;
@@ -28,6 +30,7 @@ mod exact;
 mod first_steps;
 mod ladder;
 mod late;
+mod likely;
 mod long_floats;
 mod phase_type;
 mod poisson;
@@ -50,6 +53,7 @@ pub(crate) use self::cdf::Cdf;
 pub(crate) use self::choice::too_long;
 pub(crate) use self::evolution::{Evolution, Followed, Spans, one_by_one};
 pub(crate) use self::first_steps::FirstSteps;
+pub(crate) use self::likely::Likely;
 pub(crate) use self::limits::SOLVES_FOR_A_MODE;
 pub(crate) use self::reachable::{Extent, Reachable};
 pub(crate) use self::uniformized::checked_time;

@@ -39,8 +39,19 @@ impl Reachable {
         let depth = depth.unwrap_or(UNREACHED).min(UNREACHED - 1);
         let is_kept = |&state: &usize| matches!(extent, Extent::All) || distance[state] <= depth;
         let states: Vec<usize> = (0..whole.state_count()).filter(is_kept).collect();
+        Self::of(walk, states, stops, |state| distance[state] == depth, host)
+    }
+
+    /// Of some ascending states, which a walk never leaves if it rests at their edge too.
+    pub(super) fn of(
+        walk: &Walk,
+        states: Vec<usize>,
+        stops: Vec<bool>,
+        is_edge: impl Fn(usize) -> bool + Sync,
+        host: &Host,
+    ) -> Self {
         let place = |state: usize| states.partition_point(|&other| other < state);
-        let mut chain = whole.restricted(&states, |state| stops[state] || distance[state] == depth);
+        let mut chain = walk.chain.restricted(&states, |state| stops[state] || is_edge(state));
         chain.initial =
             walk.starts.iter().map(|(state, weight)| (place(*state), weight.clone())).collect();
         Self { chain, states, stops, host: host.clone() }

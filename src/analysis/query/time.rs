@@ -1,10 +1,12 @@
 //! Queries about a time: a number of steps, or with rates a time in their unit.
 
 use super::{Demand, EachState, Needs, Query};
-use crate::analysis::{Figures, Problem, sum, trace};
+use crate::analysis::{Figures, Problem, Question, trace};
 use crate::error::Result;
-use crate::number::{Number, Quantity};
-use crate::transient::{Followed, SOLVES_FOR_A_MODE, checked_time};
+use crate::number::{Fraction, Number, Quantity, Wide};
+use crate::transient::{
+    Cdf, Evolution, Extent, Followed, Reachable, SOLVES_FOR_A_MODE, checked_time, too_long,
+};
 
 /// The chance of reaching the target within this time. A tiny one is as accurate as a large one.
 #[derive(Clone, Debug)]
@@ -17,7 +19,10 @@ impl Query for Within {
 
     fn evaluate(&self, problem: &Problem) -> Result<Quantity> {
         let time = problem.question.checked_deadline(&self.0)?;
-        problem.cdf()?.within(&time)
+        match in_a_likely_part(problem, &time, |cdf| Ok([cdf.within(&time)?]))? {
+            Some([within]) => Ok(within),
+            None => problem.cdf()?.within(&time),
+        }
     }
 }
 
@@ -44,7 +49,10 @@ impl Query for WithinAndBeyond {
 
     fn evaluate(&self, problem: &Problem) -> Result<[Quantity; 2]> {
         let time = problem.question.checked_deadline(&self.0)?;
-        problem.cdf()?.within_and_beyond(&time)
+        match in_a_likely_part(problem, &time, |cdf| cdf.within_and_beyond(&time))? {
+            Some(both) => Ok(both),
+            None => problem.cdf()?.within_and_beyond(&time),
+        }
     }
 }
 
@@ -92,20 +100,49 @@ pub(crate) struct AtTime<'a> {
     pub(crate) figures: &'a [Quantity],
 }
 
+impl AtTime<'_> {
+    /// From each state of a part.
+    fn within(&self, part: &Reachable, is_exact: bool) -> Result<Vec<Quantity>> {
+        let figures = || part.states.iter().map(|&state| &self.figures[state]);
+        let values = Followed::Final(figures().map(Quantity::to_number).collect());
+        let bound = figures().map(Quantity::bound_as_number).fold(0.0, f64::max);
+        let spans = [(checked_time(&part.chain, &self.time)?, 1)];
+        let mut rows = Evolution::new(&part.chain, values, &part.host)
+            .follow(&spans, is_exact)?
+            .ok_or_else(too_long)?;
+        Ok(rows.remove(0).into_iter().map(|mean| mean.loosened(bound)).collect())
+    }
+
+    /// From the only start.
+    fn at_the_start(&self, part: &Reachable, is_exact: bool) -> Result<Quantity> {
+        Ok(self.within(part, is_exact)?.swap_remove(part.chain.initial[0].0))
+    }
+}
+
 impl Needs for AtTime<'_> {}
 
 impl Query for AtTime<'_> {
     type Output = Quantity;
 
     fn evaluate(&self, problem: &Problem) -> Result<Quantity> {
-        let chances = problem.ask(&After(self.time.clone()))?;
-        let parts = chances.iter().zip(self.figures).map(|(chance, figure)| {
-            match figure.is_surely_zero() {
-                true => figure.clone(),
-                false => chance.times(figure),
-            }
-        });
-        Ok(sum(&parts.collect::<Vec<_>>()))
+        let question = &problem.question;
+        let time = checked_time(question.chain, &self.time)?;
+        let found = problem.in_a_likely_part(
+            &time,
+            |_| self.figures.iter().all(|figure| figure.error_bound() < 0.5),
+            |likely| {
+                let most =
+                    self.figures.iter().filter_map(Quantity::to_wide).fold(Wide::ZERO, Wide::max);
+                likely.widened(self.at_the_start(&likely.part, false)?, most * 2.0)
+            },
+        )?;
+        found.map_or_else(
+            || {
+                let part = Reachable::new(&problem.walk, Extent::By(&time), &question.host);
+                self.at_the_start(&part, question.is_exact)
+            },
+            Ok,
+        )
     }
 }
 
@@ -115,11 +152,31 @@ impl Query for EachState<AtTime<'_>> {
     type Output = Vec<Quantity>;
 
     fn evaluate(&self, problem: &Problem) -> Result<Vec<Quantity>> {
-        let AtTime { time, figures } = &self.0;
-        let time = checked_time(problem.question.chain, time)?;
-        let values = Followed::Final(figures.iter().map(Quantity::to_number).collect());
-        let bound = figures.iter().map(Quantity::bound_as_number).fold(0.0, f64::max);
-        let means = trace::backwards(problem, values, &[(time, 1)])?.remove(0);
-        Ok(means.into_iter().map(|mean| mean.loosened(bound)).collect())
+        let question = &problem.question;
+        self.0
+            .within(&Reachable::new(&problem.walk, Extent::All, &question.host), question.is_exact)
     }
+}
+
+/// Chances within a time or beyond it, if a likely part of the chain gives them.
+fn in_a_likely_part<const N: usize>(
+    problem: &Problem,
+    time: &Fraction,
+    find: impl Fn(&mut Cdf) -> Result<[Quantity; N]>,
+) -> Result<Option<[Quantity; N]>> {
+    let targets = |part: &Reachable| part.places_where(|state| problem.walk.is_named_target(state));
+    problem.in_a_likely_part(
+        time,
+        |part| !targets(part).is_empty(),
+        |likely| {
+            let question = Question::new(&likely.part.chain)
+                .to(targets(&likely.part))
+                .on(&problem.question.host);
+            let mut chances = find(&mut Problem::new(&question, &[])?.cdf()?)?;
+            for chance in &mut chances {
+                *chance = likely.widened(chance.clone(), Wide::ONE)?;
+            }
+            Ok(chances)
+        },
+    )
 }

@@ -9,6 +9,7 @@ const MOST_TRANSITIONS: usize = 200_000_000;
 /// The most digits, over all numbers of more than a thousand, that are worked on exactly.
 const MOST_BULK: usize = 10_000_000;
 
+#[inline]
 pub(crate) fn check_size(states: usize, transitions: usize) -> Result<()> {
     let past = |count, what, most| {
         let (count, most) = (grouped(count), grouped(most));

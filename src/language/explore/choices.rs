@@ -18,7 +18,7 @@ pub(in crate::language) struct Choice {
     pub(in crate::language) outcomes: Range<usize>,
 }
 
-/// It holds those of the state that was expanded last.
+/// The choices of the state that was expanded last, and the outcomes of all since it was cleared.
 pub(in crate::language) struct Choices<'a> {
     program: &'a Program,
     guards: &'a Guards,
@@ -26,7 +26,7 @@ pub(in crate::language) struct Choices<'a> {
     pub(in crate::language) weights: Weights<'a>,
     pub(in crate::language) list: Vec<Choice>,
     /// The words of each outcome's state, and its weight.
-    targets: Vec<u64>,
+    pub(super) targets: Vec<u64>,
     pub(in crate::language) chances: Vec<Pooled>,
 
     enabled: Vec<usize>,
@@ -65,10 +65,26 @@ impl<'a> Choices<'a> {
         &self.targets[outcome * self.width..][..self.width]
     }
 
-    pub(in crate::language) fn expand(&mut self, state: State) -> Result<()> {
-        self.list.clear();
+    pub(in crate::language) fn clear(&mut self) {
         self.targets.clear();
         self.chances.clear();
+    }
+
+    /// Adds a choice that changes nothing.
+    #[inline(always)]
+    pub(super) fn stay_in(&mut self, state: State) {
+        self.list.push(Choice { action: 0, outcomes: self.chances.len()..self.chances.len() + 1 });
+        self.begin(state);
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, state: State) {
+        state.words.iter().for_each(|&word| self.targets.push(word));
+        self.chances.push(Pooled::ONE);
+    }
+
+    pub(in crate::language) fn expand(&mut self, state: State) -> Result<()> {
+        self.list.clear();
         let commands = &self.program.commands;
         let mut enabled = std::mem::take(&mut self.enabled);
         self.guards.find_enabled(state, &mut enabled)?;
@@ -109,8 +125,7 @@ impl<'a> Choices<'a> {
     fn add_choices(&mut self, action: usize, state: State) -> Result<()> {
         loop {
             let first = self.chances.len();
-            self.targets.extend(state.words.iter().copied());
-            self.chances.push(Pooled::ONE);
+            self.begin(state);
             for party in 0..self.parties.len() {
                 let (command, weights) = self.ready[self.parties[party].chosen];
                 self.multiply(first, command, weights, state)?;
@@ -135,7 +150,8 @@ impl<'a> Choices<'a> {
     ) -> Result<()> {
         let command = &self.program.commands[command];
         let (so_far, width) = (first..self.chances.len(), self.width);
-        if self.chances.len() + so_far.len() * (command.branches.len() - 1) > MOST_OUTCOMES {
+        let earlier = first - self.list.first().map_or(first, |choice| choice.outcomes.start);
+        if earlier + so_far.len() * command.branches.len() > MOST_OUTCOMES {
             let fault = format!("the outcomes are past the limit of {}", grouped(MOST_OUTCOMES));
             return Err(command.span.mark(Error::limit(fault)));
         }

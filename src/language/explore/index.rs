@@ -1,55 +1,86 @@
 //! From a state to its number.
+//!
+//! Look-ups wait for memory, and are much of a search. A table with open addressing has one place to
+//! wait for, which a general hash table does not, and can fetch those of many states at once.
 
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
-use hashbrown::HashTable;
 
 use crate::language::States;
 
-/// Each entry has a state's number and its hash, so that growing reads no state.
-#[derive(Default)]
-pub(in crate::language) struct Index(HashTable<(u32, Hash)>);
+/// The look-ups whose slots are fetched together.
+const AT_ONCE: usize = 64;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::language) struct Hash(u32);
+pub(super) struct Index {
+    /// Their count is a power of two, and a state's own is told by the top bits of its hash.
+    slots: Vec<Slot>,
+}
 
-impl Hash {
-    #[inline(always)]
-    pub(in crate::language) fn of(words: &[u64]) -> Self {
-        let fold = |hash: u64, &word: &u64| FixedState::default().hash_one((hash, word));
-        Self((words.iter().fold(0, fold) >> 32) as u32)
-    }
+/// A state's number plus 1, or 0 for none, and its hash.
+type Slot = [u32; 2];
 
-    /// The table looks at both ends of 64 bits.
-    #[inline(always)]
-    fn spread(self) -> u64 {
-        u64::from(self.0).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    }
+#[inline(always)]
+pub(super) fn hash(words: &[u64]) -> u32 {
+    let fold = |hash: u64, &word: &u64| FixedState::default().hash_one((hash, word));
+    (words.iter().fold(0, fold) >> 32) as u32
 }
 
 impl Index {
-    #[inline(always)]
-    pub(in crate::language) fn find(
-        &self,
-        states: &States,
-        words: &[u64],
-        hash: Hash,
-    ) -> Option<u32> {
-        let entry = self.0.find(hash.spread(), |entry| is_of(entry, states, words, hash));
-        entry.map(|&(number, _)| number)
+    pub(super) fn new() -> Self {
+        Self { slots: vec![[0; 2]; 4 * AT_ONCE] }
     }
 
-    /// A new state gets the next number.
     #[inline(always)]
-    pub(super) fn find_or_add(&mut self, states: &mut States, words: &[u64], hash: Hash) -> u32 {
-        let is_same = |entry: &(u32, Hash)| is_of(entry, states, words, hash);
-        let entry = self.0.entry(hash.spread(), is_same, |(_, hash)| hash.spread());
-        entry.or_insert_with(|| (states.push(words) as u32, hash)).get().0
+    fn home(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
     }
-}
 
-#[inline(always)]
-fn is_of(&(number, own): &(u32, Hash), states: &States, words: &[u64], hash: Hash) -> bool {
-    own == hash && states.get(number as usize).words.iter().zip(words).all(|(a, b)| a == b)
+    /// The slot of a state, or the empty one that it would have.
+    #[inline(always)]
+    fn slot(&self, hash: u32, is_same: impl Fn(usize) -> bool) -> usize {
+        let mut at = self.home(hash);
+        loop {
+            match self.slots[at] {
+                [0, _] => return at,
+                [number, own] if own == hash && is_same(number as usize - 1) => return at,
+                _ => at = (at + 1) & (self.slots.len() - 1),
+            }
+        }
+    }
+
+    pub(super) fn find(&self, states: &States, words: &[u64]) -> Option<usize> {
+        let at = self.slot(hash(words), |number| states.get(number).is(words));
+        (self.slots[at][0] as usize).checked_sub(1)
+    }
+
+    /// Replaces the hash of each of the `sought` states by its number. A new one gets the next.
+    pub(super) fn number(&mut self, states: &mut States, sought: &[u64], hashes: &mut [u32]) {
+        let width = states.width;
+        for (sought, hashes) in sought.chunks(AT_ONCE * width).zip(hashes.chunks_mut(AT_ONCE)) {
+            if 3 * (states.count() + AT_ONCE) > 2 * self.slots.len() {
+                self.grow();
+            }
+            std::hint::black_box(
+                hashes.iter().fold(0, |any, &hash| any | self.slots[self.home(hash)][0]),
+            );
+            for (words, hash) in sought.chunks_exact(width).zip(hashes) {
+                let at = self.slot(*hash, |number| states.get(number).is(words));
+                if self.slots[at][0] == 0 {
+                    self.slots[at] = [states.push(words) as u32 + 1, *hash];
+                }
+                *hash = self.slots[at][0] - 1;
+            }
+        }
+    }
+
+    fn grow(&mut self) {
+        let larger = vec![[0; 2]; 2 * self.slots.len()];
+        for slot in
+            std::mem::replace(&mut self.slots, larger).into_iter().filter(|slot| slot[0] != 0)
+        {
+            let at = self.slot(slot[1], |_| false);
+            self.slots[at] = slot;
+        }
+    }
 }
