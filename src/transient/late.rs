@@ -4,7 +4,7 @@
 use super::evolution::{Evolution, Followed, Rows, Spans, one_by_one};
 use super::in_steps::InSteps;
 use super::interval::Interval;
-use super::limits::{MOST_STEPS, SOLVES_FOR_A_MODE};
+use super::limits::{MOST_STEPPING, MOST_STEPS, SOLVES_FOR_A_MODE};
 use super::power_iteration::PowerIteration;
 use super::tail::{Mode, Tail};
 use crate::chain::graph::{UNREACHED, distances};
@@ -48,11 +48,12 @@ impl Evolution<'_> {
             }
             (Followed::Cohort, [only]) => self.in_the_long_run(only, &times, most_work)?,
             (Followed::Cohort, _) => None,
-            (Followed::Final(values), [_]) => self.levelled(values, &times, most_work),
-            (Followed::Income(incomes), [only])
-                if only.iter().any(|&at| !incomes[at].is_zero()) =>
+            (Followed::Final(values) | Followed::Income(values), _)
+                if classes.iter().flatten().any(|&state| !values[state].is_zero()) =>
             {
-                self.levelled(incomes, &times, most_work)
+                // It takes nothing but steps, so where nothing else would serve, it may take more.
+                let most_work = self.plan(spans).map_or(MOST_STEPPING, |_| most_work);
+                self.levelled(values, &classes, &times, most_work)
             }
             _ => self.collected(&classes.concat(), &times, most_work)?,
         };
@@ -79,7 +80,7 @@ impl Evolution<'_> {
         let bound = shares.iter().map(Quantity::error_bound).fold(0.0, f64::max);
         let mut power = self.power();
         let mode = Mode::new(Solution { values, bound }, Interval::ZERO, &power);
-        let Some(tail) = settle(&mut power, &mode, Wide::ONE, most_work, &mut []) else {
+        let Some(tail) = self.settle(&mut power, &mode, Wide::ONE, most_work, &mut []) else {
             return Ok(None);
         };
         let rows = times.iter().map(|time| {
@@ -126,14 +127,29 @@ impl Evolution<'_> {
         Ok(Some(rows.collect()))
     }
 
-    /// With one closed class, some `values` of the states level out as they are carried backwards, and a
-    /// constant is a mode that never decays.
-    fn levelled(&self, values: &[Number], times: &[Fraction], most_work: f64) -> Option<Late> {
-        let (uniformized, is_income) =
-            (self.uniformized, matches!(self.followed, Followed::Income(_)));
+    /// Where all that can reach some `values` end in one closed class, the values level out as they are
+    /// carried backwards. A constant is then a mode that never decays.
+    fn levelled(
+        &self,
+        values: &[Number],
+        classes: &[Vec<usize>],
+        times: &[Fraction],
+        most_work: f64,
+    ) -> Option<Late> {
+        let uniformized = self.uniformized;
+        let weights = &uniformized.chain.weights;
+        let distance =
+            distances(&weights.reversed(), (0..self.size()).filter(|&at| !values[at].is_zero()));
+        let is_open = |state: usize| distance[state] != UNREACHED;
+        let leaks = weights.entries().any(|(from, to, _)| is_open(from) && !is_open(to));
+        if leaks || classes.iter().filter(|class| is_open(class[0])).count() > 1 {
+            return None;
+        }
+
+        let is_income = matches!(self.followed, Followed::Income(_));
         let rate = uniformized.rate.filter(|_| is_income).unwrap_or(Wide::ONE);
         let vector: Vec<_> = values.iter().map(|value| value.to_wide() / rate).collect();
-        let most = vector.iter().copied().fold(Wide::ZERO, Wide::max) * 1.01;
+        let greatest = vector.iter().copied().fold(Wide::ZERO, Wide::max) * 1.01;
         let moves = uniformized.moves(0..self.size(), Some);
         let mut power = PowerIteration::new(
             &uniformized,
@@ -142,28 +158,27 @@ impl Evolution<'_> {
             vector,
             Number::ROUNDINGS + 1.0,
         );
-        let constant = Solution { values: vec![Wide::ONE; self.size()], bound: 0.0 };
-        let mode = Mode::new(constant, Interval::ZERO, &power);
-        let mut earlier = vec![Wide::ZERO; self.size()];
-        let tail = settle(&mut power, &mode, Wide::ONE, most_work, &mut earlier)?;
+        let constant =
+            (0..self.size()).map(|state| Wide::from(f64::from(is_open(state)))).collect();
+        let mode = Mode::new(Solution { values: constant, bound: 0.0 }, Interval::ZERO, &power);
+        let mut earlier = vec![Wide::ZERO; if is_income { self.size() } else { 0 }];
+        let tail = self.settle(&mut power, &mode, Wide::ONE, most_work, &mut earlier)?;
         let settled = Settled { mode, tail, earlier, bound: power.bound(power.steps, power.steps) };
+
         let rows = times.iter().map(|time| {
             let multiples = settled.tail.at(&uniformized.count(time))?;
-            if !is_income {
-                return Some(
-                    in_mode(&settled.mode, &multiples.now, Interval::ZERO)
-                        .into_iter()
-                        .map(|own| own.give_or_take(multiples.outside.high * most))
-                        .collect(),
-                );
-            }
-            let doubt = multiples.outside.high * most * power.steps as f64;
-            let later = in_mode(&settled.mode, &multiples.so_far, Interval::ZERO);
-            Some(
-                (0..self.size())
-                    .map(|state| settled.so_far(state, &later).give_or_take(doubt))
-                    .collect(),
-            )
+            let multiple = if is_income { &multiples.so_far } else { &multiples.now };
+            let later = in_mode(&settled.mode, multiple, Interval::ZERO);
+            // With rates, a walk may have taken fewer steps than the tail begins with.
+            let doubt = multiples.outside.high * greatest;
+            let row = (0..self.size()).map(|state| match (is_open(state), is_income) {
+                (false, _) => Interval::ZERO,
+                (true, false) => later[state].give_or_take(doubt),
+                (true, true) => {
+                    settled.so_far(state, &later).give_or_take(doubt * power.steps as f64)
+                }
+            });
+            Some(row.collect())
         });
         Some(rows.collect())
     }
@@ -255,31 +270,33 @@ impl Evolution<'_> {
         let mut power = PowerIteration::new(&uniformized, &moves, side, vector, roundings);
         let Some(mode) = Mode::slowest(&solver, side, &power)? else { return Ok(None) };
         let mut earlier = vec![Wide::ZERO; system.size()];
-        let tail = settle(&mut power, &mode, scale, most_work, &mut earlier);
+        let tail = self.settle(&mut power, &mode, scale, most_work, &mut earlier);
         let bound = power.bound(power.steps, power.steps);
         Ok(tail.map(|tail| (Settled { mode, tail, earlier, bound }, weight)))
     }
-}
 
-/// Steps until the vector fits the mode, and adds each vector before that to any `visits`. What
-/// lies outside the mode must be negligible on this `scale`.
-fn settle(
-    power: &mut PowerIteration,
-    mode: &Mode,
-    scale: Wide,
-    most_work: f64,
-    visits: &mut [Wide],
-) -> Option<Tail> {
-    const AT_ONCE: usize = 100;
-    let smallest =
-        mode.shape.values.iter().copied().filter(|value| !value.is_zero()).reduce(Wide::min)?;
-    let negligible = smallest / mode.shape.values.iter().copied().sum() * scale * 1e-30;
-    (0..(most_work / power.cost()).min(MOST_STEPS) as usize / AT_ONCE).find_map(|_| {
-        visits.iter_mut().zip(&power.vector).for_each(|(sum, &chance)| *sum += chance);
-        power.advance(AT_ONCE - 1, &[Wide::ONE; AT_ONCE - 1], visits);
-        power.step();
-        mode.fit(power, negligible)
-    })
+    /// Steps until the vector fits the mode, and adds each vector before that to any `visits`. What
+    /// lies outside the mode must be negligible on this `scale`.
+    fn settle(
+        &self,
+        power: &mut PowerIteration,
+        mode: &Mode,
+        scale: Wide,
+        most_work: f64,
+        visits: &mut [Wide],
+    ) -> Option<Tail> {
+        const AT_ONCE: usize = 100;
+        let smallest =
+            mode.shape.values.iter().copied().filter(|value| !value.is_zero()).reduce(Wide::min)?;
+        let negligible = smallest / mode.shape.values.iter().copied().sum() * scale * 1e-30;
+        let bursts = 0..(most_work / power.cost()).min(MOST_STEPS) as usize / AT_ONCE;
+        bursts.take_while(|_| self.host.check_cancelled().is_ok()).find_map(|_| {
+            visits.iter_mut().zip(&power.vector).for_each(|(sum, &chance)| *sum += chance);
+            power.advance(AT_ONCE - 1, &[Wide::ONE; AT_ONCE - 1], visits);
+            power.step();
+            mode.fit(power, negligible)
+        })
+    }
 }
 
 /// Each state's part of the mode, given the multiple for each phase.
