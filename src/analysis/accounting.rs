@@ -302,9 +302,10 @@ impl<'a, T: Solvable> Ledger<'a, T> {
         let endless =
             states.clone().filter(|&at| system.place(at).is_none() && !incomes[at].is_zero());
         let to_endless = distances(&leaky.weights.reversed(), endless);
+        let row_bound = leaky.row_bound();
         let totals = states.map(|state| match system.place(state) {
             _ if to_endless[state] != UNREACHED => Quantity::INFINITE,
-            Some(place) => solution.quantity(place).loosened(leaky.row_bound()),
+            Some(place) => solution.quantity(place).loosened(row_bound),
             None => T::certain(false),
         });
         Ok(totals.collect())

@@ -187,8 +187,9 @@ fn class<T: Solvable>(whole: &Chain, states: Vec<usize>, host: &Host) -> Result<
     let part = (states.len() < whole.state_count()).then(|| whole.restricted(&states, |_| false));
     let chain = part.as_ref().unwrap_or(whole);
     let distribution = Figures(stationary::<T>(chain, host)?);
+    let row_bound = chain.row_bound();
     let entries = distribution.iter().enumerate().map(|(state, share)| match chain.has_rates {
-        true => share.times(&chain.leaving::<T>(state).quantity(chain.row_bound())),
+        true => share.times(&chain.leaving::<T>(state).quantity(row_bound)),
         false => share.clone(),
     });
     let return_times = entries.map(|entries| T::certain(true).over(&entries)).collect();

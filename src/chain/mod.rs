@@ -255,7 +255,8 @@ impl Chain {
         T::sum_in_parts(self.weights.values(state).iter().map(T::from_number))
     }
 
-    /// The relative error of a floating total or probability, or of any sum of those in one row.
+    /// The relative error of a floating total or probability, or of any sum of those in one row. It
+    /// takes a pass over all rows.
     pub(crate) fn row_bound(&self) -> f64 {
         relative_bound(Number::share_roundings(self.weights.widest_row()))
     }
