@@ -300,17 +300,3 @@ fn a_tra_says_how_its_rates_load_and_takes_on_no_older_rewards() {
     folder.fails("convert m.csv --rates -o a.tra", 1, &["a1.srew is older", "--output"]);
     assert_eq!(folder.read("a.tra"), before);
 }
-
-#[test]
-fn the_prism_language_is_refused_with_the_way_to_export_it() {
-    let module =
-        "module coin\n  s : [0..1];\n  [] s=0 -> 0.5 : (s'=0) + 0.5 : (s'=1);\nendmodule\n";
-    for opening in [&b"dtmc\n"[..], b"// caf\xe9\r\n\r\nctmc// rates\r\n", b"const int N;\n", b""] {
-        let folder = Folder::new().with("model", [opening, module.as_bytes()].concat());
-        for command in
-            ["solve model", "solve model --observed", "fit model", "convert model --format prism"]
-        {
-            folder.fails(command, 1, &["PRISM language", "-exportmodel"]);
-        }
-    }
-}

@@ -29,6 +29,12 @@ CALLS = {
     f"solve {LOG} --observed --sensitivity --matrix": lambda: hedgewalk.solve(
         LOG, observed=True, sensitivity=True, matrix=True
     ),
+    "check examples/plant.sm examples/plant.props --set T=10 -p cost -p 1": lambda: hedgewalk.check(
+        "examples/plant.sm", "examples/plant.props", set={"T": 10}, property=("cost", 1)
+    ),
+    "trace examples/plant.sm --in down --until 2 --const repair_time=1/3": lambda: hedgewalk.trace(
+        "examples/plant.sm", in_="down", until=2, const="repair_time=1/3"
+    ),
     f"fit {LOG} --exact": lambda: hedgewalk.fit(LOG, exact=True),
     f"trace {LOANS} --until 4 --each-start": lambda: hedgewalk.trace(
         LOANS, until=4, each_start=True
@@ -126,7 +132,7 @@ def test_an_error_tells_its_kind_and_an_unknown_keyword_the_nearest():
 
 def test_the_examples_print_what_they_show(root):
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-    pages = [root / "README.md", root / "docs/python.md"]
+    pages = [root / "README.md", root / "docs/python.md", root / "docs/rules.md"]
     outcomes = [doctest.testfile(str(page), False, optionflags=flags) for page in pages]
-    outcomes += map(doctest.testmod, [hedgewalk, hedgewalk._walks, game])
+    outcomes += map(doctest.testmod, [hedgewalk, hedgewalk._explore, hedgewalk._walks, game])
     assert all(own.attempted and not own.failed for own in outcomes)

@@ -32,7 +32,7 @@ impl Chain {
     ///     throws.map(move |die| (if square + die > 20 { square } else { jump(square + die) }, 1))
     /// })?;
     /// let turns = Question::new(&game).to(game.select("20")?).solve()?;
-    /// assert_eq!(format!("{:.4}", turns.expected_steps()), "TURNS");
+    /// assert_eq!(format!("{:.4}", turns.expected_steps()), "13.67");
     /// # Ok::<(), hedgewalk::Error>(())
     /// ```
     ///
