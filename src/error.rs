@@ -39,7 +39,7 @@ struct Details {
     message: Message,
     file: Option<PathBuf>,
     line: Option<usize>,
-    column: Option<usize>,
+    column: Option<String>,
     /// The line itself, with a mark under the place.
     excerpt: Option<String>,
     source: Option<io::Error>,
@@ -53,8 +53,9 @@ impl Error {
 
     /// The same, but for its source.
     pub(crate) fn duplicate(&self) -> Self {
-        let Details { kind, ref message, ref file, line, column, ref excerpt, .. } = *self.0;
-        let (message, file, excerpt) = (message.clone(), file.clone(), excerpt.clone());
+        let Details { kind, ref message, ref file, line, ref column, ref excerpt, .. } = *self.0;
+        let (message, file) = (message.clone(), file.clone());
+        let (column, excerpt) = (column.clone(), excerpt.clone());
         Self(Box::new(Details { kind, message, file, line, column, excerpt, source: None }))
     }
 
@@ -105,7 +106,7 @@ impl Error {
         let place = [
             self.file().map(|file| file.display().to_string()),
             self.line().map(|line| format!("line {line}")),
-            self.0.column.map(|column| format!("column {column}")),
+            self.0.column.as_ref().map(|column| format!("column {column}")),
         ];
         let place = place.into_iter().flatten().collect::<Vec<_>>().join(", ");
         let colon = if place.is_empty() { "" } else { ": " };
@@ -118,7 +119,7 @@ impl Error {
         self
     }
 
-    pub(crate) fn at_column(mut self, column: usize) -> Self {
+    pub(crate) fn at_column(mut self, column: String) -> Self {
         self.0.column = Some(column);
         self
     }

@@ -1,7 +1,8 @@
 //! Rewards with a horizon or a discount.
 //!
 //! A discount is a leak from every state into one that earns nothing: of 1 − v a step, where
-//! v = 1/(1 + D), or at the rate ln(1 + D). Every `Counting` is `Counting::Start` of a changed income.
+//! v = 1/(1 + D), or at the rate ln(1 + D). Every `Counting` but Simpson's is `Counting::Start` of a
+//! changed income.
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -9,7 +10,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::earnings::{Accrued, Earnings, Totals};
-use super::{Problem, Question, sum};
+use super::{Course, Problem, Question, sum};
 use crate::chain::graph::{UNREACHED, distances};
 use crate::chain::walk::start_chances;
 use crate::chain::{Absorbing, Chain, Reward, Sparse};
@@ -34,6 +35,8 @@ pub enum Counting {
     Half,
     /// The mean of each step's two ends, discounted from its start: Σ vᵗ(yₜ + yₜ₊₁)/2.
     LifeTable,
+    /// Simpson's rule for vᵗyₜ on the times 0 to N. If N is odd, the last three steps take the 3/8 rule.
+    Simpson,
 }
 
 impl fmt::Display for Counting {
@@ -43,6 +46,7 @@ impl fmt::Display for Counting {
             Self::End => "at the end of each step",
             Self::Half => "half at the start and half at the end of each step",
             Self::LifeTable => "by the life-table method",
+            Self::Simpson => "by Simpson's rule",
         })
     }
 }
@@ -63,9 +67,9 @@ impl fmt::Display for Counting {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Accounting {
-    horizon: Option<Number>,
-    discount: Number,
-    counting: Counting,
+    pub(super) horizon: Option<Number>,
+    pub(super) discount: Number,
+    pub(super) counting: Counting,
     /// The walk stops in its target even where that is only the default one. Where it may
     /// be missed, the total is infinite.
     is_until_target: bool,
@@ -101,18 +105,31 @@ impl Accounting {
         !chain.has_rates || (self.horizon.is_none() && self.discount.is_zero())
     }
 
+    pub(super) fn check_discount(&self) -> Result<()> {
+        if self.discount.is_negative() || self.discount.to_f64() > 1e300 {
+            let discount = self.discount.shown();
+            let fault = format!("the discount {discount} is not from 0 to the limit of 1e300");
+            return Err(Error::invalid(fault));
+        }
+        Ok(())
+    }
+
     pub(super) fn accrued(
         &self,
         problem: &Problem,
         rewards: &[Reward],
         all_states: bool,
     ) -> Result<Vec<Accrued>> {
-        if self.discount.is_negative() || self.discount.to_f64() > 1e300 {
-            let discount = self.discount.shown();
-            let fault = format!("the discount {discount} is not from 0 to the limit of 1e300");
-            return Err(Error::invalid(fault));
-        }
+        self.check_discount()?;
         let question = &problem.question;
+        if self.counting == Counting::Simpson && !question.chain.has_rates {
+            let course = Course { chain_at: None, rewards_at: &|_| Ok(rewards.to_vec()) };
+            rewards.iter().try_for_each(|own| {
+                Earnings::<Wide>::of(question.chain, own, |at| question.chain.is_absorbing(at))
+                    .map(drop)
+            })?;
+            return Self::along(&vec![self.clone(); rewards.len()], question, course, all_states);
+        }
         let to_target = self.is_until_target.then(|| problem.absorbing().ok()).flatten();
         let walk = match to_target {
             Some(walk) => &question.clone().to(walk.targets()).walk()?,
@@ -233,7 +250,7 @@ impl Accounting {
             Counting::Start => (T::one(), T::zero()),
             Counting::End => (T::zero(), v),
             Counting::Half => (half.clone(), half.times(&v)),
-            Counting::LifeTable => (half.clone(), half),
+            Counting::LifeTable | Counting::Simpson => (half.clone(), half),
         };
         let income = |(at, &state): (usize, &usize)| {
             if part.stops[state] {

@@ -6,6 +6,7 @@
 
 mod accounting;
 mod answer;
+mod course;
 mod distribution;
 mod earnings;
 mod factored;
@@ -21,6 +22,7 @@ mod rounding;
 mod sensitivity;
 mod slopes;
 mod stationary;
+mod stepwise;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -28,6 +30,7 @@ mod variance;
 
 pub use accounting::{Accounting, Counting};
 pub use answer::{Answer, Ending, PerState};
+pub(crate) use course::{Course, Stand};
 pub use distribution::Distribution;
 pub use earnings::Accrued;
 pub use figures::Figures;

@@ -70,7 +70,11 @@ pub(super) fn arrivals(problem: &Problem, spans: &Spans) -> Result<Vec<Figures>>
 }
 
 /// A span of 0 for the start's row, then `every` as often as it fits, then what is left to `until`.
-fn spans(question: &Question, until: &Number, every: &Number) -> Result<Vec<(Fraction, usize)>> {
+pub(super) fn spans(
+    question: &Question,
+    until: &Number,
+    every: &Number,
+) -> Result<Vec<(Fraction, usize)>> {
     let chain = question.chain;
     let [mut until, mut every] = [checked_time(chain, until)?, checked_time(chain, every)?];
     if !chain.has_rates {
@@ -96,7 +100,7 @@ fn spans(question: &Question, until: &Number, every: &Number) -> Result<Vec<(Fra
     Ok(spans.into_iter().filter(|&(_, repeats)| repeats > 0).collect())
 }
 
-fn times(spans: &[(Fraction, usize)]) -> Vec<Number> {
+pub(super) fn times(spans: &[(Fraction, usize)]) -> Vec<Number> {
     let add = |time: &mut Fraction, span: &Fraction| {
         *time += span;
         Some(Number::from_fraction(time.clone()))

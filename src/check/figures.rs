@@ -2,31 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::number::{Quantity, Wide};
-
-/// `None` if the bounds leave it open.
-pub(super) fn order(one: &Quantity, other: &Quantity) -> Option<Ordering> {
-    if let Some((one, other)) = one.as_fraction().zip(other.as_fraction()) {
-        return Some(one.cmp(other));
-    }
-    let (Some(a), Some(b)) = (one.to_wide(), other.to_wide()) else {
-        return Some(one.is_infinite().cmp(&other.is_infinite()));
-    };
-    if is_just(one, a) && is_just(other, b) {
-        return a.partial_cmp(&b);
-    }
-    let difference = one.minus(other);
-    let is_sure = !difference.is_zero() && difference.error_bound().is_finite();
-    is_sure.then(|| a.partial_cmp(&b))?
-}
-
-/// Whether a figure's float is the truth itself.
-fn is_just(figure: &Quantity, float: Wide) -> bool {
-    match figure.as_fraction() {
-        Some(exact) => float.is_zero() || (float == Wide::ONE && exact.is_one()),
-        None => figure.error_bound() == 0.0 || figure.is_surely_zero(),
-    }
-}
+use crate::number::Quantity;
 
 /// Of at least one figure.
 pub(super) fn least(figures: &[Quantity]) -> Quantity {
@@ -40,11 +16,11 @@ pub(super) fn greatest(figures: &[Quantity]) -> Quantity {
 /// Any figure that might lie further to this `side` lends its bound.
 fn extreme(figures: &[Quantity], side: Ordering) -> Quantity {
     let is_further = |one: &Quantity, other: &Quantity| {
-        order(one, other).or_else(|| one.to_wide().partial_cmp(&other.to_wide())) == Some(side)
+        one.order(other).or_else(|| one.to_wide().partial_cmp(&other.to_wide())) == Some(side)
     };
     let best = figures.iter().reduce(|best, next| if is_further(next, best) { next } else { best });
     let best = best.expect("there is a figure");
-    let rivals = figures.iter().filter(|figure| order(figure, best).is_none());
+    let rivals = figures.iter().filter(|figure| figure.order(best).is_none());
     let bound = rivals.map(|rival| rival.to_rounded().error_bound()).reduce(f64::max);
     match bound.zip(best.to_wide()) {
         Some((bound, value)) => {
@@ -56,7 +32,7 @@ fn extreme(figures: &[Quantity], side: Ordering) -> Quantity {
 
 /// One figure for all from `min` to `max`, unless those are known to differ.
 pub(super) fn common(min: &Quantity, max: &Quantity) -> Option<Quantity> {
-    match order(min, max) {
+    match min.order(max) {
         Some(order) => order.is_eq().then(|| min.clone()),
         None => {
             let [min, max] = [min, max].map(Quantity::to_rounded);
@@ -80,12 +56,12 @@ mod tests {
     #[test]
     fn figures_are_in_order_only_if_their_bounds_say_so() {
         let one = Quantity::exact(1.into());
-        assert_eq!(order(&about(1.0, 0.0), &one), Some(Ordering::Equal));
-        assert_eq!(order(&about(1.0, 1e-9), &one), None);
-        assert_eq!(order(&about(0.999, 1e-2), &one), None);
-        assert_eq!(order(&about(0.999, 1e-4), &one), Some(Ordering::Less));
-        assert_eq!(order(&about(0.0, 1.0), &one), None);
-        assert_eq!(order(&Quantity::INFINITE, &one), Some(Ordering::Greater));
+        assert_eq!(about(1.0, 0.0).order(&one), Some(Ordering::Equal));
+        assert_eq!(about(1.0, 1e-9).order(&one), None);
+        assert_eq!(about(0.999, 1e-2).order(&one), None);
+        assert_eq!(about(0.999, 1e-4).order(&one), Some(Ordering::Less));
+        assert_eq!(about(0.0, 1.0).order(&one), None);
+        assert_eq!(Quantity::INFINITE.order(&one), Some(Ordering::Greater));
     }
 
     #[test]

@@ -141,6 +141,9 @@ impl<'a> Checker<'a> {
     }
 
     fn operator(&self, operator: &Operator, span: &Span, compiler: &mut Compiler) -> Result<Typed> {
+        if self.is_exact {
+            self.subject.chain.check_exact()?;
+        }
         let only = compiler.only;
         let figures = match (&operator.measure, &operator.threshold) {
             (Measure::Reward(structure, earning), threshold) => {
@@ -167,12 +170,16 @@ impl<'a> Checker<'a> {
     /// A label of the chain's, or the name of one of its states.
     fn members(&self, name: &str) -> Option<Vec<usize>> {
         let Subject { chain, space, .. } = self.subject;
+        if name == INIT
+            && (space.is_some() || chain.names.find(name, chain.state_count()).is_none())
+        {
+            return Some(self.subject.starts.clone());
+        }
         let all = 0..chain.state_count();
         let labelled = chain.labels.iter().find(|(label, _)| label == name);
         labelled.map(|(_, states)| states.clone()).or_else(|| {
             let named = space.is_none().then(|| chain.named_states(name)).flatten();
             named.or_else(|| match name {
-                INIT => Some(self.subject.starts.clone()),
                 DEADLOCK => {
                     Some(all.filter(|&state| chain.weights.span(state).is_empty()).collect())
                 }

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::Checker;
 use super::path::{Event, Shape, Until};
-use super::{Checker, figures};
 use crate::chain::graph::{UNREACHED, distances_among};
 use crate::error::Result;
 use crate::language::syntax::{Arithmetic, Expr, Relation};
@@ -44,16 +44,29 @@ impl Checker<'_> {
     /// their zeros exact.
     fn possible(&self, event: &Event) -> Option<Set> {
         let Shape::Until(until) = &event.shape else { return None };
-        if !until.delay.is_zero() {
-            return None;
+        let later = self.possible_at_once(until, event.is_negated);
+        let chain = self.subject.chain;
+        if until.delay.is_zero() {
+            return Some(later);
         }
+        // With rates, a walk can be anywhere that it can get to when the delay ends.
+        let ends = (0..later.len())
+            .filter(|&at| if until.stay[at] { later[at] } else { event.is_negated });
+        let distance = chain
+            .has_rates
+            .then(|| distances_among(&chain.weights.reversed(), ends, |at| until.stay[at]))?;
+        Some(distance.iter().map(|&steps| steps != UNREACHED).collect())
+    }
+
+    /// The same, as if there were no delay.
+    fn possible_at_once(&self, until: &Until, is_negated: bool) -> Set {
         let chain = self.subject.chain;
         // With rates, any time at all has room for any number of jumps.
         let steps = until.length.as_ref().filter(|time| !chain.has_rates || time.is_zero());
         let steps = steps.map_or(f64::INFINITY, Number::to_f64);
         let backwards = chain.weights.reversed();
         let is_within = |distance: &u32| *distance != UNREACHED && f64::from(*distance) <= steps;
-        Some(match (event.is_negated, &until.length) {
+        match (is_negated, &until.length) {
             (false, _) => {
                 let distance =
                     distances_among(&backwards, until.goal.members(), |at| until.stay[at]);
@@ -69,7 +82,7 @@ impl Checker<'_> {
             (true, Some(_)) => {
                 self.latest_arrivals(until).iter().map(|own| !is_within(own)).collect()
             }
-        })
+        }
     }
 
     /// The most steps that a walk from each state can take to the goal, if it cannot fail or loop.
@@ -104,7 +117,7 @@ pub(super) fn compare(
     span: &Span,
 ) -> Result<Typed> {
     let threshold = bound.to_quantity();
-    let orders: Vec<_> = figures.iter().map(|figure| figures::order(figure, &threshold)).collect();
+    let orders: Vec<_> = figures.iter().map(|figure| figure.order(&threshold)).collect();
     let sides =
         [RealTerm::Figures(Arc::from(figures), span.clone()), RealTerm::Constant(bound.clone())];
     let closely = Term::CompareReals(relation, sides.into(), span.clone());

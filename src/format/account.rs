@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Template;
 use crate::error::{Error, ErrorKind};
 use crate::maze::Rule;
 use crate::message::{Warning, listed};
@@ -22,6 +23,8 @@ pub(crate) struct Account {
     /// The headings by which lines were chosen, and those that the table lacks, with the error.
     pub(crate) matched: Vec<String>,
     pub(crate) unmatched: Vec<(String, String)>,
+    /// What a table with formulas holds. The chain that came with it has only its states.
+    pub(super) template: Option<Template>,
 }
 
 impl Account {
@@ -60,6 +63,7 @@ impl Account {
         self.endings.extend(other.endings);
         self.matched.extend(other.matched);
         self.unmatched.extend(other.unmatched);
+        self.template = other.template.or(self.template.take());
     }
 }
 

@@ -227,7 +227,7 @@ impl Source<'_> {
         let chain = match format {
             Format::Rules => {
                 let shown = path.map(|path| host.shown(path));
-                return rules::read(text, shown, options, account).map(Description::Rules);
+                return Ok(Description::Rules(rules::read(text, shown, options, account)?.into()));
             }
             Format::Table if options.observed => {
                 let grid = table::observed_in_text(&text, declared, account)?;

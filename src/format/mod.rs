@@ -10,6 +10,7 @@ mod losses;
 mod model;
 pub(crate) mod probabilities;
 mod rewards;
+mod template;
 mod words;
 
 mod dot;
@@ -22,6 +23,7 @@ mod sweep;
 mod table;
 
 mod kind;
+pub(crate) mod parameters;
 mod reader;
 pub(crate) mod values;
 mod writer;
@@ -39,5 +41,6 @@ pub(crate) use rules::read_properties;
 pub(crate) use sweep::sweep_output;
 pub(crate) use table::{Declared, Values, table_output};
 pub use table::{Records, write_table};
+pub(crate) use template::{CHANGES_WITH_TIME, Cell, Compiled, RewardTemplate, Template};
 pub(crate) use writer::{maze_output, store_chain};
 pub use writer::{write_chain, write_chain_to, write_maze};

@@ -1,16 +1,21 @@
 //! What a file describes: a chain or a maze.
 
+use std::sync::Arc;
+
+use super::Template;
 use crate::chain::Chain;
 use crate::error::Result;
 use crate::language::syntax;
 use crate::maze::{Guest, Maze, Route, Rule};
 
-/// What a file holds, before any rules are followed.
+/// What a file holds, before any parameter has a value.
 #[allow(clippy::large_enum_variant, reason = "a run has only one")]
 pub(crate) enum Description {
     Chain(Chain),
     Maze(Maze),
-    Rules(syntax::Model),
+    Rules(Arc<syntax::Model>),
+    /// A table with formulas.
+    Template(Arc<Template>),
 }
 
 /// What a file describes.

@@ -1,17 +1,22 @@
 //! From a path or a stream to a model.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
 use super::kind::Source;
 use super::table::Form;
+use super::template::CHANGES_WITH_TIME;
 use super::values::Part;
-use super::{Account, Description, Format, Model, Records, file, held, maze, table, values};
+use super::{
+    Account, Description, Format, Model, Records, file, held, maze, parameters, table, values,
+};
 use crate::chain::builder::{Options, weight_setters};
 use crate::chain::{Chain, Reward};
 use crate::error::{Error, Result};
 use crate::host::{Host, InMemoryTable};
-use crate::language::Settings;
+use crate::language::syntax::Definitions;
+use crate::language::{Formulas, Parameters, Setting, Settings};
 use crate::message::Warning;
 
 /// Reads a model in any [`Format`], gzipped or not.
@@ -128,7 +133,8 @@ impl Reader {
         self.observed(true)
     }
 
-    /// Gives values to the constants of a model in the PRISM language, as in `n=200,p=1/3`.
+    /// Gives values to the names in a table's formulas, or to the constants of a model in the PRISM
+    /// language, as in `n=200,p=1/3`.
     ///
     /// ```
     /// use hedgewalk::{Question, format::Reader};
@@ -173,9 +179,9 @@ impl Reader {
     /// # Errors
     /// If the file cannot be read, is past a limit, is no valid model, or can be read in two ways.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<(Model, Vec<Warning>)> {
-        accounted(|account| {
-            let description = self.description_in(&Host::disk(), path.as_ref(), account)?;
-            self.model(description, account)
+        let path = path.as_ref();
+        self.model(Some(path), |reader, account| {
+            reader.description_in(&Host::disk(), path, account)
         })
     }
 
@@ -184,16 +190,16 @@ impl Reader {
     /// # Errors
     /// As [`Reader::read`].
     pub fn read_from(&self, stream: impl Read) -> Result<(Model, Vec<Warning>)> {
-        accounted(|account| {
+        self.model(None, |reader, account| {
             let bytes = file::read_stream(stream, account)?;
-            let description = self.source(&Host::disk(), None)?.read(bytes, account)?;
-            self.model(self.checked(description, account)?, account)
+            let description = reader.source(&Host::disk(), None)?.read(bytes, account)?;
+            reader.checked(description, account)
         })
     }
 
     /// Reads rewards for `chain`: a table `state,value` or `from,to,value`, PRISM's `.srew` or
     /// `.trew`, or Storm's `.rew`. In a table, a label stands for each of its states. Of the
-    /// reader's options, only the sheet, the columns and the filter apply.
+    /// reader's options, only the sheet, the columns, the filter and what is set apply.
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;
@@ -212,26 +218,68 @@ impl Reader {
         path: impl AsRef<Path>,
         chain: &Chain,
     ) -> Result<(Reward, Vec<Warning>)> {
+        let parameters = self.parameters()?;
+        let Self { part, .. } = self.clone().knowing(parameters.name_set(), None);
         accounted(|account| {
-            Ok(values::reward(&Host::disk(), path.as_ref(), &self.part, chain, account)?.values)
+            let template =
+                values::reward(&Host::disk(), path.as_ref(), &part, chain, account)?.values;
+            let values = Formulas::new(&Definitions::default(), &parameters)?;
+            let compiled = template.compile(&values)?;
+            match compiled.iter().any(|formula| formula.changes_with_time) {
+                true => Err(Error::invalid(CHANGES_WITH_TIME)),
+                false => template.reward(&compiled, &values, 0),
+            }
         })
     }
 
-    fn model(&self, description: Description, account: &mut Account) -> Result<Model> {
-        match description {
+    fn parameters(&self) -> Result<Parameters> {
+        let settings = self.values.as_deref().map(Setting::parse).transpose()?.unwrap_or_default();
+        let lookups = parameters::lookups(&Host::disk());
+        Ok(Parameters { settings: Setting::single(settings)?, lookups, ..Parameters::default() })
+    }
+
+    /// For a table whose formulas may use these names.
+    pub(crate) fn knowing(mut self, names: BTreeSet<String>, file: Option<&Path>) -> Self {
+        self.part.declared.parameters = names;
+        self.part.declared.file = file.map(Path::to_owned);
+        self
+    }
+
+    /// What `describe` finds, with the values that have been set.
+    fn model(
+        &self,
+        file: Option<&Path>,
+        describe: impl FnOnce(&Self, &mut Account) -> Result<Description>,
+    ) -> Result<(Model, Vec<Warning>)> {
+        let parameters = self.parameters()?;
+        let reader = self.clone().knowing(parameters.name_set(), file);
+        accounted(|account| match describe(&reader, account)? {
             Description::Rules(rules) => {
-                let (values, normalizes) = (self.values.clone(), self.options.normalize);
-                let settings = Settings { values, normalizes, skips_rewards: false };
+                let settings = Settings {
+                    parameters,
+                    normalizes: self.options.normalize,
+                    skips_rewards: false,
+                };
                 let (chain, warning) = rules.chain(&settings, &Host::disk())?;
                 account.warnings.extend(warning);
                 Ok(Model::Chain(chain))
             }
-            _ if self.values.is_some() => {
-                Err(Error::usage("{set} applies to a model in the PRISM language"))
+            Description::Template(template) => {
+                parameters.check_used(template.names())?;
+                let compiled = template
+                    .compile(&Formulas::new(&Definitions::default(), &parameters)?.into())?;
+                match compiled.changes_with_time() {
+                    true => Err(Error::invalid(CHANGES_WITH_TIME)),
+                    false => compiled.chain(0, account).map(Model::Chain),
+                }
             }
-            Description::Chain(chain) => Ok(Model::Chain(chain)),
-            Description::Maze(maze) => Ok(Model::Maze(maze)),
-        }
+            Description::Chain(chain) => {
+                parameters.check_used(BTreeSet::new()).map(|()| Model::Chain(chain))
+            }
+            Description::Maze(maze) => {
+                parameters.check_used(BTreeSet::new()).map(|()| Model::Maze(maze))
+            }
+        })
     }
 
     pub(crate) fn description_in(
@@ -276,8 +324,11 @@ impl Reader {
         Ok(Options { normalize: normalize || observed || (undirected && !rates), ..self.options })
     }
 
-    /// Holds an observed chain to being counts.
+    /// Holds an observed chain to being counts. A table with formulas is no chain yet.
     fn checked(&self, model: Description, account: &mut Account) -> Result<Description> {
+        if let Some(template) = account.template.take() {
+            return Ok(Description::Template(template.into()));
+        }
         if let Description::Chain(chain) = &model
             && self.options.observed
         {

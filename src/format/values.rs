@@ -7,7 +7,7 @@ use std::path::Path;
 use super::model_checker::explicit;
 use super::rewards::Rewards;
 use super::table::{self, Declared, Grid, Item, Values, whole_number};
-use super::{Account, file, foreign, held, words};
+use super::{Account, RewardTemplate, file, foreign, held, words};
 use crate::chain::{Chain, Names, Reward};
 use crate::error::{Error, Result};
 use crate::host::{Host, InMemoryTable};
@@ -37,7 +37,7 @@ pub(crate) fn starts(
     account: &mut Account,
 ) -> Result<Vec<(usize, Number)>> {
     let columns = read(host, path, part, chain, Purpose::Starts, account);
-    Ok(columns.map_err(|error| error.in_file(host.shown(path)))?.remove(0).values.per_state)
+    Ok(columns.map_err(|error| error.in_file(host.shown(path)))?.remove(0).values.fixed.per_state)
 }
 
 fn check_start(item: &Item) -> Result<()> {
@@ -58,7 +58,7 @@ pub(super) fn reward(
     part: &Part,
     chain: &Chain,
     account: &mut Account,
-) -> Result<Values<Reward>> {
+) -> Result<Values<RewardTemplate>> {
     let columns = read(host, path, part, chain, Purpose::OneReward, account);
     Ok(columns.map_err(|error| error.in_file(host.shown(path)))?.remove(0))
 }
@@ -70,7 +70,7 @@ pub(crate) fn rewards(
     part: &Part,
     chain: &Chain,
     account: &mut Account,
-) -> Result<Vec<Values<Reward>>> {
+) -> Result<Vec<Values<RewardTemplate>>> {
     read(host, path, part, chain, Purpose::Rewards, account)
         .map_err(|error| error.in_file(host.shown(path)))
 }
@@ -83,8 +83,43 @@ fn read(
     chain: &Chain,
     purpose: Purpose,
     account: &mut Account,
-) -> Result<Vec<Values<Reward>>> {
-    let table = |grid, account: &mut Account| from_table(grid, part, chain, purpose, account);
+) -> Result<Vec<Values<RewardTemplate>>> {
+    let table = |grid, account: &mut Account| {
+        let declared =
+            Declared { file: Some(host.shown(path).to_owned()), ..part.declared.clone() };
+        from_table(grid, &declared, chain, purpose, account)
+    };
+    let of_a_checker = |text: &str, account: &mut Account| {
+        let reward = explicit::reward(text, &file::extension(path), chain)
+            .filter(|_| purpose != Purpose::Starts)?;
+        account.is("a model checker's rewards");
+        Some(reward.map(|(values, heading)| {
+            vec![Values { heading, is_best: true, values: values.into() }]
+        }))
+    };
+    with_text_or_grid(host, path, part, account, of_a_checker, table)
+}
+
+/// What `read` makes of a table, be it a text, a sheet or a program's own.
+pub(super) fn with_grid<T>(
+    host: &Host,
+    path: &Path,
+    part: &Part,
+    account: &mut Account,
+    read: impl Fn(Grid, &mut Account) -> Result<T>,
+) -> Result<T> {
+    with_text_or_grid(host, path, part, account, |_, _| None, read)
+}
+
+/// A text is first offered to another reader.
+fn with_text_or_grid<T>(
+    host: &Host,
+    path: &Path,
+    part: &Part,
+    account: &mut Account,
+    other: impl FnOnce(&str, &mut Account) -> Option<Result<T>>,
+    table: impl Fn(Grid, &mut Account) -> Result<T>,
+) -> Result<T> {
     if let Some(InMemoryTable::Table { headings, columns }) = host.held(path) {
         return table(held::grid(headings, columns)?, account);
     }
@@ -101,40 +136,40 @@ fn read(
         )));
     }
     let text = words::text_of(bytes, account)?;
-    if purpose != Purpose::Starts
-        && let Some(reward) = explicit::reward(&text, &file::extension(path), chain)
-    {
-        let (values, heading) = reward?;
-        account.is("a model checker's rewards");
-        return Ok(vec![Values { heading, is_best: true, values }]);
-    }
-    table(table::in_text(&text, None, account)?, account)
+    other(&text, account).unwrap_or_else(|| table(table::in_text(&text, None, account)?, account))
 }
 
 fn from_table(
     grid: Grid,
-    part: &Part,
+    declared: &Declared,
     chain: &Chain,
     purpose: Purpose,
     account: &mut Account,
-) -> Result<Vec<Values<Reward>>> {
+) -> Result<Vec<Values<RewardTemplate>>> {
     let index = Index::of(chain);
     let collect = |items: Vec<Item>| {
         let mut rewards = Rewards::new(chain);
+        let mut formulas = Vec::new();
         for item in items {
+            for &formula in &item.formulas {
+                formulas.push((
+                    formula.clone(),
+                    earners(&item, &index).map_err(|error| error.at_line(item.line))?,
+                ));
+            }
             let checked = if purpose == Purpose::Starts { check_start(&item) } else { Ok(()) };
             checked
                 .and_then(|()| add(&item, &index, &mut rewards))
                 .map_err(|error| error.at_line(item.line))?;
         }
-        rewards.finish(false)
+        Ok(RewardTemplate { fixed: rewards.finish(false)?, formulas })
     };
     let is_state = |name: &str| index.find(name).is_some();
     let several = purpose != Purpose::Starts;
     let mut columns =
-        table::columns_of_values(grid, &part.declared, several, &is_state, account, collect)?;
+        table::columns_of_values(grid, declared, several, &is_state, account, collect)?;
     if purpose == Purpose::Starts {
-        let starts = &mut columns[0].values.per_state;
+        let starts = &mut columns[0].values.fixed.per_state;
         starts.retain(|(_, weight)| !weight.is_zero());
         if starts.is_empty() {
             return Err(Error::invalid("every weight is 0; give some start a positive one"));
@@ -150,6 +185,27 @@ fn from_table(
         return Ok(vec![Values { heading: None, ..best }]);
     }
     Ok(columns)
+}
+
+/// The reward that an item would be with the value 1.
+fn earners(item: &Item, index: &Index) -> Result<Reward> {
+    let mut rewards = Rewards::new(index.chain);
+    add(
+        &Item { value: Number::ONE, formulas: Vec::new(), weight: None, ..*item },
+        index,
+        &mut rewards,
+    )?;
+    let reward = rewards.finish(false)?;
+    match reward
+        .per_transition
+        .iter()
+        .any(|&(from, to, _)| index.chain.repeats.contains_key(&(from, to)))
+    {
+        true => {
+            Err(Error::invalid("the model repeats this transition, so its reward must be a number"))
+        }
+        false => Ok(reward),
+    }
 }
 
 fn add(item: &Item, index: &Index, rewards: &mut Rewards) -> Result<()> {

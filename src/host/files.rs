@@ -80,7 +80,9 @@ impl Host {
     }
 
     pub(crate) fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        if let Some(mut inputs) = self.inputs() {
+        if let Some(mut inputs) =
+            self.inputs().filter(|inputs| !inputs.iter().any(|own| own == path))
+        {
             inputs.push(path.to_owned());
         }
         Ok(match self.file(path) {

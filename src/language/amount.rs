@@ -11,7 +11,7 @@ use super::limits::{LOOSEST_WEIGHT, MOST_DIGITS};
 use super::syntax::Arithmetic;
 use crate::error::{Error, Result};
 use crate::message::grouped;
-use crate::number::{Fraction, Quantity, Real, UNIT_ROUNDOFF, Wide};
+use crate::number::{Fraction, Number, Quantity, Real, UNIT_ROUNDOFF, Wide};
 
 /// The precision of a logarithm or an exponential, beyond the bits of its argument. Those make up
 /// for what a difference such as 1 − exp(−x) cancels.
@@ -86,6 +86,22 @@ impl Amount {
             }
             _ => Err(Error::unverified("too many digits cancel in this; write it another way")),
         }
+    }
+
+    /// Whether nothing is left of it, though a radius may be.
+    pub(crate) fn is_about_zero(&self) -> bool {
+        self.parts().is_ok_and(|(middle, _)| middle.is_zero())
+    }
+
+    /// Its power of two, unless the amount is exact.
+    pub(super) fn size_of_radius(&self) -> Option<i64> {
+        self.parts().ok()?.1.exponent()
+    }
+
+    /// For a message.
+    pub(crate) fn shown(&self) -> String {
+        self.parts()
+            .map_or("inf".to_owned(), |(middle, _)| Number::from_fraction(middle.clone()).shown())
     }
 
     fn parts(&self) -> Result<(&Fraction, Wide)> {

@@ -185,6 +185,20 @@ impl<'a> Compiler<'a> {
         let name = self.renamed(name);
         if !FUNCTIONS.contains(&name.text()) {
             return Err(name.unknown("function", name.text(), FUNCTIONS.into_iter()));
+        } else if name.text() == "lookup" {
+            let [
+                Expr { kind: Kind::Label(file), .. },
+                Expr { kind: Kind::Label(heading), .. },
+                key,
+            ] = arguments
+            else {
+                return Err(span.invalid(r#"write it as lookup("FILE", "COLUMN", x)"#));
+            };
+            return Ok(operators::lookup(
+                self.scope.lookups.column(file, heading)?,
+                self.real(key)?,
+                span,
+            ));
         }
         let arguments = arguments.iter().map(|own| self.operand(own)).collect::<Result<_>>()?;
         operators::call(name.text(), arguments, span)
@@ -204,12 +218,26 @@ impl<'a> Compiler<'a> {
             Some(Meaning::Term(term)) => Ok(term.clone()),
             Some(Meaning::Formula(formula)) => self.expand(name, formula),
             Some(Meaning::Constant(constant)) => self.constant(name, constant),
+            Some(Meaning::Missing(declared)) => Err(self.unset("parameter", declared)),
             None => self.label(name).unwrap_or_else(|| {
                 let others = self.oracle.map(Oracle::label_names).unwrap_or_default();
                 let known = scope.names.keys().chain(scope.labels.keys()).chain(&others);
-                let kind = "variable, constant, formula or label";
+                let kind = if scope.is_of_a_table {
+                    "parameter"
+                } else {
+                    "variable, constant, formula or label"
+                };
                 Err(name.unknown(kind, name.text(), known.map(String::as_str)))
             }),
+        }
+    }
+
+    /// The term of a name that is not a constant without a value.
+    pub(super) fn named(&mut self, name: &str) -> Option<Typed> {
+        match self.scope.names.get(name)? {
+            Meaning::Term(term) => Some(term.clone()),
+            Meaning::Formula(formula) => self.compile(formula).ok(),
+            Meaning::Constant(_) | Meaning::Missing(_) => None,
         }
     }
 
@@ -247,7 +275,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn constant(&mut self, name: &Span, constant: &Constant) -> Result<Typed> {
-        let Some(definition) = &constant.value else { return Err(self.unset(&constant.name)) };
+        let Some(definition) = &constant.value else {
+            return Err(self.unset("constant", &constant.name));
+        };
         let (renaming, oracle) = (self.renaming.take(), self.oracle.take());
         let term = self.expand(name, definition);
         (self.renaming, self.oracle) = (renaming, oracle);
@@ -260,7 +290,7 @@ impl<'a> Compiler<'a> {
                 let fault = || {
                     let name = quoted(constant.name.text());
                     span.invalid(format!(
-                        "{name} is an int, but this is no integer; declare its type"
+                        "{name} is an int, but this is no integer; make it whole, or declare a double"
                     ))
                 };
                 Typed::Whole(Term::Constant(
@@ -270,8 +300,8 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn unset(&self, name: &Span) -> Error {
-        let fault = format!("the constant {} has no value; give one with ", quoted(name.text()));
+    fn unset(&self, kind: &str, name: &Span) -> Error {
+        let fault = format!("the {kind} {} has no value; give one with ", quoted(name.text()));
         let mut message = Message::from(fault).setting("set", format!("{}=VALUE", name.text()));
         let others = self.scope.open_constants().filter(|other| other.text() != name.text());
         let others: Vec<_> = others.take(20).map(|other| quoted(other.text())).collect();

@@ -1,7 +1,7 @@
 //! The chain that a model stands for, with all that a chain from any other file can have.
 
 use super::syntax::{Definitions, Model};
-use super::{Program, Space};
+use super::{Parameters, Program, Space};
 use crate::chain::{Chain, UnreadReward};
 use crate::error::{ErrorKind, Result};
 use crate::host::Host;
@@ -10,8 +10,7 @@ use crate::message::Warning;
 /// What a model is explored with.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
-    /// Of constants, as in `n=3,p=1/2`.
-    pub(crate) values: Option<String>,
+    pub(crate) parameters: Parameters,
     pub(crate) normalizes: bool,
     /// Rewards take much time and memory, and most commands have no use for them.
     pub(crate) skips_rewards: bool,
@@ -23,7 +22,7 @@ impl Model {
         settings: &Settings,
         host: &Host,
     ) -> Result<(Chain, Option<Warning>)> {
-        let program = Program::new(self, &Definitions::default(), settings.values.as_deref())?;
+        let program = Program::new(self, &Definitions::default(), &settings.parameters)?;
         let (space, rows) = Space::explore(program, None, settings.normalizes, host)?;
         let warning = space.warning(&rows);
         let mut chain = space.chain(rows)?;

@@ -2,21 +2,32 @@
 //!
 //! A constant part that has no value, such as `1/0`, is left as it is, since it may never be needed.
 
+use std::sync::Arc;
+
 use super::state::{Field, State};
 use super::syntax::{Arithmetic, Relation};
-use super::term::Test;
-use super::{Amount, RealTerm, Span, Term, Typed};
+use super::term::{Function, Test};
+use super::{Column, RealTerm, Span, Term, Typed};
 use crate::error::{Error, Result};
 use crate::number::Fraction;
 
-pub(super) const FUNCTIONS: [&str; 12] =
-    ["abs", "ceil", "exp", "floor", "ln", "log", "max", "min", "mod", "pow", "round", "sqrt"];
+pub(super) const FUNCTIONS: [&str; 13] = [
+    "abs", "ceil", "exp", "floor", "ln", "log", "lookup", "max", "min", "mod", "pow", "round",
+    "sqrt",
+];
 
 /// A term with the text that it came from.
 #[derive(Clone)]
 pub(super) struct Operand<'a>(pub(super) Typed, pub(super) &'a Span);
 
 impl Typed {
+    pub(super) fn is_constant(&self) -> bool {
+        match self {
+            Self::Truth(term) | Self::Whole(term) => term.is_constant(),
+            Self::Real(term) => term.is_constant(),
+        }
+    }
+
     pub(crate) fn truth(self, span: &Span) -> Result<Term> {
         match self {
             Self::Truth(term) => Ok(term),
@@ -43,13 +54,18 @@ impl Typed {
         }
     }
 
-    pub(crate) fn real(self, span: &Span) -> Result<RealTerm> {
+    /// `None` for a condition.
+    pub(super) fn number(self) -> Option<RealTerm> {
         match self {
-            Self::Real(term) => Ok(term),
-            Self::Whole(Term::Constant(whole)) => Ok(RealTerm::Constant(whole.into())),
-            Self::Whole(term) => Ok(RealTerm::Whole(term)),
-            Self::Truth(_) => Err(no_number(span)),
+            Self::Real(term) => Some(term),
+            Self::Whole(Term::Constant(whole)) => Some(RealTerm::Constant(whole.into())),
+            Self::Whole(term) => Some(RealTerm::Whole(term)),
+            Self::Truth(_) => None,
         }
+    }
+
+    pub(crate) fn real(self, span: &Span) -> Result<RealTerm> {
+        self.number().ok_or_else(|| no_number(span))
     }
 }
 
@@ -252,7 +268,12 @@ fn choice<T>(
     Ok(if open.is_empty() { otherwise } else { join(open, otherwise.into()) })
 }
 
-/// One of [`FUNCTIONS`], with at least one argument.
+pub(super) fn lookup(column: Arc<Column>, key: RealTerm, span: &Span) -> Typed {
+    let is_constant = key.is_constant();
+    Typed::Real(RealTerm::Lookup(column, key.into(), span.clone()).folded(is_constant))
+}
+
+/// One of the other [`FUNCTIONS`], with at least one argument.
 pub(super) fn call(name: &str, mut arguments: Vec<Operand>, span: &Span) -> Result<Typed> {
     let operation = match (name, arguments.len()) {
         ("min", _) => Arithmetic::Min,
@@ -278,7 +299,7 @@ pub(super) fn call(name: &str, mut arguments: Vec<Operand>, span: &Span) -> Resu
 fn unary(name: &str, Operand(argument, at): Operand, span: &Span) -> Result<Typed> {
     let half = RealTerm::Constant(Fraction::from_parts(1.into(), 2u8.into()).into());
     let is_whole = matches!(argument, Typed::Whole(_));
-    let function = |function: fn(&Amount) -> Result<Amount>, term: RealTerm| {
+    let function = |function: Function, term: RealTerm| {
         let is_constant = term.is_constant();
         RealTerm::Function(function, term.into(), span.clone()).folded(is_constant)
     };
@@ -292,10 +313,10 @@ fn unary(name: &str, Operand(argument, at): Operand, span: &Span) -> Result<Type
             let below = floor(minus(Operand(argument, at), span)?.real(span)?, span);
             minus(Operand(Typed::Whole(below), span), span)?
         }
-        "abs" if is_whole => Typed::Whole(floor(function(Amount::abs, argument.real(at)?), span)),
-        "abs" => Typed::Real(function(Amount::abs, argument.real(at)?)),
+        "abs" if is_whole => Typed::Whole(floor(function(Function::Abs, argument.real(at)?), span)),
+        "abs" => Typed::Real(function(Function::Abs, argument.real(at)?)),
         "sqrt" => Typed::Real(real_run(argument.real(at)?, Arithmetic::Power, half, span)),
-        "exp" => Typed::Real(function(Amount::exp, argument.real(at)?)),
-        _ => Typed::Real(function(Amount::ln, argument.real(at)?)),
+        "exp" => Typed::Real(function(Function::Exp, argument.real(at)?)),
+        _ => Typed::Real(function(Function::Ln, argument.real(at)?)),
     })
 }

@@ -6,7 +6,7 @@ use super::compile::{Renaming, check_constant};
 use super::scope::{Meaning, taken};
 use super::state::{Field, Layout, State};
 use super::syntax::{self, Body, Definitions, Domain, Model, ModelType, RewardStructure};
-use super::{Compiler, RealTerm, Scope, Span, Term, Typed};
+use super::{Compiler, Parameters, RealTerm, Scope, Span, Term, Typed};
 use crate::error::Result;
 use crate::message::quoted;
 
@@ -72,13 +72,14 @@ struct Target {
 }
 
 impl Program {
-    /// The `properties` may define more names, and the `settings` give values to constants of either.
+    /// The `properties` may define more names, and the `parameters` give values to constants of either.
     pub(crate) fn new(
         model: &Model,
         properties: &Definitions,
-        settings: Option<&str>,
+        parameters: &Parameters,
     ) -> Result<Self> {
-        let scope = Scope::new(&[&model.definitions, properties], settings)?;
+        let scope = Scope::new(&[&model.definitions, properties], parameters)?;
+        scope.check_settings(parameters)?;
         let modules = modules(model, &scope)?;
         let mut variables = Variables::new(scope, model.initial.is_some());
         for variable in &model.globals {

@@ -81,7 +81,7 @@ impl Reads {
                 }
                 self.add_real(otherwise);
             }
-            RealTerm::Function(_, term, _) => self.add_real(term),
+            RealTerm::Function(_, term, _) | RealTerm::Lookup(_, term, _) => self.add_real(term),
         }
     }
 }

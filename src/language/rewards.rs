@@ -65,7 +65,7 @@ impl Items<'_> {
                 let value = memo.get(state.words, || {
                     pool.add(&item.value.value(state)?).map_err(|error| item.span.mark(error))
                 })?;
-                sum = pool.plus(sum, value)?;
+                sum = pool.plus(sum, value).map_err(|error| item.span.mark(error))?;
             }
         }
         Ok(sum)

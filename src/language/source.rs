@@ -13,17 +13,34 @@ use crate::message::{Message, nearest, printable, quoted};
 pub(crate) struct Source {
     pub(super) text: String,
     file: Option<PathBuf>,
-    /// It is a setting's value, so a line's number would say nothing.
-    is_setting: bool,
+    origin: Origin,
+}
+
+enum Origin {
+    File,
+    /// A setting's value, where a line's number would say nothing.
+    Setting,
+    /// A table's cell, by its line and the name of its column.
+    Cell(usize, String),
 }
 
 impl Source {
     pub(crate) fn of_file(text: String, file: Option<&Path>) -> Arc<Self> {
-        Arc::new(Self { text, file: file.map(Path::to_owned), is_setting: false })
+        Arc::new(Self { text, file: file.map(Path::to_owned), origin: Origin::File })
+    }
+
+    pub(crate) fn of_cell(
+        text: &str,
+        file: Option<&Path>,
+        line: usize,
+        column: String,
+    ) -> Arc<Self> {
+        let origin = Origin::Cell(line, column);
+        Arc::new(Self { text: text.to_owned(), file: file.map(Path::to_owned), origin })
     }
 
     pub(crate) fn of_setting(text: &str) -> Arc<Self> {
-        Arc::new(Self { text: text.to_owned(), file: None, is_setting: true })
+        Arc::new(Self { text: text.to_owned(), file: None, origin: Origin::Setting })
     }
 }
 
@@ -39,6 +56,15 @@ impl Span {
         Self { source: Arc::clone(source), range }
     }
 
+    /// The whole of a source.
+    pub(crate) fn of(source: &Arc<Source>) -> Self {
+        Self::new(source, 0..source.text.len())
+    }
+
+    pub(super) fn file(&self) -> Option<&Path> {
+        self.source.file.as_deref()
+    }
+
     pub(crate) fn text(&self) -> &str {
         &self.source.text[self.range.clone()]
     }
@@ -51,7 +77,13 @@ impl Span {
 
     /// Counted from 1.
     pub(crate) fn line(&self) -> usize {
-        1 + memchr::memchr_iter(b'\n', &self.source.text.as_bytes()[..self.range.start]).count()
+        match self.source.origin {
+            Origin::Cell(line, _) => line,
+            _ => {
+                1 + memchr::memchr_iter(b'\n', &self.source.text.as_bytes()[..self.range.start])
+                    .count()
+            }
+        }
     }
 
     pub(crate) fn invalid(&self, message: impl Into<Message>) -> Error {
@@ -89,10 +121,12 @@ impl Span {
         let rest = text[self.range.start..].lines().next().unwrap_or("");
         let (marked, after) = rest.split_at(rest.len().min(self.range.len()));
         let error = error.with_excerpt(excerpt(self.line(), [before, marked, after]));
-        if self.source.is_setting {
-            return error;
-        }
-        let error = error.at_line(self.line()).at_column(1 + before.chars().count());
+        let column = match &self.source.origin {
+            Origin::Setting => return error,
+            Origin::File => (1 + before.chars().count()).to_string(),
+            Origin::Cell(_, column) => column.clone(),
+        };
+        let error = error.at_line(self.line()).at_column(column);
         self.source.file.iter().fold(error, Error::in_file)
     }
 }

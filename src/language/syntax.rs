@@ -1,5 +1,7 @@
 //! Models and properties as they are written. Names are not yet looked up, nor types checked.
 
+use std::collections::BTreeSet;
+
 use super::Span;
 use crate::error::Error;
 use crate::number::Fraction;
@@ -84,6 +86,15 @@ pub(crate) struct Definitions {
     pub(crate) constants: Vec<Constant>,
     pub(crate) formulas: Vec<(Span, Expr)>,
     pub(crate) labels: Vec<(Span, Expr)>,
+}
+
+impl Definitions {
+    pub(crate) const NONE: Self =
+        Self { constants: Vec::new(), formulas: Vec::new(), labels: Vec::new() };
+
+    pub(crate) fn constant_names(&self) -> BTreeSet<String> {
+        self.constants.iter().map(|constant| constant.name.text().to_owned()).collect()
+    }
 }
 
 #[derive(Clone, Debug)]

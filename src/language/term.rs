@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::state::{Field, State};
 use super::syntax::{Arithmetic, Relation};
-use super::{Amount, Set, Span};
+use super::{Amount, Column, Set, Span};
 use crate::error::{Error, Result};
 use crate::number::Quantity;
 
@@ -42,7 +42,15 @@ pub(crate) enum RealTerm {
     Figures(Arc<[Quantity]>, Span),
     Run(Box<RealTerm>, Vec<(Arithmetic, RealTerm)>, Span),
     Cases(Vec<(Term, RealTerm)>, Box<RealTerm>),
-    Function(fn(&Amount) -> Result<Amount>, Box<RealTerm>, Span),
+    Function(Function, Box<RealTerm>, Span),
+    Lookup(Arc<Column>, Box<RealTerm>, Span),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Function {
+    Abs,
+    Exp,
+    Ln,
 }
 
 /// Whether a variable lies from `low` to `high`, which are within its range and in order.
@@ -150,7 +158,16 @@ impl RealTerm {
             }
             Self::Cases(cases, otherwise) => chosen(cases, otherwise, state)?.value(state),
             Self::Function(function, term, span) => {
-                function(&term.value(state)?).map_err(|error| span.mark(error))
+                let argument = term.value(state)?;
+                let value = match function {
+                    Function::Abs => argument.abs(),
+                    Function::Exp => argument.exp(),
+                    Function::Ln => argument.ln(),
+                };
+                value.map_err(|error| span.mark(error))
+            }
+            Self::Lookup(column, key, span) => {
+                column.at(&key.value(state)?).map_err(|e| span.mark(e))
             }
         }
     }

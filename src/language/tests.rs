@@ -428,7 +428,7 @@ fn a_damaged_property_is_answered_or_refused() {
         r#"P=? [ G<=10 !"down" {pumps=2}{max} ] > (first ? ln(3) : round(-2.5))"#,
     ];
     let model = Model::parse(&Source::of_file(PLANT.to_owned(), None)).unwrap();
-    let program = super::Program::new(&model, &Default::default(), None).unwrap();
+    let program = super::Program::new(&model, &Default::default(), &Default::default()).unwrap();
     let host = &Host::disk();
     let (space, rows) = super::Space::explore(program, None, false, host).unwrap();
     let (chain, scope, states) =

@@ -1,5 +1,6 @@
 //! A computed figure, together with how far it can be trusted.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use super::digits::decimal;
@@ -141,6 +142,25 @@ impl Quantity {
             Value::Rounded { value, bound } => Self::rounded(value, compounded(bound, further)),
             _ => self,
         }
+    }
+
+    /// `None` if the bounds leave it open.
+    pub(crate) fn order(&self, other: &Self) -> Option<Ordering> {
+        if let Some((one, other)) = self.as_fraction().zip(other.as_fraction()) {
+            return Some(one.cmp(other));
+        }
+        let (Some(a), Some(b)) = (self.to_wide(), other.to_wide()) else {
+            return Some(self.is_infinite().cmp(&other.is_infinite()));
+        };
+        let difference = self.minus(other);
+        let are_apart = !difference.is_zero() && difference.error_bound().is_finite();
+        (are_apart || (self.is_its_float() && other.is_its_float())).then(|| a.partial_cmp(&b))?
+    }
+
+    /// Whether its float is the truth itself.
+    fn is_its_float(&self) -> bool {
+        self.is_surely_zero()
+            || self.as_fraction().map_or(self.error_bound() == 0.0, Fraction::is_one)
     }
 
     /// Whether this difference is far less certain than a term of it.

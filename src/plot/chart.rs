@@ -16,6 +16,7 @@ pub(super) const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
 pub(super) const VERMILION: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
 pub(super) const GREEN: RGBColor = RGBColor(0x00, 0x9e, 0x73);
 pub(super) const PURPLE: RGBColor = RGBColor(0xb8, 0x60, 0x9a);
+pub(super) const SAND: RGBColor = RGBColor(0xf3, 0xc9, 0xa5);
 const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
 
 /// The room for the labels and the title of an axis on the left, below, on the right and above.
@@ -29,8 +30,10 @@ pub(super) enum Mark {
     Dashes(RGBColor, f64, f64),
     Dots(RGBColor),
     Diamonds(RGBColor),
-    /// Each two points are opposite corners of a bar.
-    Bars,
+    /// Small and pale, for a cloud of them.
+    Specks(RGBColor),
+    /// Each two points are opposite corners of one.
+    Boxes(RGBColor),
     /// Each two points are the ends of an error bar.
     Intervals,
 }
@@ -175,12 +178,16 @@ impl Mark {
                 })
                 .collect()
             }
-            Self::Bars | Self::Intervals => {
-                let bar = |ends: &[C]| {
-                    Rectangle::new([ends[0], ends[1]], RGBColor(0xf3, 0xc9, 0xa5).filled())
-                };
-                points.chunks(2).map(|ends| bar(ends).into_dyn()).collect()
+            Self::Specks(RGBColor(r, g, b)) => {
+                let [r, g, b] = [r, g, b].map(|part| part / 2 + 120);
+                each.map(|at| Circle::new(at, fine(1.3), RGBColor(r, g, b).filled()).into_dyn())
+                    .collect()
             }
+            Self::Boxes(colour) => points
+                .chunks(2)
+                .map(|ends| Rectangle::new([ends[0], ends[1]], colour.filled()).into_dyn())
+                .collect(),
+            Self::Intervals => Self::Boxes(SAND).shapes(points),
         }
     }
 
@@ -189,8 +196,8 @@ impl Mark {
         let (long, high) = (fine(28.0) as i32, fine(5.0) as i32);
         let points = match self {
             Self::Line(_) | Self::Dashes(..) => vec![(x, y), (x + long, y)],
-            Self::Dots(_) | Self::Diamonds(_) => vec![(x + long / 2, y)],
-            Self::Bars | Self::Intervals => vec![(x, y - high), (x + long, y + high)],
+            Self::Dots(_) | Self::Diamonds(_) | Self::Specks(_) => vec![(x + long / 2, y)],
+            Self::Boxes(_) | Self::Intervals => vec![(x, y - high), (x + long, y + high)],
         };
         self.shapes(&points).remove(0)
     }

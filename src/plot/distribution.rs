@@ -6,7 +6,7 @@ use super::Picture;
 use super::axis::{Axis, landmarks, round_times, unit_for, unit_for_chance, wide};
 use super::backend::fine;
 use super::canvas::Point;
-use super::chart::{BLUE, GREEN, Mark, PURPLE, Panel, Series, VERMILION, headed};
+use super::chart::{BLUE, GREEN, Mark, PURPLE, Panel, SAND, Series, VERMILION, headed};
 use crate::maze::Clock;
 use crate::number::{Quantity, Wide};
 use crate::study::{Bin, Profile};
@@ -85,7 +85,7 @@ fn density(profile: &Profile, scale: &StepScale, frame: [Point; 2]) -> Panel {
     let bars = simulated.iter().flat_map(|&(from, to, height)| [(from, y(height)), (to, 0.0)]);
     let name = |name: &str| (!simulated.is_empty()).then(|| name.to_owned());
     panel.series = vec![
-        Series(Mark::Bars, bars.collect(), name("Simulated")),
+        Series(Mark::Boxes(SAND), bars.collect(), name("Simulated")),
         Series(Mark::Line(BLUE), outline.collect(), name("Solved")),
     ];
     let left = legend_left(&panel, solved.iter().chain(&simulated), tallest);

@@ -10,6 +10,7 @@ mod font;
 mod heatmap;
 mod picture;
 mod sketch;
+mod study;
 mod sweep;
 mod trace;
 
@@ -18,5 +19,6 @@ pub(crate) use distribution::distribution;
 pub(crate) use heatmap::hedges;
 pub use heatmap::{Shading, heatmap};
 pub use picture::Picture;
+pub(crate) use study::{Strategy, Swing, bars, curves, histograms, plane, round_above, tornado};
 pub(crate) use sweep::sweep_outputs;
 pub(crate) use trace::trace;

@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::figure::{Figure, FigureList};
 use super::model::{Model, Opened};
 use super::page::{Facts, Page, Style};
 use super::rewards::Columns;
 use super::run::{Run, refuse};
 use super::walk::{Walk, Walker};
+use super::what_if::Parametric;
 use crate::check::{Checker, Subject, Verdict, stopping_condition};
 use crate::error::{Error, Result};
 use crate::format::read_properties;
-use crate::language::syntax::{self, Properties, Property};
+use crate::language::syntax::{self, Expr, Properties, Property};
 use crate::language::{Program, Rows, Scope, Source, Space, States};
 use crate::message::{grouped, quoted};
 use crate::number::{Quantity, rounded_up};
@@ -24,7 +26,7 @@ use crate::number::{Quantity, rounded_up};
 /// gives the model's size.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
-#[cfg_attr(feature = "clap", command(mut_args(super::flags::hiding(&["starts", "to", "avoid"]))))]
+#[cfg_attr(feature = "clap", command(mut_args(super::flags::for_properties)))]
 #[cfg_attr(
     feature = "clap",
     command(after_help = r#"Examples:
@@ -95,13 +97,23 @@ struct Agenda {
 
 impl Check {
     pub(super) fn find(&self, run: &mut Run) -> Result<Findings> {
+        // A corridor needs no file, so the first is that of the properties.
+        if self.model.corridor.is_some() && self.model.file.is_some() && self.properties.is_none() {
+            let mut shifted = self.clone();
+            shifted.properties = shifted.model.file.take();
+            return shifted.find(run);
+        }
         let files = self.properties.as_deref().into_iter().chain(self.reward.iter().map(Path::new));
         run.prepare(self.walk.inputs(&self.model).chain(files), [])?;
         self.walk.refuse_starts()?;
         let opened = self.model.open(run)?;
         let agenda = self.agenda(run)?;
+        let exprs = agenda.all.properties.iter().filter_map(|property| property.expr.as_ref().ok());
+        run.what_if
+            .mentioned
+            .extend(exprs.flat_map(Expr::names).chain(agenda.all.definitions.constant_names()));
         match opened {
-            Opened::Rules(rules) => {
+            Opened::Parametric(Parametric::Rules(rules)) => {
                 let (space, rows) = self.explore(run, &rules, &agenda)?;
                 if agenda.chosen.is_empty() {
                     let (states, transitions) = (space.states.count(), rows.weights.entry_count());
@@ -110,9 +122,9 @@ impl Check {
                 let walker = Walker::Chain(space.chain(rows)?);
                 self.answer(run, &agenda, walker, &space.program.scope, Some(&space))
             }
-            Opened::Subject(subject) => {
-                let values = self.model.settings().values;
-                let scope = Scope::new(&[&agenda.all.definitions], values.as_deref())?;
+            opened => {
+                let subject = self.model.instantiate(run, opened)?;
+                let scope = Scope::new(&[&agenda.all.definitions], &run.what_if.parameters)?;
                 let walker = self.walk.walker(run, &self.model, subject)?;
                 self.answer(run, &agenda, walker, &scope, None)
             }
@@ -130,9 +142,12 @@ impl Check {
             let of_file = &all.properties[..in_file];
             if let Some(named) = of_file.iter().position(|property| property.is_called(text)) {
                 chosen.push(named);
-            } else if let Some(position) =
-                text.parse::<usize>().ok().filter(|_| self.properties.is_some())
-            {
+            } else if let Ok(position) = text.parse::<usize>() {
+                if self.properties.is_none() {
+                    return Err(Error::usage(
+                        "a position applies to a file of properties; name one after the model",
+                    ));
+                }
                 if !(1..=in_file).contains(&position) {
                     let fault = format!(
                         "there is no property {position}; those of the file go from 1 to {in_file}"
@@ -159,13 +174,12 @@ impl Check {
         agenda: &Agenda,
     ) -> Result<(Space, Rows)> {
         refuse(&[("drop", !self.model.drop.is_empty())], "a table here; in a property, use U")?;
-        let settings = self.model.settings();
-        let program = Program::new(rules, &agenda.all.definitions, settings.values.as_deref())?;
+        let program = Program::new(rules, &agenda.all.definitions, &run.what_if.parameters)?;
         let chosen =
             agenda.chosen.iter().filter_map(|&at| agenda.all.properties[at].expr.as_ref().ok());
         let may_stop = self.walk.from.is_empty() && self.reward.is_empty();
         let stop = may_stop.then(|| stopping_condition(chosen, &program.scope)).flatten();
-        let (space, rows) = Space::explore(program, stop, settings.normalizes, &run.host)?;
+        let (space, rows) = Space::explore(program, stop, self.model.normalize, &run.host)?;
         run.warn(space.warning(&rows));
         if rows.is_cut_short {
             run.took("explored only as far as the properties look".to_owned());
@@ -241,9 +255,10 @@ impl Answer {
             Self::Failure { .. } => return ["no answer".to_owned(), String::new()],
             Self::Truth { value, .. } => return [value.to_string(), String::new()],
             Self::Figure { value, error_bound }
-            | Self::Range { value: Some(value), error_bound, .. } => {
-                (style.figure(value), error_bound)
-            }
+            | Self::Range { value: Some(value), error_bound, .. } => match *error_bound < 1.0 {
+                true => (style.figure(value), error_bound),
+                false => (format!("{} (no digit is certain)", style.brief(value)), error_bound),
+            },
             Self::Range { min, max, error_bound, .. } => {
                 (format!("{} to {}", style.brief(min), style.brief(max)), error_bound)
             }
@@ -260,6 +275,26 @@ impl Answer {
 }
 
 impl Findings {
+    /// A truth value counts as 0 or 1.
+    pub(super) fn figures(&self) -> Vec<Figure> {
+        let mut list = FigureList::default();
+        for Outcome { name, property, answer, .. } in &self.results {
+            let value = match answer {
+                Answer::Truth { value, .. } => Some(&Quantity::exact(u8::from(*value).into())),
+                Answer::Figure { value, .. } | Answer::Range { value: Some(value), .. } => {
+                    Some(value)
+                }
+                _ => None,
+            };
+            list.add_each(
+                "results",
+                value.map(|value| (name.as_ref().unwrap_or(property), value)),
+                true,
+            );
+        }
+        list.0
+    }
+
     pub(super) fn failures(&self) -> impl Iterator<Item = &Error> {
         self.results.iter().filter_map(|outcome| match &outcome.answer {
             Answer::Failure { error } => Some(error),

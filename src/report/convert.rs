@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::format::{Format, maze_output, store_chain};
 use crate::host::STANDARD;
 use crate::maze::Rule;
-use crate::message::counted;
+use crate::message::{Warning, counted};
 
 /// Write a chain or a maze in another format.
 ///
@@ -115,6 +115,11 @@ impl Convert {
             Size::Maze { rows: maze.rows(), columns: maze.columns() }
         } else {
             let chain = self.walk.chain(run, &self.model, subject)?;
+            let is_rounded =
+                chain.is_rounded || chain.rewards.iter().any(|(_, own)| own.is_rounded);
+            run.warn(is_rounded.then(|| {
+                Warning::new("some numbers are irrational, and only their first 50 digits are sure")
+            }));
             run.warn(store_chain(&run.host, path, &chain, format)?);
             run.files.push(path.display().to_string());
             Size::Chain { states: chain.state_count() }

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::format::Account;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Filter {
     pub(super) text: Option<String>,
     matched: Vec<String>,

@@ -3,7 +3,7 @@
 use std::iter::once;
 use std::num::{IntErrorKind, ParseIntError};
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, Resettable, TypedValueParser};
 use clap::{Arg, ValueEnum};
 
 use crate::error::{Error, Result};
@@ -57,6 +57,29 @@ pub(super) fn hiding(names: &'static [&str]) -> impl Fn(Arg) -> Arg {
     }
 }
 
+/// A flag of `solve`, as a sweep has it.
+pub(super) fn for_a_sweep(flag: Arg) -> Arg {
+    match flag.get_id().as_str() {
+        "file" => flag
+            .required_unless_present(Resettable::Reset)
+            .help("A table with formulas, or a model in the PRISM language. Without one, the corridor is swept"),
+        "set" => flag.help("A parameter's value, or its range as FROM:TO or FROM:BY:TO. It may be repeated"),
+        "inlets" | "rule" => flag.help_heading("The corridor"),
+        "corridor" | "all_states" | "matrix" | "output" | "fundamental" | "variance" => flag.hide(true),
+        _ => flag,
+    }
+}
+
+/// A flag of a walk or a model, as `check` has it.
+pub(super) fn for_properties(flag: Arg) -> Arg {
+    match flag.get_id().as_str() {
+        "file" => flag.conflicts_with(Resettable::Reset),
+        "from" => flag.help("Take these as the initial states: states, labels or conditions"),
+        "starts" | "to" | "avoid" => flag.hide(true),
+        _ => flag,
+    }
+}
+
 /// A model's flag, as it is where the model is known to be observations.
 pub(super) fn for_observations(flag: Arg) -> Arg {
     match flag.get_id().as_str() {
@@ -66,7 +89,7 @@ pub(super) fn for_observations(flag: Arg) -> Arg {
         ),
         "format" => flag.help("The layout of counts, where the content does not tell: matrix or edges"),
         "transpose" => flag.help("Counts have their sources above the columns, not beside the rows"),
-        "set" | "ride" | "wall" | "cell_width" | "corridor" | "inlets" | "rule" | "undirected" | "normalize"
+        "set" | "parameters" | "ride" | "wall" | "cell_width" | "corridor" | "inlets" | "rule" | "undirected" | "normalize"
         | "substochastic" | "rates" | "observed" => flag.hide(true),
         _ => flag,
     }

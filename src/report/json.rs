@@ -68,7 +68,7 @@ pub(super) fn one_or_several<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<S
 }
 
 /// Values by name. It is an object whose keys keep their order.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Named<T = Quantity>(pub(super) Vec<(String, T)>);
 
 impl<T> FromIterator<(String, T)> for Named<T> {
@@ -84,6 +84,10 @@ impl<T: Serialize> Serialize for Named<T> {
 }
 
 impl Named {
+    pub(super) fn pairs(&self) -> impl Iterator<Item = (&String, &Quantity)> {
+        self.0.iter().map(|(name, figure)| (name, figure))
+    }
+
     pub(super) fn figures(&self) -> impl Iterator<Item = &Quantity> {
         self.0.iter().map(|(_, figure)| figure)
     }

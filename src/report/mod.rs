@@ -17,6 +17,7 @@
 //! ```
 
 mod bounds;
+mod figure;
 mod filter;
 #[cfg(feature = "clap")]
 mod flags;
@@ -30,6 +31,7 @@ mod square;
 mod timing;
 mod unit;
 mod walk;
+mod what_if;
 
 mod check;
 mod convert;
@@ -101,7 +103,7 @@ pub struct Report {
 
 impl Report {
     fn new(findings: Findings, run: Run) -> Result<Self> {
-        run.filter.check()?;
+        run.check_settings()?;
         let Run { read_as, start_states, files, warnings, unit, bounds_of_files, .. } = run;
         let error_bounds = match findings {
             // A game has no figures, and its table may be huge.
@@ -116,10 +118,11 @@ impl Report {
         &self.warnings
     }
 
-    /// Why each property that has no answer has none.
+    /// Why each property that has no answer has none, or the first such points of a sweep.
     pub fn failures(&self) -> Vec<&Error> {
         match &self.findings {
             Findings::Check(findings) => findings.failures().collect(),
+            Findings::Sweep(findings) => findings.failures(),
             _ => Vec::new(),
         }
     }

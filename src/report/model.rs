@@ -1,6 +1,7 @@
 //! Which chain or maze a request is about.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -8,10 +9,14 @@ use serde::Deserialize;
 use super::flags;
 use super::run::{Run, each, refuse};
 use super::unit::Unit;
+use super::what_if::Parametric;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
-use crate::format::{self, Description, Format, Reader, Records, fits_a_design};
-use crate::language::{Settings, syntax};
+use crate::format::{
+    self, CHANGES_WITH_TIME, Description, Format, Reader, Records, Template, fits_a_design,
+    parameters,
+};
+use crate::language::{Parameters, Setting, Settings};
 use crate::maze::{Corridor, Guest, Inlets, Maze, Route, Rule};
 use crate::message::{Message, Warning, counted, listed, quoted};
 use crate::number::Quantity;
@@ -19,7 +24,7 @@ use crate::number::Quantity;
 pub(super) const FOR_MAZES: &str = "a maze or a corridor, not to a chain";
 
 /// A chain or a maze, and how to read it.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[cfg_attr(feature = "clap", command(next_help_heading = "Model"))]
 #[serde(default)]
@@ -36,14 +41,17 @@ pub struct Model {
     /// drn, maze or td6.
     #[cfg_attr(feature = "clap", arg(long))]
     pub format: Option<Format>,
-    /// The values of constants in the PRISM language, whether or not the file gives any. It may be
-    /// repeated.
+    /// The values of parameters or constants, whether or not a file gives any. It may be repeated.
     #[cfg_attr(
         feature = "clap",
         arg(long, visible_alias = "const", value_name = "NAME=VALUE,...")
     )]
     #[serde(alias = "const", deserialize_with = "super::json::one_or_several")]
     pub set: Vec<String>,
+    /// A table name,value of the parameters that formulas use. For a sweep it may have low, high and
+    /// distribution too.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    pub parameters: Option<PathBuf>,
     /// The workbook's sheet, by name or by number from 1.
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub sheet: Option<String>,
@@ -125,11 +133,11 @@ pub(super) enum Subject {
     Chain(Chain),
 }
 
-/// The same, before any rules are followed.
+/// The same, before any parameter has a value.
 #[allow(clippy::large_enum_variant, reason = "a run has only one")]
 pub(super) enum Opened {
     Subject(Subject),
-    Rules(syntax::Model),
+    Parametric(Parametric),
 }
 
 impl Model {
@@ -147,30 +155,108 @@ impl Model {
         self.observed || self.records.is_some()
     }
 
-    pub(super) fn settings(&self) -> Settings {
-        Settings { values: joined(&self.set), normalizes: self.normalize, skips_rewards: false }
+    /// With the table's values, but without those that are set.
+    pub(super) fn parameter_table(&self, run: &mut Run) -> Result<Parameters> {
+        let table =
+            self.parameters.as_ref().map(|file| run.read_values("", file, parameters::parameters));
+        let lookups = parameters::lookups(&run.host);
+        Ok(Parameters {
+            table: table.transpose()?.unwrap_or_default(),
+            settings: Vec::new(),
+            lookups,
+        })
+    }
+
+    pub(super) fn set_values(&self) -> Result<Vec<Setting>> {
+        Ok(joined(&self.set).as_deref().map(Setting::parse).transpose()?.unwrap_or_default())
     }
 
     pub(super) fn load(&self, run: &mut Run) -> Result<Subject> {
-        match self.open(run)? {
-            Opened::Subject(subject) => {
-                refuse(&[("set", !self.set.is_empty())], "a model in the PRISM language")?;
-                Ok(subject)
-            }
-            Opened::Rules(rules) => {
-                let settings = Settings { skips_rewards: !run.wants_rewards, ..self.settings() };
-                let (chain, warning) = rules.chain(&settings, &run.host)?;
-                run.warn(warning);
-                let transitions = counted(chain.transition_count(), "transition");
-                run.took(format!("{} and {transitions}", counted(chain.state_count(), "state")));
-                self.edited(run, chain).map(Subject::Chain)
-            }
-        }
+        let opened = self.open(run)?;
+        self.instantiate(run, opened)
     }
 
+    /// With the run's parameters.
+    pub(super) fn instantiate(&self, run: &mut Run, opened: Opened) -> Result<Subject> {
+        let chain = match opened {
+            Opened::Subject(Subject::Chain(chain)) => chain,
+            Opened::Subject(maze) => return Ok(maze),
+            Opened::Parametric(Parametric::Template(template)) => self.fill_in(run, &template)?,
+            Opened::Parametric(Parametric::Rules(rules)) => {
+                let parameters = run.what_if.parameters.clone();
+                let settings = Settings {
+                    parameters,
+                    normalizes: self.normalize,
+                    skips_rewards: !run.wants_rewards,
+                };
+                let (chain, warning) = rules.chain(&settings, &run.host)?;
+                run.warn(warning);
+                if !run.what_if.is_a_point {
+                    let transitions = counted(chain.transition_count(), "transition");
+                    run.took(format!(
+                        "{} and {transitions}",
+                        counted(chain.state_count(), "state")
+                    ));
+                }
+                chain
+            }
+        };
+        self.edited(run, chain).map(Subject::Chain)
+    }
+
+    /// The chain of the first step. The run learns how to get the later ones, if they differ.
+    fn fill_in(&self, run: &mut Run, template: &Arc<Template>) -> Result<Chain> {
+        let file =
+            self.file.iter().map(|file| run.host.shown(file).to_owned()).collect::<PathBuf>();
+        let compiled = template.compile(&run.what_if.formulas()?.into())?;
+        let mut account = format::Account::default();
+        let first = compiled.chain(0, &mut account).map_err(|error| error.in_file(&file))?;
+        run.warn(account.warnings);
+
+        let dropped = each(&self.drop, |text| first.select(text))?;
+        let edited = move |chain: Chain| {
+            if dropped.is_empty() { Ok(chain) } else { Ok(chain.without(dropped.clone())?.0) }
+        };
+        run.what_if.skeleton = Some(edited(template.skeleton(&first))?);
+        if compiled.changes_with_time() {
+            if !run.what_if.may_change {
+                return Err(Error::invalid(CHANGES_WITH_TIME));
+            }
+            run.what_if.chain_at = Some(Box::new(move |step| {
+                edited(
+                    compiled
+                        .chain(step, &mut format::Account::default())
+                        .map_err(|error| error.in_file(&file))?,
+                )
+            }));
+        }
+        Ok(first)
+    }
+
+    /// Reads the parameters and the model, unless the run has them.
     pub(super) fn open(&self, run: &mut Run) -> Result<Opened> {
-        let rule = self.rule.unwrap_or_default();
         run.filter.text = joined(&self.filter);
+        if !run.what_if.are_given {
+            let settings = Setting::single(self.set_values()?)?;
+            run.what_if.parameters = self.parameter_table(run)?.with(settings);
+        }
+        let opened = run
+            .what_if
+            .model
+            .clone()
+            .map_or_else(|| self.read(run), |model| Ok(Opened::Parametric(model)))?;
+        if let Opened::Parametric(model) = &opened {
+            run.what_if.mentioned = match model {
+                Parametric::Rules(rules) => rules.definitions.constant_names(),
+                Parametric::Template(template) => template.names(),
+            };
+            run.what_if.model = Some(model.clone());
+        }
+        Ok(opened)
+    }
+
+    fn read(&self, run: &mut Run) -> Result<Opened> {
+        let rule = self.rule.unwrap_or_default();
         let for_chains = [
             ("sheet", self.sheet.is_some()),
             ("transpose", self.transpose),
@@ -201,8 +287,9 @@ impl Model {
             }
             (Some(file), None) => {
                 refuse(&[("inlets", self.inlets.is_some())], "{corridor}, not to a file")?;
+                let reader = self.reader().knowing(run.what_if.names(), Some(run.host.shown(file)));
                 let read = |host: &_, account: &mut format::Account| {
-                    Ok((self.reader().description_in(host, file, account)?, account.rule))
+                    Ok((reader.description_in(host, file, account)?, account.rule))
                 };
                 let (model, own_rule) = run.read("", read)?;
                 match model {
@@ -215,11 +302,14 @@ impl Model {
                     }
                     Description::Chain(chain) => {
                         self.refuse_rule(FOR_MAZES)?;
-                        self.edited(run, chain).map(Subject::Chain).map(Opened::Subject)
+                        Ok(Opened::Subject(Subject::Chain(chain)))
                     }
-                    Description::Rules(rules) => {
-                        self.refuse_rule(FOR_MAZES).map(|()| Opened::Rules(rules))
-                    }
+                    Description::Rules(rules) => self
+                        .refuse_rule(FOR_MAZES)
+                        .map(|()| Opened::Parametric(Parametric::Rules(rules))),
+                    Description::Template(template) => self
+                        .refuse_rule(FOR_MAZES)
+                        .map(|()| Opened::Parametric(Parametric::Template(template))),
                 }
             }
             _ => Err(Error::usage("give either a file or {corridor}")),
@@ -264,9 +354,13 @@ impl Model {
         self.sheet.iter().fold(self.format.into_iter().fold(reader, Reader::format), Reader::sheet)
     }
 
+    pub(super) fn file_name(&self, run: &Run) -> String {
+        self.file.iter().map(|file| super::run::short_name(&run.host, file)).collect()
+    }
+
     /// What a picture's title calls it.
     pub(super) fn title(&self, run: &Run, subject: &Subject) -> String {
-        let file = self.file.iter().map(|file| super::run::short_name(&run.host, file)).collect();
+        let file = self.file_name(run);
         match (subject, &self.ride) {
             (Subject::Corridor(corridor, _), _) => format!("a {}", corridor.described()),
             (_, Some(ride)) => format!("ride {ride} of {file}"),

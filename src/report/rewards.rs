@@ -4,24 +4,48 @@ use super::json::{Named, distinct};
 use super::page::{Facts, Style};
 use super::run::Run;
 use crate::chain::{Chain, Reward};
-use crate::error::Result;
-use crate::format::{Values, values};
+use crate::error::{Error, Result};
+use crate::format::{CHANGES_WITH_TIME, RewardTemplate, Values, values};
+use crate::language::{Formula, Formulas};
 use crate::maze::Guest;
 use crate::number::Quantity;
 
 /// The model's structures, and the columns of files.
-#[derive(Debug)]
 pub(super) struct Columns {
     pub(super) names: Vec<String>,
     /// The only one, or the one whose heading fits best in every file.
     pub(super) best: Option<usize>,
+    /// If any has a formula.
+    parametric: Option<Parametric>,
+}
+
+struct Parametric {
+    templates: Vec<RewardTemplate>,
+    compiled: Vec<Vec<Formula>>,
+    values: Formulas,
+}
+
+impl Parametric {
+    fn new(run: &mut Run, templates: Vec<RewardTemplate>) -> Result<Self> {
+        let formulas = templates.iter().flat_map(|template| &template.formulas);
+        run.what_if.mentioned.extend(formulas.flat_map(|(formula, _)| formula.names()));
+        let values = run.what_if.formulas()?;
+        let compiled =
+            templates.iter().map(|template| template.compile(&values)).collect::<Result<_>>()?;
+        Ok(Self { templates, compiled, values })
+    }
+
+    fn at(&self, step: usize) -> Result<Vec<Reward>> {
+        let each = self.templates.iter().zip(&self.compiled);
+        each.map(|(template, compiled)| template.reward(compiled, &self.values, step)).collect()
+    }
 }
 
 /// `text` is a structure's name or position, a list of those, or a file.
-fn columns_of(run: &mut Run, text: &str, chain: &Chain) -> Result<Vec<Values<Reward>>> {
+fn columns_of(run: &mut Run, text: &str, chain: &Chain) -> Result<Vec<Values<RewardTemplate>>> {
     let own = |name: &str, is_best| {
         let heading = Some(name.to_owned());
-        Ok(Values { heading, is_best, values: chain.reward(name)?.clone() })
+        Ok(Values { heading, is_best, values: chain.reward(name)?.clone().into() })
     };
     match own(text, true) {
         Ok(only) => Ok(vec![only]),
@@ -46,17 +70,22 @@ impl Columns {
         chain: &Chain,
         guest: Option<&Guest>,
     ) -> Result<(Self, Vec<Reward>)> {
-        let (mut names, mut rewards, mut bests) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut names, mut templates, mut bests) = (Vec::new(), Vec::new(), Vec::new());
+        let skeleton = run.what_if.skeleton.take();
         for text in texts {
             let mut best = None;
-            for Values { heading, is_best, values } in columns_of(run, text, chain)? {
+            for Values { heading, is_best, values } in
+                columns_of(run, text, skeleton.as_ref().unwrap_or(chain))?
+            {
                 let name = heading.unwrap_or_else(|| "value".to_owned());
                 let place = names.iter().position(|known| *known == name).unwrap_or(names.len());
                 if place == names.len() {
                     names.push(name);
-                    rewards.push(Reward::new());
+                    templates.push(RewardTemplate::default());
                 }
-                rewards[place].add(guest.map(|guest| guest.any_heading(&values)).unwrap_or(values));
+                templates[place].add(
+                    guest.map(|guest| values.map(|own| guest.any_heading(own))).unwrap_or(values),
+                );
                 best = best.or(is_best.then_some(place));
             }
             bests.push(best);
@@ -67,7 +96,40 @@ impl Columns {
             [agreed] => agreed,
             _ => None,
         };
-        Ok((Self { names, best }, rewards))
+        if skeleton.is_none() && templates.iter().all(|template| template.formulas.is_empty()) {
+            let rewards = templates.into_iter().map(|template| template.fixed).collect();
+            return Ok((Self { names, best, parametric: None }, rewards));
+        }
+        let parametric = Parametric::new(run, templates)?;
+        let mut rewards = parametric.at(0)?;
+        for reward in &mut rewards {
+            reward
+                .per_transition
+                .retain(|&(from, to, _)| chain.weights.columns(from).contains(&(to as u32)));
+        }
+        let columns = Self { names, best, parametric: Some(parametric) };
+        match columns.change_with_time() {
+            true if chain.has_rates => Err(Error::invalid(
+                "step counts steps, but these are rates; take it out of the rewards",
+            )),
+            true if !run.what_if.may_change => Err(Error::invalid(CHANGES_WITH_TIME)),
+            _ => Ok((columns, rewards)),
+        }
+    }
+
+    pub(super) fn change_with_time(&self) -> bool {
+        let mut formulas = self.parametric.iter().flat_map(|own| &own.compiled).flatten();
+        formulas.any(|formula| formula.changes_with_time)
+    }
+
+    /// The rewards of a step, given those of the `first`.
+    pub(super) fn at(&self, step: usize, first: &[Reward]) -> Result<Vec<Reward>> {
+        self.parametric.as_ref().map_or_else(|| Ok(first.to_vec()), |own| own.at(step))
+    }
+
+    pub(super) fn templates(&self, first: &[Reward]) -> Vec<RewardTemplate> {
+        let plain = || first.iter().cloned().map(RewardTemplate::from).collect();
+        self.parametric.as_ref().map_or_else(plain, |own| own.templates.clone())
     }
 
     /// Of a figure for each column: the best one's, and all by name if there are several.

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use super::bounds::Bounds;
 use super::filter::Filter;
 use super::unit::Unit;
+use super::what_if::WhatIf;
 use crate::analysis::Question;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::format::values::Part;
 use crate::format::{Account, Declared, bytes_of, extension, is_picture};
 use crate::host::{Event, Host, Output, STANDARD};
+use crate::language::Parameters;
 use crate::maze::Guest;
 use crate::message::{Message, Remedy, Warning};
 
@@ -27,6 +29,7 @@ pub(super) struct Run {
     pub(super) wants_rewards: bool,
     /// The lines that are wanted of each table that has such columns.
     pub(super) filter: Filter,
+    pub(super) what_if: WhatIf,
     /// Of the figures that are in a file, and not in the report.
     pub(super) bounds_of_files: Bounds,
     /// The files that it is going to write.
@@ -43,9 +46,12 @@ pub(super) enum Wanted<'a> {
 
 impl Run {
     pub(super) fn new(host: &Host) -> Result<Self> {
-        host.check_cancelled()?;
-        Ok(Self {
-            host: host.clone().guarding_inputs(),
+        host.check_cancelled().map(|()| Self::on(host.clone().guarding_inputs()))
+    }
+
+    fn on(host: Host) -> Self {
+        Self {
+            host,
             read_as: None,
             start_states: None,
             files: Vec::new(),
@@ -54,9 +60,51 @@ impl Run {
             unit: Unit::Steps,
             wants_rewards: false,
             filter: Filter::default(),
+            what_if: WhatIf::default(),
             bounds_of_files: Bounds::default(),
             outputs: Vec::new(),
-        })
+        }
+    }
+
+    /// A silent run on the same model, with other parameters.
+    pub(super) fn at(&self, parameters: Parameters) -> Self {
+        let silent = self.host.clone().on_event(|_| ());
+        Self {
+            filter: self.filter.clone(),
+            what_if: self.what_if.at(parameters),
+            ..Self::on(silent)
+        }
+    }
+
+    /// Takes over what such a run has found out about the files, and the `warnings` of all of them.
+    pub(super) fn adopt(&mut self, other: Self, mut warnings: Vec<Warning>) {
+        let said = self.read_as.clone().unwrap_or_default();
+        let parts = other.read_as.iter().flat_map(|line| line.split("; "));
+        parts.filter(|part| !said.contains(part)).for_each(|part| self.took(part.to_owned()));
+        (self.unit, self.filter) = (other.unit, other.filter);
+        self.what_if.parameters = other.what_if.parameters;
+        self.what_if.mentioned = other.what_if.mentioned;
+        warnings.retain(|warning| !self.warnings.contains(warning));
+        self.warn(warnings);
+    }
+
+    /// Once all files are read, refuses settings that none of them had a use for.
+    pub(super) fn check_settings(&self) -> Result<()> {
+        self.filter.check().and_then(|()| self.what_if.check())
+    }
+
+    /// Keeps those of some inputs that could be read only once.
+    pub(super) fn keep_streams<'a>(
+        &mut self,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<()> {
+        for input in inputs {
+            let is_kept = self.host.held(input).is_some() || self.host.file(input).is_some();
+            if self.host.has(input) && !is_kept && self.host.length_on_disk(input).is_none() {
+                self.host = self.host.clone().with_file(input, bytes_of(&self.host, input)?);
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn stage(&self, name: &str) {
@@ -130,6 +178,7 @@ impl Run {
             declared: Declared {
                 columns: columns.map(str::to_owned),
                 filter: self.filter.text.clone(),
+                parameters: self.what_if.names(),
                 ..Declared::default()
             },
         };
@@ -146,12 +195,8 @@ impl Run {
         let outputs = outputs.into_iter().map(|wanted| self.checked(wanted));
         self.outputs = outputs.collect::<Result<_>>()?;
         self.check_outputs()?;
-        for (at, input) in inputs.iter().enumerate() {
-            if inputs[..at].contains(input) && self.host.length_on_disk(input).is_none() {
-                self.host = self.host.clone().with_file(input, bytes_of(&self.host, input)?);
-            }
-        }
-        Ok(())
+        let repeated = (0..inputs.len()).filter(|&at| inputs[..at].contains(&inputs[at]));
+        self.keep_streams(repeated.map(|at| inputs[at]))
     }
 
     /// The host refuses such outputs when they are written, but by then the work is done.
@@ -177,7 +222,7 @@ impl Run {
 
     /// Writes all of a request's files, or none.
     pub(super) fn write(&mut self, outputs: Vec<Output>) -> Result<()> {
-        self.filter.check()?;
+        self.check_settings()?;
         self.stage("writing");
         let paths = outputs.iter().map(|output| &output.path).filter(|path| !self.host.keeps(path));
         self.files.extend(paths.map(|path| path.display().to_string()));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::figure::{Figure, FigureList};
 use super::json::Named;
 use super::model::Model;
 use super::page::{Facts, Page};
@@ -78,14 +79,14 @@ pub(super) struct Findings {
     return_times: Named,
     transient_states: usize,
     #[serde(flatten)]
-    of_walk: OfWalk,
+    pub(super) of_walk: OfWalk,
     #[serde(skip_serializing_if = "Option::is_none")]
     passage_times: Option<Square>,
 }
 
 /// The long run of one walk, which with several classes depends on its start.
 #[derive(Debug, Default, Serialize)]
-struct OfWalk {
+pub(super) struct OfWalk {
     #[serde(skip_serializing_if = "Option::is_none")]
     long_run: Option<Named>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -134,7 +135,8 @@ impl Stationary {
             let names = class.states.iter().map(|&state| chain.name(state).into_owned());
             names.zip(column.iter().cloned()).collect()
         };
-        let classes = long_run.classes().iter();
+        // A sweep has no use for the name of every state.
+        let classes = long_run.classes().iter().filter(|_| !run.what_if.is_a_point);
         let return_times: Named =
             classes.clone().flat_map(|class| named(class, &class.return_times).0).collect();
         let class = |class: &ClosedClass| Class {
@@ -186,8 +188,22 @@ impl Stationary {
         }
         let named =
             shares.into_iter().map(|(state, share)| (chain.name(state).into_owned(), share));
-        found.long_run = has_start.then(|| named.collect());
+        found.long_run = (has_start && !run.what_if.is_a_point).then(|| named.collect());
         Ok((long_run, found))
+    }
+}
+
+impl OfWalk {
+    pub(super) fn figures(&self) -> Vec<Figure> {
+        let mut list = FigureList::default();
+        list.add("share_in", self.share_in.as_ref(), true);
+        list.add("share_out", self.share_out.as_ref(), false);
+        list.add_rewards(
+            ["long_run_reward", "long_run_rewards"],
+            &self.long_run_reward,
+            &self.long_run_rewards,
+        );
+        list.0
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::iter::once;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,12 +10,13 @@ use super::json::Named;
 use super::model::Model;
 use super::moment::{Moment, no_fractions};
 use super::page::{Facts, Page, at_most};
+use super::rewards::Columns;
 use super::run::{Run, Wanted, refuse};
 use super::unit::Unit;
 use super::walk::{Walk, Walker, share_in};
-use crate::analysis::{self, Question};
+use crate::analysis::{self, Course, Question};
 use crate::error::{Error, Result};
-use crate::format::{is_picture, table_output};
+use crate::format::{CHANGES_WITH_TIME, RewardTemplate, is_picture, table_output};
 use crate::host::Output;
 use crate::maze::Clock;
 use crate::message::{counted, listed};
@@ -57,6 +58,10 @@ pub struct Trace {
     )]
     #[serde(rename = "in")]
     pub inside: Vec<String>,
+    /// Also the mean reward at each time: the model's rewards, or a file. It may be repeated.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME,...|FILE"))]
+    #[serde(deserialize_with = "super::json::one_or_several")]
+    pub reward: Vec<String>,
     /// Answer in exact fractions.
     #[cfg_attr(feature = "clap", arg(long))]
     pub exact: bool,
@@ -77,6 +82,8 @@ pub struct Trace {
 pub(super) struct Findings {
     times: Vec<Number>,
     series: Named<Vec<Quantity>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rewards: Option<Named<Vec<Quantity>>>,
     /// What the chances are of.
     #[serde(skip)]
     subject: String,
@@ -87,13 +94,21 @@ impl Trace {
         let until =
             self.until.as_ref().ok_or_else(|| Error::usage("give the last time with {until}"))?;
         refuse(
-            &[("in", self.each_start && !self.inside.is_empty())],
+            &[
+                ("in", self.each_start && !self.inside.is_empty()),
+                ("reward", self.each_start && !self.reward.is_empty()),
+            ],
             "a trace without {each_start}",
         )?;
         let is_drawn = self.output.as_deref().is_some_and(is_picture);
         let wanted =
             self.output.as_deref().map(if is_drawn { Wanted::Picture } else { Wanted::Table });
-        run.prepare(self.walk.inputs(&self.model), wanted)?;
+        run.prepare(
+            self.walk.inputs(&self.model).chain(self.reward.iter().map(Path::new)),
+            wanted,
+        )?;
+        run.wants_rewards = !self.reward.is_empty();
+        run.what_if.may_change = true;
         let subject = self.model.load(run)?;
         #[cfg(feature = "plot")]
         let title = self.model.title(run, &subject);
@@ -112,27 +127,17 @@ impl Trace {
         };
 
         run.stage("following the walk");
-        let (times, series, subject) = match self.each_start {
-            true => self.arrivals(run, walker, &question, [&until, &every])?,
-            false if !self.inside.is_empty() => {
-                let is_inside = walker.selected(&self.inside)?;
-                let analysis::Trace { times, rows } = question.trace(&until, &every)?;
-                let chances =
-                    rows.into_iter().map(|row| share_in(&walker.summed(row), &is_inside, true));
-                let chances = chances.collect();
-                (
-                    times,
-                    Named(vec![("in".to_owned(), chances)]),
-                    format!("being in {}", self.inside.join(",")),
-                )
+        let findings = match self.each_start {
+            true if run.what_if.chain_at.is_some() => {
+                return Err(Error::invalid(CHANGES_WITH_TIME).advise("leave out {each_start}"));
             }
-            false => {
-                let analysis::Trace { times, rows } = question.trace(&until, &every)?;
-                let series = by_state(walker, rows.into_iter().map(|row| walker.summed(row)));
-                (times, series, "being in each state".to_owned())
+            true => {
+                let (times, series, subject) =
+                    self.arrivals(run, walker, &question, [&until, &every])?;
+                Findings { times, series, rewards: None, subject }
             }
+            false => self.cohort(run, walker, &question, [&until, &every])?,
         };
-        let findings = Findings { times, series, subject };
         let output = self.output.iter().map(|file| match is_drawn {
             #[cfg(feature = "plot")]
             true => findings.picture(&title, run.unit).output(file),
@@ -141,6 +146,42 @@ impl Trace {
         let outputs = output.collect();
         run.write(outputs)?;
         Ok(findings)
+    }
+
+    /// Where the walk is, and what it earns there.
+    fn cohort(
+        &self,
+        run: &mut Run,
+        walker: &Walker,
+        question: &Question,
+        [until, every]: [&Number; 2],
+    ) -> Result<Findings> {
+        let (columns, first) = Columns::read(run, &self.reward, walker.chain(), walker.guest())?;
+        run.check_settings()?;
+        let chain_at =
+            run.what_if.chain_at.as_deref().map(|chain_at| chain_at as &dyn Fn(usize) -> _);
+        let course = Course { chain_at, rewards_at: &|step| columns.at(step, &first) };
+        let pays_moves = columns.templates(&first).iter().any(RewardTemplate::pays_moves);
+        let (analysis::Trace { times, rows }, means) =
+            question.trace_along(course, [until, every], pays_moves)?;
+        let rows = rows.into_iter().map(|row| walker.summed(row));
+        let (series, subject) = match self.inside.is_empty() {
+            true => (by_state(walker, rows), "being in each state".to_owned()),
+            false => {
+                let is_inside = walker.selected(&self.inside)?;
+                let chances = rows.map(|row| share_in(&row, &is_inside, true)).collect();
+                (
+                    Named(vec![("in".to_owned(), chances)]),
+                    format!("being in {}", self.inside.join(",")),
+                )
+            }
+        };
+        let of_column = |(column, name): (usize, &String)| {
+            (name.clone(), means.iter().map(|row| row[column].clone()).collect())
+        };
+        let rewards =
+            (!first.is_empty()).then(|| columns.names.iter().enumerate().map(of_column).collect());
+        Ok(Findings { times, series, rewards, subject })
     }
 
     /// Of the starts that are named, or else of every state outside the target.
@@ -202,13 +243,13 @@ fn by_state(
 }
 
 impl Findings {
-    fn table(&self, file: &std::path::Path, unit: Unit) -> Output<'_> {
-        let Named(series) = &self.series;
+    fn table(&self, file: &Path, unit: Unit) -> Output<'_> {
+        let series = self.series.0.iter().chain(self.rewards.iter().flat_map(|own| &own.0));
         let header =
-            once(unit.choose("step", "time")).chain(series.iter().map(|(name, _)| &**name));
+            once(unit.choose("step", "time")).chain(series.clone().map(|(name, _)| &**name));
         let rows = self.times.iter().enumerate().map(move |(row, time)| {
             once(time.to_string())
-                .chain(series.iter().map(move |(_, own)| format!("{:#}", own[row])))
+                .chain(series.clone().map(move |(_, own)| format!("{:#}", own[row])))
         });
         table_output(file, header, rows)
     }
@@ -229,11 +270,13 @@ impl Findings {
             } else {
                 series.iter().collect()
             };
-            let names = shown.iter().map(|(name, _)| name.clone());
+            let rewards = || self.rewards.iter().flat_map(|own| &own.0);
+            let names = shown.iter().copied().chain(rewards()).map(|(name, _)| name.clone());
             let header = once(style.unit.choose("step", "time").to_owned()).chain(names).collect();
             let rows = self.times.iter().enumerate().map(|(row, time)| {
                 once(time.shown())
                     .chain(shown.iter().map(|(_, own)| style.brief_chance(&own[row])))
+                    .chain(rewards().map(|(_, own)| style.brief(&own[row])))
                     .collect()
             });
             page.table(0, &once(header).chain(rows).collect::<Vec<_>>())?;
@@ -245,6 +288,7 @@ impl Findings {
             );
         }
         facts.maybe("Relative error", page.bounds.get("series").map(at_most));
+        facts.maybe("Error of the rewards", page.bounds.get("rewards").map(at_most));
         page.summary(facts)
     }
 }

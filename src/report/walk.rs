@@ -15,7 +15,7 @@ use crate::message::Warning;
 use crate::number::{Fraction, Quantity, Real, Wide};
 
 /// A walk's ends. Each item is a state, a label, a condition or a maze's `ROW,COL`, or a list of those.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[cfg_attr(feature = "clap", command(next_help_heading = "Walk"))]
 #[serde(default)]
@@ -102,7 +102,7 @@ pub(super) fn share_in(chances: &[(usize, Quantity)], set: &[bool], inside: bool
 impl Walk {
     /// The files that it and the model are read from.
     pub(super) fn inputs<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = &'a Path> {
-        model.file.iter().chain(&self.starts).map(PathBuf::as_path)
+        model.file.iter().chain(&model.parameters).chain(&self.starts).map(PathBuf::as_path)
     }
 
     pub(super) fn walker(&self, run: &mut Run, model: &Model, subject: Subject) -> Result<Walker> {
@@ -164,7 +164,7 @@ impl Walk {
     /// The model's chain, for a command that asks about no walk. Only a maze's depends on a route.
     pub(super) fn chain(&self, run: &mut Run, model: &Model, subject: Subject) -> Result<Chain> {
         self.refuse_starts()?;
-        run.filter.check()?;
+        run.check_settings()?;
         match self.walker(run, model, subject)? {
             Walker::Guest(guest) => Ok(guest.into_chain()),
             Walker::Chain(chain) => {

@@ -36,7 +36,7 @@ pub use self::passage::{FundamentalMatrix, Mean, Reach};
 pub(crate) use self::passage::{Slowest, Summary};
 pub use self::reward::{Accrual, UntilTarget};
 pub(crate) use self::structure::StandardErrors;
-pub use self::structure::{LongRunShares, PassageTimes, Sensitivity};
+pub use self::structure::{LongRunShares, PassageTimes, Removal, Sensitivity};
 pub(crate) use self::time::AtTime;
 pub use self::time::{After, Quantiles, Within, WithinAndBeyond};
 use super::Problem;

@@ -1,9 +1,10 @@
 //! Queries about the chain as a whole, and about what its transitions do to a figure.
 
-use super::{Effect, Measure, Needs, Query};
+use super::{EachState, Effect, Measure, Needs, Query, Reach};
 use crate::analysis::{Figures, LongRun, Problem, passages};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::number::{Fraction, Quantity, Wide};
+use crate::parallel;
 
 /// The long-run share of time in each of the chain's states. Only the start matters to it.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +59,39 @@ impl Query for Sensitivity<'_> {
             return Ok(exact.iter().map(Effect::to_rounded).collect());
         }
         effects
+    }
+}
+
+/// For each state that is no start and no ending, the share of the chance of arriving that is lost if
+/// it is avoided. There may be 2,000 of them.
+#[derive(Clone, Copy, Debug)]
+pub struct Removal;
+
+impl Needs for Removal {}
+
+impl Query for Removal {
+    type Output = Vec<(usize, Quantity)>;
+
+    /// What is lost is the chance of coming to the state, times that of arriving from there.
+    fn evaluate(&self, problem: &Problem) -> Result<Self::Output> {
+        const MOST_STATES: usize = 2000;
+        let (question, walk) = (&problem.question, problem.absorbing()?);
+        let is_start = |state: usize| walk.starts.iter().any(|start| start.0 == state);
+        let (ends, mut states): (Vec<_>, Vec<_>) =
+            (0..walk.chain.state_count()).partition(|&state| walk.class(state).ending.is_some());
+        if states.len() > MOST_STATES {
+            return Err(Error::limit("{removal} is past its limit of 2,000 states"));
+        } else if !walk.can_hit() {
+            return Err(Error::invalid("the walk never arrives, so there is no chance to lose"));
+        }
+        states.retain(|&state| !is_start(state));
+        let (arriving, onwards) = (problem.ask(&Reach)?, problem.ask(&EachState(Reach))?);
+        let shares = parallel::map(states, |state| {
+            let coming = question.of(question.chain).to([state]).avoid(ends.iter().copied());
+            let coming = Problem::new(&coming, &[&Reach])?.ask(&Reach)?;
+            Ok((state, coming.times(&onwards[state]).over(&arriving)))
+        });
+        shares.into_iter().collect()
     }
 }
 

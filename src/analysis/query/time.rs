@@ -103,14 +103,36 @@ pub(crate) struct AtTime<'a> {
 impl AtTime<'_> {
     /// From each state of a part.
     fn within(&self, part: &Reachable, is_exact: bool) -> Result<Vec<Quantity>> {
+        /// A number far below the greatest would be a huge fraction, and is only bounded.
+        const LEAST_SHARE: i64 = -20_000;
         let figures = || part.states.iter().map(|&state| &self.figures[state]);
-        let values = Followed::Final(figures().map(Quantity::to_number).collect());
-        let bound = figures().map(Quantity::bound_as_number).fold(0.0, f64::max);
+        let is_rounded = !figures().all(Quantity::is_exact);
+        let greatest = figures().filter_map(Quantity::to_wide).fold(Wide::ZERO, Wide::max);
+        let unit = greatest.exponent().filter(|_| is_rounded).map_or(Wide::ONE, Wide::two_to);
+        let least = unit * Wide::two_to(LEAST_SHARE);
+        let is_lost =
+            |figure: &Quantity| is_rounded && !figure.is_zero() && figure.to_wide() < Some(least);
+        let values = figures().map(|figure| match figure.to_wide().filter(|_| is_rounded) {
+            Some(_) if is_lost(figure) => Number::ZERO,
+            Some(value) => (value / unit).into_number(),
+            None => figure.to_number(),
+        });
         let spans = [(checked_time(&part.chain, &self.time)?, 1)];
-        let mut rows = Evolution::new(&part.chain, values, &part.host)
-            .follow(&spans, is_exact)?
-            .ok_or_else(too_long)?;
-        Ok(rows.remove(0).into_iter().map(|mean| mean.loosened(bound)).collect())
+        let evolution = Evolution::new(&part.chain, Followed::Final(values.collect()), &part.host);
+        let means =
+            evolution.follow(&spans, is_exact && !is_rounded)?.ok_or_else(too_long)?.remove(0);
+        if !is_rounded {
+            return Ok(means);
+        }
+        let bound =
+            figures().map(|figure| figure.to_rounded().bound_as_number()).fold(0.0, f64::max);
+        let lost = if figures().any(is_lost) { least * 2.0 } else { Wide::ZERO };
+        let scaled = means.iter().map(|mean| {
+            Quantity::within(mean.to_wide().unwrap_or(Wide::ZERO) * unit, lost)
+                .loosened(mean.error_bound())
+                .loosened(bound)
+        });
+        Ok(scaled.collect())
     }
 
     /// From the only start.

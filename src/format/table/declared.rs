@@ -1,6 +1,8 @@
 //! What the user says that a table holds.
 
+use std::collections::BTreeSet;
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::chain::composed;
@@ -80,6 +82,9 @@ pub(crate) struct Declared {
     pub(crate) dates: Option<String>,
     pub(crate) missing: Option<String>,
     pub(crate) records: Option<Records>,
+    /// The names that its formulas may use, and the file that their errors name.
+    pub(crate) parameters: BTreeSet<String>,
+    pub(crate) file: Option<PathBuf>,
 }
 
 impl Declared {

@@ -7,6 +7,8 @@
 //! | [`headings`] or [`roles`] | What a matrix's rows and columns stand for, or a list's columns |
 //! | [`numbers`] or [`observed`] | The weights or values, or the moves that were seen |
 //!
+//! A cell with one of the [`formulas`] goes through them as a number, and the last stage takes the formula.
+//!
 //! A new layout is a case of one stage. Whatever the stages leave out is found at the end.
 
 mod declared;
@@ -22,16 +24,17 @@ mod observed;
 mod outline;
 mod roles;
 
+mod formulas;
 mod kind;
 mod write;
 
-pub(super) use cells::{Grid, Separator, in_text, in_workbook};
+pub(super) use cells::{Grid, GridRow, Separator, in_text, in_workbook};
 pub(crate) use declared::Declared;
 pub use declared::Records;
 pub(crate) use numbers::values::Values;
 pub(super) use numbers::values::{Item, columns_of_values};
 pub(super) use observed::{check_counts, grid_of_text as observed_in_text};
-pub(super) use spelling::whole_number;
+pub(super) use spelling::{is_number, whole_number};
 pub(crate) use write::table_output;
 pub use write::write_table;
 pub(super) use write::{LEGIBLE, check_matrix, write_edges, write_matrix};
@@ -73,6 +76,7 @@ pub(super) fn chain(
     grid.has_counts = options.observed;
     grid.declared = declared.clone();
     roles::filter::apply(&mut grid, account)?;
+    formulas::mark(&mut grid)?;
     let has_records = options.observed
         && form != Form::Matrix
         && !(may_be_matrix && kind::is_matrix_of_counts(&grid)?);

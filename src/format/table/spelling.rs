@@ -10,7 +10,7 @@ use crate::number::Number;
 /// In a file with no other letter to tell its code page by, £ and ¥ are decoded as Ł and Ľ.
 const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', 'Ł', 'Ľ'];
 
-pub(super) fn is_number(text: &str) -> bool {
+pub(in crate::format) fn is_number(text: &str) -> bool {
     let is_spelled = |text: Cow<str>| match mark(&text) {
         Mark::Misplaced => false,
         Mark::Decimal(b'.') | Mark::None if !text.contains(',') => Number::is_spelled(&text),
@@ -173,7 +173,7 @@ impl Spelling {
         Self { decimal_mark, point_is_decimal, numbers: Numbers::default() }
     }
 
-    pub(super) fn number(&self, cell: &str) -> Result<Number> {
+    pub(in crate::format) fn number(&self, cell: &str) -> Result<Number> {
         let text = tidy(cell);
         let decimal_mark = match mark(&text) {
             Mark::None | Mark::Misplaced => None,
@@ -206,6 +206,10 @@ pub(super) fn not_a_number(cell: &str) -> Error {
         }
         date if is_date(date) => "a spreadsheet takes a typed 1/2 for a date, so write =1/2 or 0.5",
         error if is_error(&error.to_uppercase()) => "mend the formula that gave it",
+        name if name.starts_with(char::is_alphabetic) || name.contains(['*', '(']) => {
+            let fault = Error::invalid(format!("{} is not a number", quoted(cell)));
+            return fault.advise("write it like 0.25, 1/4 or 25%, or give a formula's names their values with {set} or {parameters}");
+        }
         _ => "write it like 0.25, 1/4 or 25%",
     };
     Error::invalid(format!("{} is not a number; {remedy}", quoted(cell)))

@@ -23,7 +23,9 @@ impl Pooled {
 
 pub(in crate::language) struct Pool {
     numbers: Vec<Number>,
-    places: HashMap<Fraction, Pooled>,
+    /// With their radii, which show when a sum has cancelled.
+    amounts: Vec<Amount>,
+    places: HashMap<(Fraction, Option<i64>), Pooled>,
     results: HashMap<(Arithmetic, Pooled, Pooled), Pooled>,
     /// The digits of the huge ones.
     bulk: usize,
@@ -35,7 +37,8 @@ impl Pool {
     pub(in crate::language) fn new() -> Self {
         Self {
             numbers: vec![Number::ZERO, Number::ONE],
-            places: [(Fraction::ZERO, Pooled::ZERO), (Fraction::ONE, Pooled::ONE)]
+            amounts: vec![0.into(), 1.into()],
+            places: [((Fraction::ZERO, None), Pooled::ZERO), ((Fraction::ONE, None), Pooled::ONE)]
                 .into_iter()
                 .collect(),
             results: HashMap::new(),
@@ -56,13 +59,15 @@ impl Pool {
     pub(in crate::language) fn add(&mut self, amount: &Amount) -> Result<Pooled> {
         self.is_rounded |= amount.exactly().is_none();
         let value = amount.precisely()?;
-        if let Some(&known) = self.places.get(value) {
+        let key = (value.clone(), amount.size_of_radius());
+        if let Some(&known) = self.places.get(&key) {
             return Ok(known);
         }
         let (number, place) = (Number::compact(value.clone()), Pooled(self.numbers.len() as u32));
         self.bulk += number.bulk();
         check_digits(self.bulk)?;
-        self.places.insert(value.clone(), place);
+        self.places.insert(key, place);
+        self.amounts.push(amount.clone());
         self.numbers.push(number);
         Ok(place)
     }
@@ -97,8 +102,8 @@ impl Pool {
 
     #[cold]
     fn work_out(&mut self, operation: Arithmetic, left: Pooled, right: Pooled) -> Result<Pooled> {
-        let [one, other] = [left, right].map(|side| Amount::from(self.get(side).to_fraction()));
-        let result = self.add(&one.apply(operation, &other)?)?;
+        let [one, other] = [left, right].map(|side| &self.amounts[side.0 as usize]);
+        let result = self.add(&one.apply(operation, other)?)?;
         self.results.insert((operation, left, right), result);
         Ok(result)
     }

@@ -1,11 +1,10 @@
 //! Expressions, by precedence climbing.
 
 use super::token::Class;
-use super::{Context, Parser};
+use super::{Context, Parser, is_function};
 use crate::error::{Error, Result};
 use crate::language::amount::check_digits;
 use crate::language::limits::MOST_NESTING;
-use crate::language::operators::FUNCTIONS;
 use crate::language::syntax::{Arithmetic, Expr, Infix, Kind, Relation};
 use crate::number::Number;
 
@@ -138,7 +137,7 @@ impl Parser<'_> {
     }
 
     fn name_or_call(&mut self) -> Result<Kind> {
-        let is_function = self.peek() == "func" || FUNCTIONS.contains(&self.peek());
+        let is_function = is_function(self.peek());
         let is_apart = self.is_in_bound || self.starts_a_line(self.at + 1);
         let mut name = self.advance();
         if (is_apart && !is_function) || !self.accept("(") {

@@ -5,12 +5,14 @@ mod model;
 mod property;
 mod token;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use self::token::{Class, Token, tokens};
 use super::limits::MOST_TEXT;
-use super::syntax::{Expr, Kind};
-use super::{Source, Span};
+use super::operators::FUNCTIONS;
+use super::syntax::{Arithmetic, Expr, Infix, Kind};
+use super::{Setting, Source, Span};
 use crate::error::{Error, Result};
 use crate::message::quoted;
 
@@ -32,8 +34,38 @@ struct Parser<'a> {
     is_in_bound: bool,
 }
 
-/// `NAME=VALUE,...`.
-pub(super) fn settings(source: &Arc<Source>) -> Result<Vec<(Span, Expr)>> {
+/// One expression.
+pub(super) fn formula(source: &Arc<Source>) -> Result<Expr> {
+    let mut parser = Parser::new(source, Context::Model)?;
+    let formula = parser.expression()?;
+    parser.finish("an operator").map(|()| formula)
+}
+
+/// The words of an expression that are no functions. A number may stand for any text.
+pub(super) fn names(span: &Span, kind: &Kind) -> BTreeSet<String> {
+    let text = if matches!(kind, Kind::Whole(_) | Kind::Real(_) | Kind::Truth(_)) {
+        ""
+    } else {
+        span.text()
+    };
+    let words = tokens(text).into_iter().filter(|token| token.class == Class::Word);
+    let words = words.filter(|word| {
+        !text[word.range.end..].trim_start().starts_with('(')
+            || !is_function(&text[word.range.clone()])
+    });
+    words
+        .map(|word| &text[word.range])
+        .filter(|word| !matches!(*word, "true" | "false"))
+        .map(str::to_owned)
+        .collect()
+}
+
+fn is_function(word: &str) -> bool {
+    word == "func" || FUNCTIONS.contains(&word)
+}
+
+/// `NAME=VALUE,...`, where a value may be a range.
+pub(super) fn settings(source: &Arc<Source>) -> Result<Vec<Setting>> {
     let mut parser = Parser::new(source, Context::Model)?;
     let settings = parser.list(|parser| {
         let name = parser.name("NAME=VALUE")?;
@@ -43,9 +75,15 @@ pub(super) fn settings(source: &Arc<Source>) -> Result<Vec<(Span, Expr)>> {
         match word.parse() {
             Ok(truth) if matches!(parser.ahead(1), "," | "") => {
                 parser.advance();
-                Ok((name, parser.node(start, Kind::Truth(truth))))
+                Ok(Setting { name, parts: vec![parser.node(start, Kind::Truth(truth))] })
             }
-            _ => Ok((name, parser.expression()?)),
+            _ => {
+                let mut parts = vec![parser.setting_value()?];
+                while parser.accept(":") {
+                    parts.push(parser.setting_value()?);
+                }
+                Ok(Setting { name, parts })
+            }
         }
     })?;
     parser.finish("a comma").map(|()| settings)
@@ -76,6 +114,19 @@ impl<'a> Parser<'a> {
         }
         let tokens = tokens(&source.text);
         Ok(Self { source, tokens, at: 0, nesting: 0, context, is_in_bound: false })
+    }
+
+    /// It may be a percentage, as a table's number may.
+    fn setting_value(&mut self) -> Result<Expr> {
+        let (start, value) = (self.at, self.expression()?);
+        if !self.accept("%") {
+            return Ok(value);
+        }
+        let hundred = self.node(start, Kind::Whole(100));
+        Ok(self.node(
+            start,
+            Kind::Run(value.into(), vec![(Infix::Arithmetic(Arithmetic::Over), hundred)]),
+        ))
     }
 
     fn token(&self, at: usize) -> &Token {

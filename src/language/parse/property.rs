@@ -46,7 +46,12 @@ impl Parser<'_> {
         let start = self.at;
         let mut expr = self.expression();
         if expr.is_ok() && !self.is_between_properties() {
-            expr = Err(self.expected("';' or a new line"));
+            let error = self.expected("';' or a new line");
+            expr = Err(if self.peek() == "[" {
+                error.advise("P, R and S take =? or one of <, <=, > and >=")
+            } else {
+                error
+            });
         }
         if expr.is_err() {
             self.skip_property(start);
@@ -56,7 +61,12 @@ impl Parser<'_> {
 
     /// The semicolons are optional.
     fn is_between_properties(&self) -> bool {
-        self.class() == Class::End || self.peek() == ";" || self.starts_a_line(self.at)
+        let begins_one = matches!(self.peek(), "P" | "R" | "S" | "filter")
+            || self.class() == Class::Quoted && self.ahead(1) == ":";
+        self.class() == Class::End
+            || self.peek() == ";"
+            || begins_one
+            || self.starts_a_line(self.at)
     }
 
     /// Goes to the end of a property that has an error, so that the next keeps its position.

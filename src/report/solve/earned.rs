@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::maze::Clock;
 use crate::message::{Warning, and_more, listed, quoted};
 use crate::number::{Fraction, Number, Quantity};
+use crate::report::figure::FigureList;
 use crate::report::json::Named;
 use crate::report::moment::{Moment, no_fractions, number};
 use crate::report::page::{Facts, Page, at_most, percentage};
@@ -29,7 +30,7 @@ pub(super) struct Rewards {
     pub(super) convention: Option<Convention>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(super) struct Convention {
     horizon: Option<Number>,
     /// For each column.
@@ -228,8 +229,24 @@ impl Rewards {
 impl Earned {
     pub(super) fn new(wanted: Rewards, accrued: &[Accrued]) -> Self {
         let totals = accrued.iter().map(|accrued| accrued.total.clone()).collect();
-        let (expected_reward, expected_rewards) = wanted.columns.split(totals);
-        Self { expected_reward, expected_rewards, convention: wanted.convention }
+        Self::of(&wanted.columns, totals, wanted.convention)
+    }
+
+    pub(super) fn of(
+        columns: &Columns,
+        totals: Vec<Option<Quantity>>,
+        convention: Option<Convention>,
+    ) -> Self {
+        let (expected_reward, expected_rewards) = columns.split(totals);
+        Self { expected_reward, expected_rewards, convention }
+    }
+
+    pub(super) fn add_figures(&self, list: &mut FigureList) {
+        list.add_rewards(
+            ["expected_reward", "expected_rewards"],
+            &self.expected_reward,
+            &self.expected_rewards,
+        );
     }
 
     pub(super) fn has_horizon(&self) -> bool {
@@ -258,6 +275,11 @@ impl Earned {
 }
 
 impl Convention {
+    /// Of each column.
+    pub(super) fn accountings(&self) -> Vec<Accounting> {
+        self.discount.0.iter().map(|(_, discount)| self.accounting(discount)).collect()
+    }
+
     fn accounting(&self, discount: &Number) -> Accounting {
         let accounting =
             Accounting::new().discount(discount.clone()).counting(self.count.unwrap_or_default());

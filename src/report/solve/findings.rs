@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Solve;
+use super::by_parameter::ByParameter;
 use super::earned::Earned;
 use super::maze::Comparison;
 use super::sampling::StandardErrors;
@@ -12,12 +13,13 @@ use super::tails::Tails;
 use crate::analysis::{Answer, Ending};
 use crate::chain::Chain;
 use crate::number::Quantity;
+use crate::report::figure::{Figure, FigureList};
 use crate::report::json::{Keyed, Named};
 use crate::report::square::Square;
 use crate::report::timing::Timing;
 use crate::report::unit::Unit;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(in crate::report) struct Findings {
     /// A chain without a target has none, nor one whose mean is past a limit.
     #[serde(flatten)]
@@ -40,6 +42,42 @@ pub(in crate::report) struct Findings {
     pub(super) standard_errors: Option<StandardErrors>,
     #[serde(flatten)]
     pub(super) sensitivity: Option<Sensitivity>,
+    #[serde(flatten)]
+    pub(super) by_parameter: Option<ByParameter>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) removal: Option<Named>,
+}
+
+impl Findings {
+    /// The rewards come first. The mean, or else the chance, is what was asked for if nothing else was.
+    pub(in crate::report) fn figures(&self) -> Vec<Figure> {
+        /// More endings or states are a table, and no figures.
+        const MOST_NAMED: usize = 20;
+        let named = |figures: &'_ Named| figures.0.len() <= MOST_NAMED;
+        let mut list = FigureList::default();
+        self.earned.add_figures(&mut list);
+        let Tails { within, beyond, quantiles, after, .. } = &self.tails;
+        list.add("within", within.as_ref(), true);
+        list.add("beyond", beyond.as_ref(), false);
+        for (key, figures) in
+            [("quantiles", quantiles), ("after", after), ("removal", &self.removal)]
+        {
+            list.add_each(
+                key,
+                figures.iter().filter(|own| named(own)).flat_map(Named::pairs),
+                key != "removal",
+            );
+        }
+        if let Some(own) = &self.passage {
+            let (is_all, can_miss) =
+                (list.0.iter().all(|own| !own.is_asked), own.mean.1.is_infinite());
+            list.add(own.mean.0, Some(&own.mean.1), is_all && !can_miss);
+            list.add("standard_deviation", own.standard_deviation.as_ref(), false);
+            list.add("reach_probability", Some(&own.reach_probability), is_all && can_miss);
+            list.add(own.mean_of_arrivals.0, own.mean_of_arrivals.1.as_ref(), false);
+        }
+        list.0
+    }
 }
 
 /// The figures of the walk to the target.

@@ -1,11 +1,14 @@
 //! `solve`: how long a walk takes, how likely it is to arrive, and where it ends.
 
+mod by_parameter;
+mod changing;
 mod earned;
 mod findings;
 mod maze;
 mod queries;
 mod sampling;
 mod sensitivity;
+mod shortcut;
 mod tables;
 mod tails;
 mod text;
@@ -14,10 +17,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use self::by_parameter::ByParameter;
 use self::earned::Earned;
 pub(super) use self::findings::Findings;
 use self::findings::Passage;
 use self::maze::Comparison;
+use self::queries::Queries;
+pub(super) use self::shortcut::Shortcut;
 use self::tables::States;
 use self::tails::Tails;
 use super::bounds::Bounds;
@@ -37,7 +43,7 @@ use crate::solve::Method;
 const SMALL: usize = 12;
 
 /// How long a walk takes, how likely it is to arrive, and where it ends.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[cfg_attr(
     feature = "clap",
@@ -66,10 +72,14 @@ pub struct Solve {
     /// Show the variance of the steps in the text too.
     #[cfg_attr(feature = "clap", arg(long))]
     pub variance: bool,
-    /// Also rank the transitions by how much each changes the reward, or else a chance of arriving
-    /// that is below 1, or else the time.
+    /// Also rank the parameters, or without any the transitions, by how much each changes the reward,
+    /// or else a chance of arriving that is below 1, or else the time.
     #[cfg_attr(feature = "clap", arg(long))]
     pub sensitivity: bool,
+    /// Also each state's removal effect: the share of the chance of arriving that is lost if it is
+    /// avoided.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub removal: bool,
     /// Also the transition matrix, for up to 250 states.
     #[cfg_attr(feature = "clap", arg(long))]
     pub matrix: bool,
@@ -133,21 +143,91 @@ impl Solve {
     pub(super) fn find(&self, run: &mut Run) -> Result<Findings> {
         self.check_settings()?;
         let inputs = self.walk.inputs(&self.model).chain(self.reward.iter().map(Path::new));
+        let inputs: Vec<_> = inputs.collect();
+        if self.sensitivity {
+            run.keep_streams(inputs.iter().copied())?;
+        }
         let outputs = self.output.iter().chain(&self.fundamental);
         run.prepare(inputs, outputs.map(|file| Wanted::Table(file)))?;
         run.wants_rewards = !self.reward.is_empty();
+        run.what_if.may_change = true;
         let subject = self.model.load(run)?;
         let is_small = matches!(&subject, Subject::Chain(chain) if chain.state_count() <= SMALL);
+        let is_small = is_small && !run.what_if.is_a_point;
         let clock = self.clock(&subject)?;
         let walker = self.walk.walker(run, &self.model, subject)?;
-        let matrix = self.matrix.then(|| tables::matrix(walker.chain())).transpose()?;
-        let queries = self.queries(run, &walker, clock)?;
+        let mut queries = self.queries(run, &walker, clock)?;
+        run.check_settings()?;
 
+        let free = if self.sensitivity { run.what_if.free()? } else { Vec::new() };
+        let changes = run.what_if.chain_at.is_some()
+            || queries.rewards.as_ref().is_some_and(|own| own.columns.change_with_time());
+        queries.ranks_transitions = self.sensitivity && free.is_empty();
+        refuse(
+            &[("sensitivity", queries.ranks_transitions && (self.has_convention() || changes))],
+            "parameters, or to a reward until the target; leave out {horizon}, {discount} and {count}",
+        )?;
+        let mut findings = match changes {
+            true => self.as_it_changes(run, &walker, queries)?,
+            false => self.as_it_stays(run, &walker, queries, is_small)?,
+        };
+        if !free.is_empty() {
+            findings.by_parameter = Some(ByParameter::new(self, run, free, &findings)?);
+        }
+        Ok(findings)
+    }
+
+    /// The same question in floating point, for nothing but its figures.
+    fn without_extras(&self) -> Self {
+        let Self {
+            method,
+            energy,
+            within,
+            quantiles,
+            after,
+            reward,
+            horizon,
+            discount,
+            count,
+            walk,
+            model,
+            ..
+        } = self.clone();
+        Self {
+            method,
+            energy,
+            within,
+            quantiles,
+            after,
+            reward,
+            horizon,
+            discount,
+            count,
+            walk,
+            model,
+            ..Self::default()
+        }
+    }
+
+    fn as_it_stays(
+        &self,
+        run: &mut Run,
+        walker: &Walker,
+        queries: Queries,
+        is_small: bool,
+    ) -> Result<Findings> {
+        let matrix = self.matrix.then(|| tables::matrix(walker.chain())).transpose()?;
         let mut found = queries.evaluate(run, self, is_small)?;
-        let comparison = self.compare(run, &walker, &queries.question, &mut found.answer)?;
+        let removal = found.removal.map(|shares| {
+            shares
+                .into_iter()
+                .map(|(state, share)| (walker.chain().name(state).into_owned(), share))
+                .collect()
+        });
+        let comparison = self.compare(run, walker, &queries.question, &mut found.answer)?;
 
         let rewards = queries.rewards.as_ref().map(|own| (&own.columns, &found.accrued[..]));
-        let per_state = States::new(&walker, found.answer.as_mut(), rewards);
+        let per_state = States::new(walker, found.answer.as_mut(), rewards);
         let fundamental =
             found.fundamental.map(|own| Square::new(walker.chain(), own.states, own.rows));
         let fundamental = self.write_files(run, per_state.as_ref(), fundamental)?;
@@ -158,11 +238,13 @@ impl Solve {
             earned: queries.rewards.map(|own| Earned::new(own, &found.accrued)).unwrap_or_default(),
             per_state,
             shows_states: self.output.is_none(),
-            tails: Tails::new(run, &walker, queries.times, found.times),
+            tails: Tails::new(run, walker, queries.times, found.times),
             matrix,
             fundamental,
             standard_errors: found.standard_errors,
             sensitivity: found.sensitivity,
+            by_parameter: None,
+            removal,
         })
     }
 
@@ -170,13 +252,14 @@ impl Solve {
         if self.exact && self.method == Method::Inverse {
             return Err(Error::usage("{method=inverse} applies to floating point, not to {exact}"));
         }
-        refuse(
-            &[("sensitivity", self.sensitivity && self.has_convention())],
-            "a reward until the target; leave out {horizon}, {discount} and {count}",
-        )
+        Ok(())
     }
 
     fn clock(&self, subject: &Subject) -> Result<Option<Clock>> {
+        refuse(
+            &[("removal", self.removal && !subject.is_chain())],
+            "a chain; for a maze, ask {!hedges}",
+        )?;
         match (subject.is_chain(), self.energy) {
             (true, energy) => refuse(&[("energy", energy.is_some())], FOR_MAZES).map(|()| None),
             (false, Some(energy)) => Clock::with_energy(energy).map(Some),

@@ -5,12 +5,13 @@ use super::earned::Rewards;
 use super::sampling::StandardErrors;
 use super::sensitivity::Sensitivity;
 use super::tails::{AtTimes, Times};
-use crate::analysis::query::{FundamentalMatrix, Needs};
+use crate::analysis::query::{FundamentalMatrix, Needs, Removal};
 use crate::analysis::{Accrued, Answer, Fundamental, Problem, Question};
 use crate::chain::Absorbing;
 use crate::error::{ErrorKind, Result};
 use crate::maze::Clock;
 use crate::message::Warning;
+use crate::number::Quantity;
 use crate::report::run::Run;
 use crate::report::timing::Timing;
 use crate::report::walk::Walker;
@@ -20,6 +21,7 @@ pub(super) struct Queries<'a> {
     pub(super) question: Question<'a>,
     pub(super) rewards: Option<Rewards>,
     pub(super) times: Times,
+    pub(super) ranks_transitions: bool,
     fundamental: Option<FundamentalMatrix>,
     clock: Option<Clock>,
 }
@@ -31,6 +33,7 @@ pub(super) struct Found {
     pub(super) accrued: Vec<Accrued>,
     pub(super) times: AtTimes,
     pub(super) fundamental: Option<Fundamental>,
+    pub(super) removal: Option<Vec<(usize, Quantity)>>,
     pub(super) timing: Option<Timing>,
     pub(super) sensitivity: Option<Sensitivity>,
     pub(super) standard_errors: Option<StandardErrors>,
@@ -50,7 +53,7 @@ impl Solve {
         let rewards = self.rewards(run, walker, clock)?;
         question.rewards = rewards.iter().flat_map(Rewards::until_target).cloned().collect();
         let fundamental = self.fundamental.is_some().then_some(FundamentalMatrix);
-        Ok(Queries { question, rewards, times, fundamental, clock })
+        Ok(Queries { question, rewards, times, ranks_transitions: false, fundamental, clock })
     }
 }
 
@@ -61,7 +64,8 @@ impl Queries<'_> {
         let problem = self.pose(&self.question)?;
         let fundamental = problem.ask(&self.fundamental)?;
         // A walk that ends at its default start shows all states too, since that start was hardly meant.
-        let is_finished = request.walk.has_default_start()
+        let is_finished = !run.what_if.is_a_point
+            && request.walk.has_default_start()
             && problem.absorbing().is_ok_and(Absorbing::is_finished);
         let (problem, mut answer) = match (is_small || is_finished).then(|| self.in_all_states()) {
             Some(Ok((problem, answer))) => (problem, Some(answer)),
@@ -76,6 +80,7 @@ impl Queries<'_> {
                 .unwrap_or_default(),
             answer: None,
             fundamental,
+            removal: problem.ask(&request.removal.then_some(Removal))?,
             timing: None,
             sensitivity: None,
             standard_errors: None,
@@ -109,7 +114,10 @@ impl Queries<'_> {
         let has_others = has_convention || self.times.are_asked() || request.matrix;
         let has_table = self.question.all_states && !has_convention;
         let is_needed =
-            !has_others || has_table || request.sensitivity || !self.question.rewards.is_empty();
+            !has_others || has_table || self.ranks_transitions || !self.question.rewards.is_empty();
+        if run.what_if.is_a_point && request.horizon.is_some() && !is_needed {
+            return Ok(None);
+        }
         match problem.ask(&self.question.summary()) {
             Err(error) if !is_needed && error.kind() == ErrorKind::NoTarget => Ok(None),
             Err(error) if !is_needed && error.kind() == ErrorKind::Limit => {
@@ -136,7 +144,7 @@ impl Queries<'_> {
         if let Some(clock) = self.clock {
             found.timing = Some(Timing::new(clock, run.capacity, problem, answer)?);
         }
-        if request.sensitivity {
+        if self.ranks_transitions {
             found.sensitivity = Some(Sensitivity::new(run, problem, rewards)?);
         }
         if request.model.is_observed() {

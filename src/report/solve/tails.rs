@@ -4,15 +4,15 @@ use serde::Serialize;
 
 use super::Solve;
 use crate::analysis::query::{After, Quantiles, WithinAndBeyond};
-use crate::analysis::{Figures, Problem};
-use crate::error::Result;
+use crate::analysis::{Course, Figures, Problem, Question, Stand};
+use crate::error::{Error, Result};
 use crate::maze::Clock;
 use crate::message::Warning;
 use crate::number::{Number, Quantity};
 use crate::report::json::{Named, distinct};
 use crate::report::moment::{Moment, no_fractions, number};
 use crate::report::run::Run;
-use crate::report::walk::Walker;
+use crate::report::walk::{Walker, share_in};
 
 /// The queries, with the words in which their times and shares were given.
 pub(super) struct Times {
@@ -29,7 +29,7 @@ pub(super) struct AtTimes {
     after: Option<Figures>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(super) struct Tails {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) within: Option<Quantity>,
@@ -73,6 +73,35 @@ impl Solve {
 impl Times {
     pub(super) fn are_asked(&self) -> bool {
         self.within.is_some() || self.quantiles.is_some() || self.after.is_some()
+    }
+
+    /// The same on a chain that changes, whose endings may change too.
+    pub(super) fn along(&self, question: &Question, course: Course) -> Result<AtTimes> {
+        let chances = |time: &Moment| {
+            let mut last = Figures::default();
+            let visit = &mut |stand: &Stand| {
+                last.clone_from(stand.chances);
+                Ok(())
+            };
+            question.follow(course, (&time.value, false), visit).map(|()| last)
+        };
+        let walk = question.walk()?;
+        let targets: Vec<_> =
+            (0..walk.chain.state_count()).map(|state| walk.is_named_target(state)).collect();
+        if self.within.is_some() && !targets.contains(&true) {
+            return Err(Error::no_target(
+                "the model changes with step, so name its target with {to}",
+            ));
+        }
+        let within = self.within.as_ref().map(chances).transpose()?.map(|chances| {
+            let chances: Vec<_> = chances.into_iter().enumerate().collect();
+            [true, false].map(|has_arrived| share_in(&chances, &targets, has_arrived))
+        });
+        Ok(AtTimes {
+            within,
+            quantiles: None,
+            after: self.after.as_ref().map(chances).transpose()?,
+        })
     }
 
     pub(super) fn evaluate(&self, run: &mut Run, problem: &Problem) -> Result<AtTimes> {

@@ -76,6 +76,15 @@ impl Findings {
         }
         self.write_states(page, shown)?;
         self.sensitivity.iter().try_for_each(|sensitivity| sensitivity.write(page))?;
+        self.by_parameter.iter().try_for_each(|sensitivity| sensitivity.write(page))?;
+        if let Some(Named(shares)) = &self.removal {
+            let mut shares: Vec<_> = shares.iter().collect();
+            shares.sort_by(|a, b| b.1.log10().total_cmp(&a.1.log10()));
+            let mut facts = Facts::default();
+            facts.add("Without", "this share of the arrivals is lost");
+            shares.into_iter().for_each(|(name, share)| facts.add(name, style.chance(share)));
+            page.section(&facts)?;
+        }
         self.matrix.iter().try_for_each(|matrix| write_matrix(matrix, page))
     }
 

@@ -1,9 +1,12 @@
 //! The cells of a text table or a sheet. Only those with content are kept.
 
+use std::collections::BTreeMap;
+
 use crate::chain::composed;
 use crate::error::{Error, Result};
 use crate::format::table::declared::Declared;
 use crate::format::table::spelling::{self, Spelling};
+use crate::language::syntax::Expr;
 use crate::message::grouped;
 use crate::number::Number;
 
@@ -47,6 +50,8 @@ pub(in crate::format) struct Grid {
     /// their values. Their texts are only for telling what a column is, and for names.
     typed: Vec<(u32, Number)>,
     rows: Vec<Extent>,
+    /// By their lines and columns.
+    formulas: BTreeMap<(usize, usize), Expr>,
 }
 
 struct Cell {
@@ -126,6 +131,24 @@ impl Grid {
 
     pub(in crate::format) fn rows(&self) -> impl Iterator<Item = GridRow<'_>> {
         self.rows.iter().map(|extent| GridRow { grid: self, extent })
+    }
+
+    /// Keeps these formulas, by their lines and columns, and writes a small fraction in each cell.
+    pub(in crate::format) fn hold_formulas(
+        &mut self,
+        formulas: Vec<(usize, usize, Expr)>,
+    ) -> Result<()> {
+        for (number, (line, column, formula)) in formulas.into_iter().enumerate() {
+            let row = &self.rows[self.rows.partition_point(|row| (row.line as usize) < line)];
+            let cells = &mut self.cells[row.start as usize..row.end as usize];
+            let cell = &mut cells[cells.partition_point(|cell| (cell.column as usize) < column)];
+            cell.start = self.text.len() as u32;
+            self.text += &format!("1/{}", 73 + 2 * (number % 997));
+            cell.end = u32::try_from(self.text.len())
+                .map_err(|_| Error::limit("the table is past the limit of 2 GB"))?;
+            self.formulas.insert((line, column), formula);
+        }
+        Ok(())
     }
 
     /// Takes out the rows on these ascending lines.
@@ -213,6 +236,10 @@ impl<'a> GridRow<'a> {
     pub(in crate::format) fn get(self, column: usize) -> Option<&'a str> {
         let place = self.stored().binary_search_by_key(&column, |cell| cell.column as usize);
         place.ok().map(|place| self.text(&self.stored()[place]))
+    }
+
+    pub(in crate::format) fn formula(self, column: usize) -> Option<&'a Expr> {
+        self.grid.formulas.get(&(self.line(), column))
     }
 
     /// The number in a column that has a cell.

@@ -10,8 +10,7 @@ mod text;
 mod workbook;
 
 pub(super) use cursor::needs_guard;
-pub(super) use grid::GridRow;
-pub(in crate::format) use grid::{Grid, Separator};
+pub(in crate::format) use grid::{Grid, GridRow, Separator};
 pub(super) use separator::{MARKS, has_mark};
 pub(in crate::format) use workbook::read as in_workbook;
 

@@ -65,6 +65,12 @@ fn vote(line: &str) -> Option<Separator> {
     };
     let words =
         cells(Separator::Blanks).filter(|words| words.last().is_some_and(|last| is_number(last)));
+    // In `a,b,p * 2` the blanks belong to a formula.
+    let is_operator =
+        |word: &String| word.len() <= 2 && word.bytes().all(|byte| b"*+-/^?:<=>&".contains(&byte));
+    let words = words.filter(|words| {
+        !(has_mark(&words[0]) && !is_number(&words[0]) && words.iter().any(is_operator))
+    });
     // In `a b 0,5` the comma is decimal.
     let has_decimal_commas = words.as_ref().is_some_and(|words| {
         (words.len() > 2 || is_number(&words[0]))

@@ -7,11 +7,13 @@ use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::format::table::cells::{Grid, GridRow};
 use crate::format::table::declared::{Declared, Role};
+use crate::format::table::formulas;
 use crate::format::table::headings::totals::{Sum, not_the_sums};
 use crate::format::table::outline::frame::{Column, Frame};
 use crate::format::table::outline::margins;
 use crate::format::table::roles::{self, Roles};
 use crate::format::table::vocabulary::{self, Meaning};
+use crate::language::syntax::Expr;
 use crate::message::{Message, Warning, counted};
 use crate::number::Number;
 
@@ -21,6 +23,8 @@ pub(in crate::format) struct Item<'a> {
     pub(in crate::format) from: &'a str,
     pub(in crate::format) to: Option<&'a str>,
     pub(in crate::format) value: Number,
+    /// What is to be added to that.
+    pub(in crate::format) formulas: Vec<&'a Expr>,
     /// Its probability, if the list is one of edges too.
     pub(in crate::format) weight: Option<Number>,
 }
@@ -45,6 +49,9 @@ pub(in crate::format) fn columns_of_values<T>(
     grid.has_values = true;
     grid.declared = declared.clone();
     roles::filter::apply(&mut grid, account)?;
+    if several {
+        formulas::mark(&mut grid)?;
+    }
     let mut frame = Frame::of(&grid)?;
     let mut roles = match Roles::declared(&frame)? {
         Some(roles) => roles,
@@ -139,7 +146,8 @@ fn items<'a>(
     for line @ &Line { row, from, to } in lines {
         let number =
             |column: &Column| row.get(column.place).map(|_| row.number(column.place, &spelling));
-        let value = number(&column).unwrap_or(Ok(Number::ZERO))?;
+        let formula = row.formula(column.place);
+        let value = number(&column).filter(|_| formula.is_none()).unwrap_or(Ok(Number::ZERO))?;
         let own = Sum::of(&value);
         if is_total(line, is_state) {
             // A line `all` that is no total may be meant for every state, so it is refused.
@@ -155,8 +163,18 @@ fn items<'a>(
         let weight = weights.and_then(number).and_then(Result::ok);
         let first = *firsts.entry(from).or_insert(items.len());
         match items.get_mut(first).filter(|_| roles.are_declared && to.is_none()) {
-            Some(item) => item.value = item.value.plus(&value),
-            None => items.push(Item { line: row.line(), from, to, value, weight }),
+            Some(item) => {
+                item.value = item.value.plus(&value);
+                item.formulas.extend(formula);
+            }
+            None => items.push(Item {
+                line: row.line(),
+                from,
+                to,
+                value,
+                formulas: formula.into_iter().collect(),
+                weight,
+            }),
         }
     }
     Ok(items)

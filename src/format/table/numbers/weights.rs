@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 
 use crate::chain::builder::{Options, check_bulk};
-use crate::chain::{Chain, Names};
+use crate::chain::{Chain, Names, Sparse};
 use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::format::listing::Listing;
 use crate::format::table::cells::{Grid, GridRow, Separator};
 use crate::format::table::spelling::{self, Spelling};
-use crate::message::{Message, Warning, and_more, quoted};
+use crate::format::template::{Cell, Entry, Template};
+use crate::language::syntax::Expr;
+use crate::message::{Message, Warning, and_more, counted, quoted};
 use crate::number::{Fraction, Number};
 
 pub(super) struct Weights<'a> {
@@ -17,13 +19,17 @@ pub(super) struct Weights<'a> {
     spelling: Spelling,
     /// The entries that stand for the rest of their row.
     rests: Vec<usize>,
+    /// The entries that hold formulas, and whether those are of mean times.
+    formulas: Vec<(usize, &'a Expr)>,
+    are_means: bool,
     /// The entries that seem to be left over from a subtraction, by their number, row and column.
     residues: Vec<(usize, GridRow<'a>, usize)>,
 }
 
 impl<'a> Weights<'a> {
     pub(super) fn new(spelling: Spelling) -> Self {
-        Self { listing: Listing::default(), spelling, rests: Vec::new(), residues: Vec::new() }
+        let (listing, rests, formulas, residues) = Default::default();
+        Self { listing, spelling, rests, formulas, are_means: false, residues }
     }
 
     /// Adds the transition whose weight stands in this column. Without one, it weighs 1.
@@ -43,6 +49,7 @@ impl<'a> Weights<'a> {
                 }
                 number => number?,
             };
+            self.formulas.extend(row.formula(column).map(|formula| (self.listing.len(), formula)));
             if is_residue(&weight) {
                 self.residues.push((self.listing.len(), row, column));
             }
@@ -62,6 +69,7 @@ impl<'a> Weights<'a> {
             *weight = Number::from_fraction(Fraction::ONE / weight.to_fraction());
         }
         self.residues.clear();
+        self.are_means = true;
         account.took("with 1 over each mean time");
         Ok(())
     }
@@ -96,7 +104,34 @@ impl<'a> Weights<'a> {
         if !self.rests.is_empty() {
             self.fill_rests(options, account)?;
         }
-        self.listing.into_chain(count, names, options, account)
+        if self.formulas.is_empty() {
+            return self.listing.into_chain(count, names, options, account);
+        }
+        account.took(format!("with {}", counted(self.formulas.len(), "formula")));
+        account.template = Some(self.into_template(count, names.clone(), options));
+        Ok(Chain::new(Sparse::from_parts(vec![0; count + 1], Vec::new(), Vec::new()), names))
+    }
+
+    /// Cells with the same text share one formula.
+    fn into_template(mut self, count: usize, names: Names, options: Options) -> Template {
+        let entry = |([line, from, to], weight): ([usize; 3], &mut Number)| Entry {
+            line,
+            from,
+            to,
+            cell: Cell::Fixed(std::mem::take(weight)),
+        };
+        let mut entries: Vec<_> = self.listing.entries_mut().map(entry).collect();
+        self.rests.iter().for_each(|&rest| entries[rest].cell = Cell::Rest);
+        let (mut formulas, mut places) = (Vec::new(), HashMap::new());
+        for (entry, formula) in self.formulas {
+            let place = places.entry(formula.span.text()).or_insert_with(|| {
+                formulas.push(formula.clone());
+                formulas.len() - 1
+            });
+            entries[entry].cell = Cell::Formula(*place);
+        }
+        let options = Options { may_ask: false, ..options };
+        Template { entries, formulas, count, names, options, are_means: self.are_means }
     }
 
     /// A negative one becomes 0, unless it is the diagonal of a row of rates as small as itself.

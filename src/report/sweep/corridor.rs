@@ -1,73 +1,24 @@
-//! `sweep`: a corridor's expected steps and time against its length.
+//! The sweep without a model: a corridor's expected steps and time against its length.
 
 use std::fmt;
 use std::iter::once;
-use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 
-use super::bounds::{self, Bounds};
-#[cfg(feature = "clap")]
-use super::flags;
-use super::json::Times;
-use super::page::{Facts, Page, Style};
-use super::run::Run;
+use super::Sweep;
 use crate::error::Result;
 use crate::maze::{Inlets, Rule, Stay};
 use crate::message::grouped;
 use crate::number::Quantity;
+use crate::report::bounds::{self, Bounds};
+use crate::report::json::Times;
+use crate::report::page::{Facts, Page, Style};
+use crate::report::run::Run;
 use crate::simulate::limits::FALSE_ALARM_RATE;
-use crate::study::{self, Estimate, Series, SweepPoint, Unit, Verdict};
-
-/// A corridor's expected steps and time against its length: a table, a Monte Carlo check and
-/// charts.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::Args))]
-#[cfg_attr(
-    feature = "clap",
-    command(after_help = "Examples:
-  hedgewalk sweep
-  hedgewalk sweep --unit time --max 40
-  hedgewalk sweep --inlets both --min 3 --max 12 --exact --no-simulation
-  hedgewalk sweep --max 1000 --out charts")
-)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Sweep {
-    /// The shortest corridor. The default is 1.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
-    #[cfg_attr(feature = "clap", arg(value_parser = flags::length))]
-    pub min: Option<usize>,
-    /// The longest corridor, by default 59 more than the shortest. Of up to 60 lengths each is
-    /// solved, and of more a spread.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
-    #[cfg_attr(feature = "clap", arg(value_parser = flags::length))]
-    pub max: Option<usize>,
-    /// The corridor's inlets, one cell each: a list of left, right, both and none.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "PATTERN", default_value_t))]
-    pub inlets: Inlets,
-    /// How guests choose their way: rct2, openrct2 or uniform.
-    #[cfg_attr(feature = "clap", arg(long, default_value_t))]
-    pub rule: Rule,
-    /// Answer in exact fractions.
-    #[cfg_attr(feature = "clap", arg(long))]
-    pub exact: bool,
-    /// Only solve, without the Monte Carlo check.
-    #[cfg_attr(feature = "clap", arg(long))]
-    pub no_simulation: bool,
-    /// What the chart's axis measures.
-    #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t))]
-    pub unit: Unit,
-    /// The folder for expected-steps.csv, .png and .svg. Only the command line writes them unasked.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "DIR", default_value = "output"))]
-    pub out: Option<PathBuf>,
-    /// The seed of the random numbers.
-    #[cfg_attr(feature = "clap", arg(long, default_value_t = 0))]
-    pub seed: u64,
-}
+use crate::study::{self, Estimate, Series, SweepPoint, Verdict};
 
 #[derive(Debug, Serialize)]
-pub(super) struct Findings {
+pub(in crate::report) struct Findings {
     inlets: Inlets,
     rule: Rule,
     seed: u64,
@@ -98,12 +49,13 @@ struct Point {
 }
 
 impl Sweep {
-    pub(super) fn find(&self, run: &mut Run) -> Result<Findings> {
+    pub(super) fn of_the_corridor(&self, run: &mut Run) -> Result<Findings> {
         let shortest = self.min.unwrap_or(1);
         let lengths = shortest..=self.max.unwrap_or(shortest.saturating_add(59));
         let seed = (!self.no_simulation).then_some(self.seed);
-        let Self { inlets, rule, exact: is_exact, .. } = self.clone();
-        let series = Series { lengths, inlets, rule, is_exact, seed };
+        let inlets = self.solve.model.inlets.clone().unwrap_or_default();
+        let rule = self.solve.model.rule.unwrap_or_default();
+        let series = Series { lengths, inlets, rule, is_exact: self.solve.exact, seed };
         run.stage("sweeping");
         let sweep = study::Sweep::new(series, &run.host)?;
         if let Some(folder) = &self.out {
