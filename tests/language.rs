@@ -227,9 +227,9 @@ fn a_model_keeps_its_labels_and_rewards_when_it_is_converted_or_cut() {
         folder.json(&format!("solve {model} --to down --reward cost --exact"))["expected_reward"]
             .clone()
     };
-    for copy in ["copy.tra", "copy.drn"] {
+    for (copy, flags) in [("copy.tra", "--rates"), ("copy.drn", "")] {
         folder.text(&format!("convert plant -o {copy}"));
-        assert_eq!(cost(copy), cost("plant"));
+        assert_eq!(cost(&format!("{copy} {flags}")), cost("plant"));
     }
     let report = folder.json("solve plant --drop !first --to pumps=2 --exact");
     assert_eq!(report["expected_time"], "4000/3");
@@ -359,7 +359,8 @@ fn a_large_chain_is_followed_only_where_the_walk_is_likely_to_be() {
     let [alone, among_others] = [1, 4].map(|count| results(&parts(count), properties, ""));
     for (want, got) in alone.iter().zip(among_others) {
         let bound = got["error_bound"].as_f64().unwrap_or_else(|| panic!("{got}"));
-        assert!(bound < 1e-8, "{got}");
+        // The long run of so many states is found by iteration, which promises 1e-7.
+        assert!(bound < if got["property"] == "R=? [ S ]" { 1e-7 } else { 1e-8 }, "{got}");
         assert!(
             relative_error(&got["value"], want["value"].as_str().unwrap()) <= bound + 1e-13,
             "{got} {want}"

@@ -14,7 +14,7 @@ or a log.
 
 Each function's help lists its keywords. A keyword takes numbers and lists where its flag takes text,
 a maze's cell as (row, column), and pairs as a dictionary, as in columns={"from": "old", "to": "new"}.
-`start` and `starts` also take a weight for each state.
+`start` and `starts` also take a weight for each state, and `parameters` a dictionary or a frame.
 
 Every function takes `digits`, for the significant digits that its result prints, and `threads`.
 """
@@ -22,9 +22,10 @@ Every function takes `digits`, for the significant digits that its result prints
 from . import _native, game, plot, results
 from ._errors import InputError, InputNote, InputWarning
 from ._explore import Chain, explore
-from ._mazes import design, formula, hedges, rides, sweep
+from ._mazes import design, formula, hedges, rides
 from ._quantity import Quantity
 from ._settings import Corridor
+from ._sweep import sweep
 from ._tables import Record, Table
 from ._walks import check, convert, fit, simulate, solve, stationary, trace
 from .results import Result

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
-from . import _arrays, _native
+from . import _arrays, _native, _parameters
 from ._errors import InputError, InputNote, InputWarning
 from ._explore import Chain
 from ._flags import flags_of, spell
@@ -49,6 +49,10 @@ class Request:
         ):
             self.starts = keywords.pop("start")
         self.states = {own: keywords.pop(own) for own in _OF_STATES if own in keywords}
+        for own in _parameters.KEYWORDS:
+            if own in keywords and (source := keywords.pop(own)) is not None:
+                contents = source if _is_file(source) else _parameters.table(own, source)
+                self.settings[own] = self.file(contents, f"`{own}`")
         self.set(**keywords)
 
     def set(self, **keywords: object) -> "Request":
@@ -115,6 +119,14 @@ class Request:
             return str(path(file))
         contents = file if isinstance(file, str | bytes) else file.read()
         return self._give(name, contents.encode() if isinstance(contents, str) else contents)
+
+    def properties(self, file: Any) -> "Request":
+        """A text with a bracket is taken as properties, unless a file has that name."""
+        if isinstance(file, str) and "[" in file and not os.path.exists(file):
+            file += "\n"
+        if file is not None:
+            self.settings["properties"] = self.file(file, "the properties")
+        return self
 
     def _rewards(self, rewards: Any) -> list[str]:
         """One source of rewards, or a list of them."""

@@ -1,30 +1,12 @@
 """The functions for corridors, mazes and parks."""
 
 from collections.abc import Iterable
-from typing import Literal, Unpack
+from typing import Unpack
 
 from . import results
 from ._call import Request
 from ._flags import with_keywords
 from ._settings import File, Model, ModelOptions, Options, Path, Rule, Time
-
-
-@with_keywords("Sweep")
-def sweep(
-    *,
-    min: int | None = None,
-    max: int | None = None,
-    inlets: str | Iterable[str] | None = None,
-    rule: Rule | None = None,
-    exact: bool = False,
-    no_simulation: bool = False,
-    unit: Literal["steps", "time", "game-time"] | None = None,
-    out: Path | None = None,
-    seed: int = 0,
-    **options: Unpack[Options],
-) -> results.Sweep:
-    """A corridor's expected steps and time against its length, with a Monte Carlo check."""
-    return Request("Sweep", locals()).run(results.Sweep)
 
 
 @with_keywords("Formula")

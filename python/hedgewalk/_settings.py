@@ -1,7 +1,7 @@
 """The types of the keywords, and their values as a person would type them."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
@@ -36,6 +36,8 @@ File: TypeAlias = Path | bytes | Stream
 """A path, or a file's contents as bytes, as an open stream or as a text of several lines."""
 Model: TypeAlias = Union[File, Corridor, "Chain", Sparse, ArrayLike, Iterable[Iterable[object]]]
 ByState: TypeAlias = File | Mapping[Any, Any] | ArrayLike | Callable[[Any], Any]
+ByName: TypeAlias = File | Mapping[str, Any] | ArrayLike
+"""A table, or for each name a value or a dictionary of its columns."""
 Number: TypeAlias = str | SupportsFloat
 Time: TypeAlias = Number | timedelta
 States: TypeAlias = str | int | Iterable[Any] | Callable[[Any], object]
@@ -66,6 +68,7 @@ class TableOptions(Options, total=False):
 class ModelOptions(TableOptions, total=False):
     """The keywords that say how to read a model, and where its walk starts and ends."""
 
+    parameters: ByName | None
     set: str | Mapping[str, Any] | None
     const: str | Mapping[str, Any] | None
     start: States | None
@@ -83,6 +86,24 @@ class ModelOptions(TableOptions, total=False):
     corridor: int | None
     inlets: str | Iterable[str] | None
     rule: Rule | None
+
+
+class SolveOptions(ModelOptions, total=False):
+    """The keywords that say what to find, for one model or for each point of a sweep."""
+
+    exact: bool
+    method: Literal["elimination", "inverse"] | None
+    variance: bool
+    sensitivity: bool
+    removal: bool
+    energy: int | None
+    within: Time | None
+    quantiles: Number | Iterable[Number] | None
+    after: Time | None
+    reward: ByState | Sequence[ByState] | None
+    horizon: Time | None
+    discount: Number | Mapping[str, Number] | None
+    count: Literal["start", "end", "half", "life-table", "simpson"] | None
 
 
 def is_many(value: object) -> bool:

@@ -1,36 +1,23 @@
 """The functions for any chain or maze."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, Unpack
 
 from . import results
 from ._call import KEPT_TABLE, Request
 from ._flags import with_keywords
-from ._settings import ByState, File, Model, ModelOptions, Number, Path, States, TableOptions, Time
+from ._settings import ByState, File, Model, ModelOptions, Path, SolveOptions, States, TableOptions, Time
 
 
 @with_keywords("Solve")
 def solve(
     model: Model | None = None,
     *,
-    exact: bool = False,
-    method: Literal["elimination", "inverse"] | None = None,
     all_states: bool = False,
-    variance: bool = False,
-    sensitivity: bool = False,
     matrix: bool = False,
     fundamental: Path | bool | None = None,
     output: Path | None = None,
-    energy: int | None = None,
-    within: Time | None = None,
-    quantiles: Number | Iterable[Number] | None = None,
-    after: Time | None = None,
-    reward: ByState | Sequence[ByState] | None = None,
-    horizon: Time | None = None,
-    discount: Number | Mapping[str, Number] | None = None,
-    count: Literal["start", "end", "half", "life-table"] | None = None,
-    **options: Unpack[ModelOptions],
+    **options: Unpack[SolveOptions],
 ) -> results.Solve:
     """How long a walk takes, how likely it is to arrive, and where it ends.
 
@@ -68,12 +55,8 @@ def check(
         model: A model in the PRISM language, or any other.
         properties: A file of properties, or its text.
     """
-    request = Request("Check", locals(), properties=None).model(model)
-    if isinstance(properties, str) and "[" in properties and not os.path.exists(properties):
-        properties += "\n"
-    if properties is not None:
-        request.settings["properties"] = request.file(properties, "the properties")
-    return request.run(results.Check)
+    request = Request("Check", locals(), properties=None)
+    return request.model(model).properties(properties).run(results.Check)
 
 
 @with_keywords("Fit")
@@ -96,6 +79,7 @@ def trace(
     every: Time | None = None,
     each_start: bool = False,
     in_: States | None = None,
+    reward: ByState | Sequence[ByState] | None = None,
     exact: bool = False,
     output: Path | None = None,
     **options: Unpack[ModelOptions],

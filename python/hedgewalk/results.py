@@ -132,6 +132,7 @@ class Solve(_Stay):
     standard_errors: Record
     sensitivity: Table
     sensitivity_of: str
+    removal: Record
     energy: int | None
     complaining: Quantity
     complaining_at_most: Quantity
@@ -161,6 +162,7 @@ class Trace(Result):
 
     times: Table
     series: Record
+    rewards: Record
 
     def to_numpy(self, values: Values = "float") -> Array:
         """A row for each time, and a column for each state."""
@@ -206,9 +208,10 @@ class Stationary(Result):
 
 
 class Sweep(Result):
-    """There is a point for each length of the corridor."""
+    """Each of the points has its `parameters` and its answer, or is a length of the corridor."""
 
     points: Table
+    summary: Table
     inlets: str
     rule: str
     seed: int

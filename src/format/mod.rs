@@ -41,6 +41,6 @@ pub(crate) use rules::read_properties;
 pub(crate) use sweep::sweep_output;
 pub(crate) use table::{Declared, Values, table_output};
 pub use table::{Records, write_table};
-pub(crate) use template::{CHANGES_WITH_TIME, Cell, Compiled, RewardTemplate, Template};
+pub(crate) use template::{CHANGES_WITH_TIME, Cell, RewardTemplate, Template};
 pub(crate) use writer::{maze_output, store_chain};
 pub use writer::{write_chain, write_chain_to, write_maze};

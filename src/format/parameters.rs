@@ -46,7 +46,8 @@ impl<'a> Sheet<'a> {
         let header =
             header.ok_or_else(|| Error::invalid(format!("it has no header with {wanted}")))?;
         let sheet = Self { grid, header, file };
-        match sheet.rows().find(|row| row.last_column() >= header.width()) {
+        let too_wide = sheet.rows().find(|row| row.last_column() >= header.width());
+        match too_wide {
             Some(row) => Err(Error::invalid(
                 "this line has more cells than the header; put a formula with commas in quotes",
             )

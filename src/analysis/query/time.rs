@@ -114,7 +114,7 @@ impl AtTime<'_> {
             |figure: &Quantity| is_rounded && !figure.is_zero() && figure.to_wide() < Some(least);
         let values = figures().map(|figure| match figure.to_wide().filter(|_| is_rounded) {
             Some(_) if is_lost(figure) => Number::ZERO,
-            Some(value) => (value / unit).into_number(),
+            Some(value) => Quantity::rounded(value / unit, 0.0).to_number(),
             None => figure.to_number(),
         });
         let spans = [(checked_time(&part.chain, &self.time)?, 1)];

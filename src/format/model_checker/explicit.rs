@@ -46,7 +46,7 @@ pub(in crate::format) fn read(
             let mut own = Account::default();
             let (reward, name) =
                 match values::reward(host, &beside, &Part::default(), &chain, &mut own) {
-                    Ok(read) => (Ok(read.values), read.heading),
+                    Ok(read) => (Ok(read.values.fixed), read.heading),
                     Err(error) => (Err(error), reward_name(host, &beside)),
                 };
             account.warnings.extend(own.warnings);

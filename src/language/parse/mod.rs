@@ -19,6 +19,8 @@ use crate::message::quoted;
 /// Which words are operators. In a model, `R` and `F` are names like any other.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Context {
+    /// A list of states, in which `init` is a label.
+    Selection,
     Model,
     Property,
     Path,
@@ -91,7 +93,7 @@ pub(super) fn settings(source: &Arc<Source>) -> Result<Vec<Setting>> {
 
 /// Conditions with commas between them. Each is an expression, or a state as in `(k=2,way=1)`.
 pub(super) fn selection(source: &Arc<Source>) -> Result<Vec<Vec<Expr>>> {
-    let mut parser = Parser::new(source, Context::Model)?;
+    let mut parser = Parser::new(source, Context::Selection)?;
     let items = parser.list(|parser| {
         let start = parser.at;
         parser.expression().map(|only| vec![only]).or_else(|error| {
@@ -201,7 +203,8 @@ impl<'a> Parser<'a> {
     fn is_name(&self) -> bool {
         const RESERVED: &str = "bool const double endinit endmodule endrewards false formula global \
                                 init int label module rewards true";
-        self.class() == Class::Word && !RESERVED.split(' ').any(|word| word == self.peek())
+        let is_label = self.context == Context::Selection && self.peek() == "init";
+        is_label || (self.class() == Class::Word && !RESERVED.split(' ').any(|word| word == self.peek()))
     }
 
     fn name(&mut self, what: &str) -> Result<Span> {

@@ -131,7 +131,7 @@ proptest! {
             Counting::Start => v(t) * y(t),
             Counting::End => v(t + 1) * y(t + 1),
             Counting::Half => (v(t) * y(t) + v(t + 1) * y(t + 1)) * &half,
-            Counting::LifeTable => v(t) * (y(t) + y(t + 1)) * &half,
+            _ => v(t) * (y(t) + y(t + 1)) * &half,
         }));
 
         let accounting = Accounting::new().discount(Number::ratio(percent, 100)).counting(ways[way]);
@@ -167,7 +167,7 @@ fn a_reward_with_rates_is_its_integral() {
 }
 
 #[test]
-fn a_horizon_too_far_to_step_to_counts_as_none_only_if_the_earnings_have_ended() {
+fn a_horizon_too_far_to_step_to_is_answered_once_the_earnings_have_settled() {
     let mut chain = Dice::new(3).grid(40, 0);
     let (start, exit) = (chain.initial[0].0, chain.exits.remove(0));
     let far = |reward, discount| {
@@ -184,7 +184,11 @@ fn a_horizon_too_far_to_step_to_counts_as_none_only_if_the_earnings_have_ended()
         );
     }
     let [limited, endless] = far(exit, "0");
-    assert!(limited.is_err() && endless.unwrap().total().unwrap().is_infinite());
+    assert!(endless.unwrap().total().unwrap().is_infinite());
+    // Every step earns 1, except those before the walk is out.
+    let outside = Question::new(&chain).to([exit]).solve().unwrap().expected_steps().to_f64();
+    let truth = Quantity::rounded((1e12 - outside).into(), 1e-15);
+    assert_within_bound(limited.unwrap().total().unwrap(), &truth, 1e-8);
 }
 
 #[test]

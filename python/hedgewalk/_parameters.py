@@ -1,0 +1,43 @@
+"""Dictionaries and frames as the tables of parameters and scenarios."""
+
+import csv
+import io
+from collections.abc import Mapping
+from typing import Any
+
+from ._arrays import is_pandas
+from ._errors import InputError
+from ._settings import word
+
+_FIRST_COLUMNS = {"parameters": "name", "scenarios": "scenario"}
+KEYWORDS = tuple(_FIRST_COLUMNS)
+
+
+def table(keyword: str, source: Any) -> bytes:
+    """The CSV of a row for each name. A row that is one value has it in the column `value`."""
+    first = _FIRST_COLUMNS[keyword]
+    rows = [{word(key): _cell(own) for key, own in row.items()} for row in _rows(first, source)]
+    text = io.StringIO()
+    headings = dict.fromkeys(key for row in rows for key in row) or [first]
+    writer = csv.DictWriter(text, headings, quoting=csv.QUOTE_ALL)
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()
+
+
+def _rows(first: str, source: Any) -> list[Mapping[Any, Any]]:
+    if is_pandas(source) and source.ndim == 2:
+        rows = source.astype(object).where(source.notna(), None).to_dict("records")
+        if first in (word(heading).lower() for heading in source.columns):
+            return list(rows)
+        return [{first: name, **row} for name, row in zip(source.index, rows, strict=True)]
+    if is_pandas(source) or isinstance(source, Mapping):
+        return [
+            {first: name, **(own if isinstance(own, Mapping) else {"value": own})}
+            for name, own in source.items()
+        ]
+    raise InputError(f"give a path, a dictionary or a frame, not this {type(source).__name__}")
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else word(value)
