@@ -396,3 +396,23 @@ fn a_chain_from_a_function_has_counts_or_probabilities() {
         .unwrap();
     assert_eq!((plant.select("down").unwrap().len(), plant.reward("cost").is_ok()), (10, true));
 }
+
+#[test]
+fn an_irrational_model_is_neither_called_exact_nor_lost_in_a_difference() {
+    let model =
+        "dtmc module m s : [0..1]; [] s=0 -> exp(-1) : (s'=1) + 1-exp(-1) : true; endmodule";
+    let [exact, floating] = ["--exact", ""].map(|flags| results(model, "P=? [ X s=1 ]", flags));
+    assert!(exact[0]["error"].is_string(), "{exact:?}");
+    assert!(relative_error(&floating[0]["value"], "0.36787944117144232") < 1e-14);
+    let cancelling = format!("{model} rewards true : exp(1e-40); true : -1; endrewards");
+    assert!(relative_error(&results(&cancelling, "R=? [ I=0 ]", "")[0]["value"], "1e-40") < 1e-14);
+}
+
+#[test]
+fn properties_follow_the_start_and_may_share_a_line() {
+    let found = results(FORK, r#"P=? [ X "init" ] P=? [ X s=3 ]"#, "--from s=3 --exact");
+    assert_eq!([&found[0]["value"], &found[1]["value"]], ["1", "1"]);
+    let rates = "ctmc module m s : [0..2]; [] s<2 -> 1e-300 : (s'=s+1); endmodule";
+    let found = results(rates, "P>0 [ F[1,2] s=2 ]; P<1 [ G>=1 s<2 ]", "");
+    assert_eq!([&found[0]["value"], &found[1]["value"]], [true, true]);
+}

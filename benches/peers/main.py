@@ -20,6 +20,7 @@ import models
 import ordinary
 import rules
 import solvers
+import sweeps
 import workloads
 from measure import HEDGEWALK, HERE, SCRATCH, Run, best, cost, heading, ours, peer, row, run, saved
 
@@ -134,7 +135,7 @@ def main(wanted: list[str]) -> None:
     sys.set_int_max_str_digits(0)
     direct = [sparse, dense, exact, simulation]
     shaped = [ordinary.means, ordinary.within, ordinary.quantiles, ordinary.leaks, ordinary.sizes]
-    others = [accuracy, growth, *shaped, models.storm, rules.rules, logs.logs]
+    others = [accuracy, growth, *shaped, models.storm, rules.rules, sweeps.sweeps, logs.logs]
     parts = {part.__name__: part for part in [*direct, *others]}
     if unknown := set(wanted) - set(parts):
         sys.exit(f"There is no part {unknown.pop()}. The parts are {', '.join(parts)}.")

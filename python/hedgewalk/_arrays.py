@@ -111,7 +111,9 @@ def numbers(values: list[Any]) -> Column:
     kinds = set(map(type, values))
     if kinds <= {float} or (kinds <= {int, bool} and all(abs(own) < 2**63 for own in values)):
         return _column(np.array(values))
-    return _column(_objects(int(own) if isinstance(own, bool | np.bool_) else own for own in values))
+    return _column(
+        _objects(int(own) if isinstance(own, bool | np.bool_) else own for own in values)
+    )
 
 
 def _objects(items: Iterable[object]) -> Array:

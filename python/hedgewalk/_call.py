@@ -69,7 +69,8 @@ class Request:
         for keyword, value in {**self.states, "reward": self.reward}.items():
             if callable(value):
                 raise InputError(
-                    f"`{keyword}` takes a function only with a chain from `hedgewalk.explore`", "usage"
+                    f"`{keyword}` takes a function only with a chain from `hedgewalk.explore`",
+                    "usage",
                 )
         self.labels = _arrays.labels(model)
         if self.starts is not None:
@@ -109,7 +110,9 @@ class Request:
             self.settings["rates"] = True
         elif chain._are_whole and not self.settings.get("rates"):
             self.settings["normalize"] = True
-        return self._give("the chain", (chain.names, *chain._entries, labels, list(rewards.items())))
+        return self._give(
+            "the chain", (chain.names, *chain._entries, labels, list(rewards.items()))
+        )
 
     def file(self, file: Any, name: str = "the text") -> str:
         """The name by which the request finds it."""

@@ -47,7 +47,9 @@ class Chain:
         for state in listed:
             if not self._has(state):
                 shown = states if isinstance(states, tuple) else state
-                raise InputError(f"`{keyword}` has {shown!r}, which is no state that the moves reach")
+                raise InputError(
+                    f"`{keyword}` has {shown!r}, which is no state that the moves reach"
+                )
         return [self._numbers[state] for state in listed]
 
     def _values(self, values: Any) -> _arrays.Column | None:

@@ -6,7 +6,17 @@ from typing import Literal, Unpack
 from . import results
 from ._call import KEPT_TABLE, Request
 from ._flags import with_keywords
-from ._settings import ByState, File, Model, ModelOptions, Path, SolveOptions, States, TableOptions, Time
+from ._settings import (
+    ByState,
+    File,
+    Model,
+    ModelOptions,
+    Path,
+    SolveOptions,
+    States,
+    TableOptions,
+    Time,
+)
 
 
 @with_keywords("Solve")

@@ -25,7 +25,9 @@ def test_states_are_given_by_value_or_by_a_function():
     result = hedgewalk.solve(chain, start=5, to=10, avoid=lambda n: n < 3, exact=True)
     assert result.reach_probability == Fraction(3, 8)
     assert hedgewalk.solve(chain, start={1: 0.5, 5: 0.5}, exact=True).expected_steps == 17
-    assert hedgewalk.stationary(chain, start=4, in_=lambda n: n > 5, exact=True).share_in == Fraction(2, 5)
+    assert hedgewalk.stationary(
+        chain, start=4, in_=lambda n: n > 5, exact=True
+    ).share_in == Fraction(2, 5)
 
 
 def test_tuples_are_states_and_rewards_are_functions_of_them():
@@ -52,7 +54,10 @@ def test_whole_rates_are_not_rescaled():
     def moves(working):
         return {working - 1: 2 * working}
 
-    for chain, options in [(hedgewalk.explore(2, moves, rates=True), {}), (hedgewalk.explore(2, moves), {"rates": True})]:
+    for chain, options in [
+        (hedgewalk.explore(2, moves, rates=True), {}),
+        (hedgewalk.explore(2, moves), {"rates": True}),
+    ]:
         assert hedgewalk.solve(chain, exact=True, **options).expected_time == Fraction(3, 4)
 
 
@@ -76,7 +81,9 @@ def test_a_fault_is_named(work, words):
 
 def test_a_property_without_an_answer_warns_and_leaves_the_others():
     with pytest.warns(InputWarning, match="set='T=VALUE'"):
-        results = hedgewalk.check("examples/plant.sm", "examples/plant.props", property=[2, 6]).results
+        results = hedgewalk.check(
+            "examples/plant.sm", "examples/plant.props", property=[2, 6]
+        ).results
     assert "'T' has no value" in results[0].error
     assert results[1].value is True
     assert hedgewalk.check(ruin(), 'P=? [ F "10" ]', exact=True).results[0].value == Fraction(3, 10)

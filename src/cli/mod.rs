@@ -50,7 +50,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Sweep(report::Sweep),
+    Sweep(Box<report::Sweep>),
     Solve(report::Solve),
     Check(report::Check),
     Fit(report::Fit),
@@ -104,6 +104,7 @@ impl Command {
             | Self::Plot(Plot::Heatmap(report::Heatmap { model, .. }))
             | Self::Convert(report::Convert { model, .. })
             | Self::Hedges(report::Hedges { model, .. }) => model.file.as_slice(),
+            Self::Sweep(sweep) => sweep.solve.model.file.as_slice(),
             Self::Game(Game::Rook(rook)) => &rook.files,
             _ => &[],
         }

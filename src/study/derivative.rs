@@ -97,7 +97,8 @@ mod tests {
 
     #[test]
     fn a_slope_is_within_its_error_however_steep_and_at_an_edge() {
-        let cases: [(fn(f64) -> Option<f64>, f64); 5] = [
+        type Function = fn(f64) -> Option<f64>;
+        let cases: [(Function, f64); 5] = [
             (|x| Some(x.powi(3)), 3.0),
             (|x| Some(x.powi(5000)), 5000.0),
             (|x| (x <= 1.0).then(|| 1.0 / x), -1.0),

@@ -16,85 +16,88 @@ use crate::language::{STEP, Source};
 /// What the cells of one column are.
 #[derive(Default)]
 struct Tally {
+    /// With the formulas whose names all have a meaning.
     numbers: usize,
-    /// Formulas whose names all have a meaning.
-    formulas: usize,
     others: usize,
 }
 
 pub(super) fn mark(grid: &mut Grid) -> Result<()> {
     let names = &grid.declared.parameters;
-    let may_be = |text: &str| !names.is_empty() || has_an_operator(text);
-    if grid.has_counts
-        || !grid.rows().flat_map(GridRow::texts).any(|text| may_be(text) && !is_number(text))
+    if grid.has_counts || !grid.rows().flat_map(GridRow::texts).any(|text| may_be_one(text, names))
     {
         return Ok(());
     }
     let header = header(grid);
-    let body = || grid.rows().filter(|row| header.is_none_or(|header| row.line() > header.line()));
-    let parsed = |row: GridRow, column: usize, text: &str| {
-        let source = Source::of_cell(
-            text.trim_start_matches('='),
-            grid.declared.file.as_deref(),
-            row.line(),
-            grid.column_name(column),
-        );
-        (may_be(text) && !is_range_or_date(text)).then(|| Expr::parse(&source).ok()).flatten()
-    };
-    let is_known =
-        |formula: &Expr| formula.names().iter().all(|name| name == STEP || names.contains(name));
-
+    let body = grid.rows().filter(|row| header.is_none_or(|header| row.line() > header.line()));
     let mut tallies = BTreeMap::<usize, Tally>::new();
     let mut found = Vec::new();
-    for (row, (column, text)) in body().flat_map(|row| row.cells().map(move |cell| (row, cell))) {
-        let tally = tallies.entry(column).or_default();
-        if is_number(text) || is_rest(text) {
-            tally.numbers += 1;
-            continue;
+    for row in body {
+        for (column, text) in row.cells() {
+            let formula = may_be_one(text, names).then(|| parse(grid, row, column, text)).flatten();
+            let is_known = formula.as_ref().is_some_and(|formula| {
+                formula.names().iter().all(|name| name == STEP || names.contains(name))
+            });
+            let tally = tallies.entry(column).or_default();
+            if is_known || is_number(text) || is_rest(text) {
+                tally.numbers += 1;
+            } else {
+                tally.others += 1;
+            }
+            // Without any parameter, a text with an unknown name is just no number.
+            let formula = formula.filter(|_| is_known || !names.is_empty());
+            found.extend(formula.map(|formula| (row.line(), column, formula)));
         }
-        let formula = parsed(row, column, text);
-        *(if formula.as_ref().is_some_and(is_known) {
-            &mut tally.formulas
-        } else {
-            &mut tally.others
-        }) += 1;
-        // Without any parameter, a text with an unknown name is just no number.
-        found.extend(
-            formula
-                .filter(|own| !names.is_empty() || is_known(own))
-                .map(|own| (row.line(), column, own)),
-        );
     }
-    let first = tallies.keys().next().copied().unwrap_or(0);
-    let holds_numbers = |column: usize| {
-        let Tally { numbers, formulas, others } = tallies[&column];
-        let heading = header.and_then(|header| header.get(column));
-        match heading.map_or(Meaning::Unknown, vocabulary::meaning) {
-            _ if column == first && header.is_some_and(|own| own.len() < tallies.len()) => false,
-            Meaning::From | Meaning::To | Meaning::State
-                if !header.is_some_and(|own| names_states(own, grid)) =>
-            {
-                false
-            }
-            meaning if meaning.is_number() && column > first => true,
-            _ if header.is_none() && column <= first + 1 && column + 1 < first + tallies.len() => {
-                others == 0 && is_square(grid)
-            }
-            _ => {
-                numbers + formulas >= others
-                    && (column > first
-                        || others == 0 && header.is_some_and(|own| !names_states(own, grid)))
-            }
-        }
-    };
-    let columns: BTreeSet<_> =
-        tallies.keys().copied().filter(|&column| holds_numbers(column)).collect();
+    let columns = columns_of_numbers(grid, header, &tallies);
     found.retain(|(_, column, _)| columns.contains(column));
     grid.hold_formulas(found)
 }
 
-fn has_an_operator(text: &str) -> bool {
-    text.bytes().any(|byte| b"(*+^?-".contains(&byte)) || text.contains(STEP)
+fn parse(grid: &Grid, row: GridRow, column: usize, text: &str) -> Option<Expr> {
+    let (text, file) = (text.trim_start_matches('='), grid.declared.file.as_deref());
+    Expr::parse(&Source::of_cell(text, file, row.line(), grid.column_name(column))).ok()
+}
+
+fn columns_of_numbers(
+    grid: &Grid,
+    header: Option<GridRow>,
+    tallies: &BTreeMap<usize, Tally>,
+) -> BTreeSet<usize> {
+    let first = tallies.keys().next().copied().unwrap_or(0);
+    let is_matrix = header.is_some_and(|header| names_states(header, grid));
+    let holds_numbers = |column: usize, &Tally { numbers, others }: &Tally| {
+        let Some(header) = header else {
+            // The first two columns name states, unless the table is a bare matrix.
+            let may_name = column <= first + 1 && column + 1 < first + tallies.len();
+            return if may_name {
+                others == 0 && is_square(grid)
+            } else {
+                numbers >= others && column > first
+            };
+        };
+        let meaning = header.get(column).map_or(Meaning::Unknown, vocabulary::meaning);
+        if !is_matrix && matches!(meaning, Meaning::From | Meaning::To | Meaning::State) {
+            false
+        } else if column == first {
+            !is_matrix && header.len() >= tallies.len() && others == 0
+        } else {
+            meaning.is_number() || numbers >= others
+        }
+    };
+    let columns = tallies.iter().filter(|(column, tally)| holds_numbers(**column, tally));
+    columns.map(|(column, _)| *column).collect()
+}
+
+/// Without parameters, only `step`, a function or bare arithmetic makes one. This spares a large
+/// table of names the parser.
+fn may_be_one(text: &str, parameters: &BTreeSet<String>) -> bool {
+    let is_arithmetic = || {
+        text.contains(['*', '+', '^', '-'])
+            && !text.contains(|own: char| own.is_alphabetic() || own == ':')
+    };
+    let may_be =
+        !parameters.is_empty() || text.contains(STEP) || text.contains('(') || is_arithmetic();
+    may_be && !is_number(text) && !is_rest(text) && !is_range_or_date(text)
 }
 
 /// `10-20` and `1/2/2024` could be worked out, but are hardly meant to be. `1 - 0.3` is.

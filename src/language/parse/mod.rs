@@ -204,7 +204,8 @@ impl<'a> Parser<'a> {
         const RESERVED: &str = "bool const double endinit endmodule endrewards false formula global \
                                 init int label module rewards true";
         let is_label = self.context == Context::Selection && self.peek() == "init";
-        is_label || (self.class() == Class::Word && !RESERVED.split(' ').any(|word| word == self.peek()))
+        is_label
+            || (self.class() == Class::Word && !RESERVED.split(' ').any(|word| word == self.peek()))
     }
 
     fn name(&mut self, what: &str) -> Result<Span> {

@@ -125,7 +125,7 @@ pub(crate) fn tornado(title: &str, across: &str, base: Option<Wide>, all: &[Swin
         );
     }
     let legend =
-        "Blue is a parameter's low value and red its high one, which stand at the bars' ends.";
+        "Blue is a parameter's low value and orange its high one, which stand at the bars' ends.";
     let [(left, top), (_, bottom)] = panel.frame;
     let mut canvas = panel.draw_on(headed(
         (WIDTH, bottom + 60.0),
