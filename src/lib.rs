@@ -50,6 +50,7 @@ mod transient;
 mod analysis;
 mod simulate;
 
+mod decision;
 mod language;
 
 mod check;
@@ -78,7 +79,8 @@ pub use analysis::{
     LongRun, PerState, Problem, Question, Trace, query,
 };
 pub use chain::builder::ChainBuilder;
-pub use chain::{Chain, Reward};
+pub use chain::{Best, Chain, Reward};
+pub use decision::{Action, Decision, Objective, Process, Strategy};
 pub use error::{Error, ErrorKind, Result};
 pub use host::{Event, Host};
 #[doc(hidden)]

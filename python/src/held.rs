@@ -11,7 +11,15 @@ pub enum Given {
     Bytes(PyBackedBytes),
     Matrix(usize, PyBuffer<u32>, PyBuffer<u32>, Column),
     Table(Vec<String>, Vec<Column>),
-    Chain(Vec<String>, PyBuffer<u32>, PyBuffer<u32>, Column, Named<Vec<usize>>, Named<Column>),
+    Chain(
+        Vec<String>,
+        Vec<(usize, String)>,
+        PyBuffer<u32>,
+        PyBuffer<u32>,
+        Column,
+        Named<Vec<usize>>,
+        Named<Column>,
+    ),
 }
 
 type Named<T> = Vec<(String, T)>;
@@ -62,10 +70,11 @@ impl Given {
                 columns: copy(py, columns)?,
                 values: values.copied(py)?,
             }),
-            Self::Chain(names, rows, columns, values, labels, rewards) => {
+            Self::Chain(names, choices, rows, columns, values, labels, rewards) => {
                 let rewards = rewards.into_iter().map(|(name, own)| Ok((name, own.copied(py)?)));
                 Copied::Table(InMemoryTable::Chain {
                     names,
+                    choices,
                     rows: copy(py, rows)?,
                     columns: copy(py, columns)?,
                     values: values.copied(py)?,

@@ -61,7 +61,8 @@ impl Chain {
         let values = |values: &[(usize, _)]| -> Vec<_> {
             values.iter().cloned().filter_map(|(at, value)| Some((places[at]?, value))).collect()
         };
-        let reward = |Reward { per_state, per_transition, is_rounded }: &Reward| Reward {
+        let reward = |Reward { per_state, per_transition, is_rounded, .. }: &Reward| Reward {
+            per_choice: Vec::new(),
             is_rounded: *is_rounded,
             per_state: values(per_state),
             per_transition: (per_transition.iter().cloned())
@@ -77,6 +78,8 @@ impl Chain {
         let sources: Vec<_> =
             kept().filter(is_source).chain(self.dropped.sources.clone()).collect();
         let chain = Self {
+            choices: None,
+            undecided: Vec::new(),
             weights,
             has_rates: self.has_rates,
             is_rounded: self.is_rounded,

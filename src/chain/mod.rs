@@ -2,6 +2,7 @@
 
 mod absorbing;
 pub(crate) mod builder;
+mod choices;
 mod dropping;
 pub(crate) mod graph;
 mod names;
@@ -13,8 +14,11 @@ pub(crate) mod walk;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub(crate) use absorbing::{Absorbing, Class};
+pub use choices::Best;
+pub(crate) use choices::{Choices, UNDECIDED, Unfolding};
 pub(crate) use dropping::Dropped;
 pub(crate) use names::{Names, composed};
 pub(crate) use packed::Packed;
@@ -78,6 +82,10 @@ pub struct Chain {
     /// The transitions that were given more than once, by which their rewards are averaged.
     pub(crate) repeats: Repeats,
     pub(crate) shortfalls: Shortfalls,
+    /// Those of a decision process, whose `weights` only show which transitions there are.
+    pub(crate) choices: Option<Arc<Choices>>,
+    /// The states for which the strategy that it follows has no action.
+    pub(crate) undecided: Vec<usize>,
 }
 
 impl Chain {
@@ -101,6 +109,8 @@ impl Chain {
             dropped: Dropped::default(),
             repeats: Repeats::new(),
             shortfalls: Vec::new(),
+            choices: None,
+            undecided: Vec::new(),
         }
     }
 
@@ -165,7 +175,7 @@ impl Chain {
 
     /// The number of transitions with a positive probability. A state that was given none has none.
     pub fn transition_count(&self) -> usize {
-        self.weights.entry_count()
+        self.choices.as_ref().map_or(&self.weights, |choices| &choices.rows).entry_count()
     }
 
     /// What a state is called.

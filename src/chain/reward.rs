@@ -19,6 +19,8 @@ use crate::number::Number;
 pub struct Reward {
     pub(crate) per_state: Vec<(usize, Number)>,
     pub(crate) per_transition: Vec<(usize, usize, Number)>,
+    /// In a decision process, each with its state and its choice.
+    pub(crate) per_choice: Vec<(usize, usize, Number)>,
     /// Some values are irrational, and are held to more digits than any float has.
     pub(crate) is_rounded: bool,
 }
@@ -47,6 +49,7 @@ impl Reward {
     pub(crate) fn add(&mut self, other: Self) {
         self.per_state.extend(other.per_state);
         self.per_transition.extend(other.per_transition);
+        self.per_choice.extend(other.per_choice);
         self.is_rounded |= other.is_rounded;
     }
 

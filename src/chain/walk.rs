@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Chain;
+use super::graph::{UNREACHED, distances_until};
 use crate::error::{Error, Result};
 use crate::message::quoted;
 use crate::number::{Number, Real, relative_bound};
@@ -47,6 +48,26 @@ impl<'a> Walk<'a> {
             is_over[state] = true;
         }
         is_over
+    }
+
+    /// Fails if the walk can come to a state for which its strategy has no action.
+    pub(crate) fn check_decided(&self) -> Result<()> {
+        if self.chain.undecided.is_empty() {
+            return Ok(());
+        }
+        let (starts, stops) = (self.starts.iter().map(|(state, _)| *state), self.stopping_states());
+        let distance = distances_until(&self.chain.weights, starts, |state| stops[state]);
+        let open = self
+            .chain
+            .undecided
+            .iter()
+            .filter(|&&state| !stops[state] && distance[state] != UNREACHED);
+        open.min_by_key(|&&state| distance[state]).map_or(Ok(()), |&state| {
+            Err(Error::invalid(format!(
+                "the strategy has no action for {}, which a walk can reach; add a line for it",
+                quoted(&self.chain.name(state))
+            )))
+        })
     }
 
     /// Whether the question or the model names a state as a target.

@@ -9,6 +9,7 @@ mod path;
 mod stopping;
 
 mod chance;
+mod decision;
 mod filter;
 mod reward;
 mod threshold;
@@ -17,12 +18,14 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use self::decision::Aim;
 pub(crate) use self::stopping::stopping_condition;
 use crate::analysis::{LongRun, Question};
-use crate::chain::{Chain, INIT, Reward};
+use crate::chain::{Best, Chain, INIT, Reward};
+use crate::decision::Optimiser;
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::Host;
-use crate::language::syntax::{Expr, Kind, Measure, Operator, Property};
+use crate::language::syntax::{Expr, Kind, Measure, Operator, Property, Relation};
 use crate::language::{
     Compiler, DEADLOCK, Oracle, RealTerm, Scope, Set, Space, Span, States, Term, Typed,
 };
@@ -49,6 +52,8 @@ pub(crate) struct Subject<'a> {
     pub(crate) states: &'a States,
     /// Of a model in the language, whose rewards are worked out when they are wanted.
     pub(crate) space: Option<&'a Space>,
+    /// They are in the chain already, since it follows a strategy.
+    pub(crate) has_its_rewards: bool,
     pub(crate) properties: &'a [Property],
     pub(crate) starts: Vec<usize>,
     pub(crate) host: &'a Host,
@@ -58,6 +63,8 @@ pub(crate) struct Subject<'a> {
 pub(crate) struct Checker<'a> {
     subject: &'a Subject<'a>,
     is_exact: bool,
+    /// Of a decision process.
+    optimiser: Option<Optimiser<'a>>,
     long_run: OnceCell<LongRun>,
     rewards: RefCell<HashMap<usize, Rc<Reward>>>,
     /// The operators of one property, which may cite another many times.
@@ -67,7 +74,9 @@ pub(crate) struct Checker<'a> {
 impl<'a> Checker<'a> {
     pub(crate) fn new(subject: &'a Subject<'a>, is_exact: bool) -> Self {
         let (long_run, rewards, answered) = Default::default();
-        Self { subject, is_exact, long_run, rewards, answered }
+        let optimiser =
+            subject.chain.choices.as_deref().map(|own| Optimiser::new(own, is_exact, subject.host));
+        Self { subject, is_exact, optimiser, long_run, rewards, answered }
     }
 
     /// What floating point leaves undecided is tried in exact arithmetic.
@@ -144,10 +153,14 @@ impl<'a> Checker<'a> {
         if self.is_exact {
             self.subject.chain.check_exact()?;
         }
-        let only = compiler.only;
+        let (only, aim) = (compiler.only, self.aim(operator)?);
         let figures = match (&operator.measure, &operator.threshold) {
             (Measure::Reward(structure, earning), threshold) => {
-                let figures = self.expected_reward(structure.as_ref(), earning, span, compiler)?;
+                let reward = self.reward(structure.as_ref(), span, compiler)?;
+                let figures = match aim {
+                    Some(aim) => self.best_rewards(aim, &reward, earning, compiler),
+                    None => self.expected_reward(&reward, earning, compiler),
+                }?;
                 if let Some((relation, bound)) = threshold {
                     return threshold::compare(figures, *relation, &compiler.amount(bound)?, span);
                 }
@@ -159,12 +172,31 @@ impl<'a> Checker<'a> {
                     _ => self.event(path, compiler)?,
                 };
                 if let Some((relation, bound)) = threshold {
-                    return self.decide(event, *relation, bound, span, compiler);
+                    return self.decide((event, aim), *relation, bound, span, compiler);
                 }
-                self.chances(&event, only)?
+                aim.map_or_else(
+                    || self.chances(&event, only),
+                    |aim| self.best_chances(aim, &event, only),
+                )?
             }
         };
         Ok(Typed::Real(RealTerm::Figures(figures.into(), span.clone())))
+    }
+
+    /// In a decision process, a comparison is to hold under every strategy.
+    fn aim(&self, operator: &Operator) -> Result<Option<Aim<'_, 'a>>> {
+        let Some(optimiser) = &self.optimiser else { return Ok(None) };
+        let best = match (operator.best, &operator.threshold) {
+            (Some(best), _) => best,
+            (None, Some((Relation::AtLeast | Relation::Greater, _))) => Best::Min,
+            (None, Some(_)) => Best::Max,
+            (None, None) => {
+                return Err(Error::invalid(
+                    "this is a decision process, so write min or max before =?, as in Pmax=? and Rmin=?",
+                ));
+            }
+        };
+        Ok(Some(Aim(optimiser, best)))
     }
 
     /// A label of the chain's, or the name of one of its states.

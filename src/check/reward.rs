@@ -16,19 +16,17 @@ use crate::number::{Fraction, Number, Quantity, Real, Wide, relative_bound};
 impl Checker<'_> {
     pub(super) fn expected_reward(
         &self,
-        structure: Option<&Expr>,
+        reward: &Reward,
         earning: &Earning,
-        span: &Span,
         compiler: &mut Compiler,
     ) -> Result<Vec<Quantity>> {
         let only = compiler.only;
-        let reward = self.reward(structure, span, compiler)?;
-        let rewards = std::slice::from_ref(&*reward);
+        let rewards = std::slice::from_ref(reward);
         let question = self.question(only);
         let mut accrued = match earning {
-            Earning::LongRun => return self.in_the_long_run(&reward, only),
+            Earning::LongRun => return self.in_the_long_run(reward, only),
             Earning::Instant(time) => {
-                return self.at_an_instant(&reward, self.time(time, compiler)?, only);
+                return self.at_an_instant(reward, self.time(time, compiler)?, only);
             }
             Earning::Until(target) => {
                 let target = self.set(target, compiler)?;
@@ -94,13 +92,14 @@ impl Checker<'_> {
     }
 
     /// The structure of a name or a position, or else the first.
-    fn reward(
+    pub(super) fn reward(
         &self,
         structure: Option<&Expr>,
         span: &Span,
         compiler: &mut Compiler,
     ) -> Result<Rc<Reward>> {
         let (chain, space) = (self.subject.chain, self.subject.space);
+        let space = space.filter(|_| !self.subject.has_its_rewards);
         let mut names = space.map_or(Vec::new(), |space| space.program.reward_names());
         let written = names.len();
         names.extend(chain.rewards.iter().map(|(name, _)| name.clone()));

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::Checker;
+use super::decision::Aim;
 use super::path::{Event, Shape, Until};
 use crate::chain::graph::{UNREACHED, distances_among};
 use crate::error::Result;
@@ -15,7 +16,7 @@ impl Checker<'_> {
     /// A chance near 1 is told by its opposite, which has more digits to tell it by.
     pub(super) fn decide(
         &self,
-        mut event: Event,
+        (mut event, mut aim): (Event, Option<Aim>),
         mut relation: Relation,
         threshold: &Expr,
         span: &Span,
@@ -30,6 +31,10 @@ impl Checker<'_> {
             event.is_negated = !event.is_negated;
             relation = relation.reversed();
             bound = rest;
+            aim = aim.map(|Aim(optimiser, best)| Aim(optimiser, best.opposite()));
+        }
+        if let Some(aim) = aim {
+            return compare(self.best_chances(aim, &event, compiler.only)?, relation, &bound, span);
         }
         if bound == 0.into()
             && let Some(possible) = self.possible(&event)

@@ -7,7 +7,7 @@ use super::listing::check_claim;
 use super::table::{Grid, Separator};
 use super::words::Numbers;
 use crate::chain::builder::{Entries, Options};
-use crate::chain::{Chain, Names, Reward, composed};
+use crate::chain::{Chain, Names, Reward, Unfolding, composed};
 use crate::error::{Error, Result};
 use crate::host::Values;
 use crate::message::{Message, counted, quoted};
@@ -31,21 +31,41 @@ pub(super) fn matrix(
 
 pub(super) fn chain(
     names: &[String],
+    choices: &[(usize, String)],
     ends: [&[u32]; 2],
     values: &Values,
     options: Options,
     account: &mut Account,
 ) -> Result<Chain> {
-    let entries = entries(names.len(), ends, values)?;
+    let entries = entries(names.len().max(choices.len()), ends, values)?;
     account.is(format!("the moves of {}", counted(names.len(), "state")));
     let listed = Names::Listed(names.iter().map(|name| composed(name).into_owned()).collect());
+    if !choices.is_empty() {
+        let mut unfolding = Unfolding::new(names.len(), listed);
+        choices.iter().for_each(|(state, action)| _ = unfolding.add(*state, action));
+        return options.assemble_choices(entries, &unfolding, &mut account.warnings);
+    }
     options
         .assemble(entries, names.len(), listed, &mut account.warnings)
         .map_err(|fault| fault.error)
 }
 
-/// With one value for each of the chain's states.
+/// With one value for each of the chain's states, or of a process's choices.
 pub(super) fn reward(chain: &Chain, values: &Values) -> Result<Reward> {
+    if let Some(choices) = &chain.choices {
+        let owners: Vec<_> = (0..chain.state_count())
+            .flat_map(|state| choices.of(state).map(move |_| state))
+            .collect();
+        let numbers = numbers(values, |choice| {
+            format!("in a reward of {}", quoted(&chain.name(owners[choice])))
+        })?;
+        let per_choice = owners
+            .iter()
+            .zip(numbers)
+            .enumerate()
+            .map(|(choice, (&state, value))| (state, choice, value));
+        return Ok(Reward { per_choice: per_choice.collect(), ..Reward::new() });
+    }
     let numbers =
         numbers(values, |state| format!("in the reward of {}", quoted(&chain.name(state))))?;
     let per_state = numbers.into_iter().enumerate().filter(|(_, value)| !value.is_zero()).collect();

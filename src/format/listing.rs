@@ -2,7 +2,7 @@
 
 use super::Account;
 use crate::chain::builder::{Entries, Fault, Options, Site, check_size};
-use crate::chain::{Chain, Names};
+use crate::chain::{Chain, Names, Unfolding};
 use crate::error::{Error, Result};
 use crate::message::grouped;
 use crate::number::Number;
@@ -46,6 +46,31 @@ impl Listing {
         let listed = self.entries.sources.iter_mut().chain(&mut self.entries.targets);
         let placed = self.places.iter_mut().flat_map(|[_, from, to]| [from, to]);
         listed.chain(placed).for_each(|state| *state = states[*state as usize] as u32);
+    }
+
+    /// Gives each entry another source.
+    pub(super) fn set_sources(&mut self, sources: &[usize]) {
+        for ((listed, [_, placed, _]), &source) in
+            self.entries.sources.iter_mut().zip(&mut self.places).zip(sources)
+        {
+            (*listed, *placed) = (source as u32, source as u32);
+        }
+    }
+
+    /// Its sources are the states that stand for choices.
+    pub(super) fn into_process(
+        self,
+        unfolding: &Unfolding,
+        options: Options,
+        account: &mut Account,
+    ) -> Result<Chain> {
+        options.check_for_choices()?;
+        Ok(unfolding.fold(&self.into_chain(
+            unfolding.count(),
+            unfolding.names(),
+            options,
+            account,
+        )?))
     }
 
     pub(super) fn into_chain(

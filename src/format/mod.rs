@@ -19,6 +19,7 @@ mod matrix_market;
 mod maze;
 mod model_checker;
 mod rules;
+pub(crate) mod strategy;
 mod sweep;
 mod table;
 

@@ -262,7 +262,7 @@ impl Reader {
                 };
                 let (chain, warning) = rules.chain(&settings, &Host::disk())?;
                 account.warnings.extend(warning);
-                Ok(Model::Chain(chain))
+                chain.without_choices().map(Model::Chain)
             }
             Description::Template(template) => {
                 parameters.check_used(template.names())?;
@@ -270,11 +270,12 @@ impl Reader {
                     .compile(&Formulas::new(&Definitions::default(), &parameters)?.into())?;
                 match compiled.changes_with_time() {
                     true => Err(Error::invalid(CHANGES_WITH_TIME)),
-                    false => compiled.chain(0, account).map(Model::Chain),
+                    false => compiled.chain(0, account)?.without_choices().map(Model::Chain),
                 }
             }
             Description::Chain(chain) => {
-                parameters.check_used(BTreeSet::new()).map(|()| Model::Chain(chain))
+                parameters.check_used(BTreeSet::new())?;
+                chain.without_choices().map(Model::Chain)
             }
             Description::Maze(maze) => {
                 parameters.check_used(BTreeSet::new()).map(|()| Model::Maze(maze))
@@ -351,9 +352,13 @@ impl Reader {
                 let options = Options { may_ask: form != Form::Matrix, ..options };
                 held::matrix(*count, [rows, columns], values, options, account)
             }
-            (InMemoryTable::Chain { names, rows, columns, values, labels, rewards }, Some(_)) => {
+            (
+                InMemoryTable::Chain { names, choices, rows, columns, values, labels, rewards },
+                Some(_),
+            ) => {
                 self.part.declared.refuse_columns()?;
-                let mut chain = held::chain(names, [rows, columns], values, options, account)?;
+                let mut chain =
+                    held::chain(names, choices, [rows, columns], values, options, account)?;
                 chain.labels.extend_from_slice(labels);
                 for (name, values) in rewards {
                     chain.rewards.push((name.clone(), held::reward(&chain, values)?));

@@ -11,18 +11,52 @@ use crate::number::{Fraction, Number};
 /// A value, with its weight if the file has any.
 type Weighted = (Number, Option<Number>);
 
+/// A state and its choice, with the target if only that outcome earns.
+type Taken = (usize, usize, Option<usize>);
+
 /// Rewards as they are read, held against the chain.
 pub(super) struct Rewards<'a> {
     chain: &'a Chain,
     seen: HashSet<usize>,
     per_state: Vec<(usize, Number)>,
     per_transition: BTreeMap<(usize, usize), Vec<Weighted>>,
+    per_choice: BTreeMap<Taken, Number>,
 }
 
 impl<'a> Rewards<'a> {
     pub(super) fn new(chain: &'a Chain) -> Self {
-        let (seen, per_state, per_transition) = Default::default();
-        Self { chain, seen, per_state, per_transition }
+        let (seen, per_state, per_transition, per_choice) = Default::default();
+        Self { chain, seen, per_state, per_transition, per_choice }
+    }
+
+    /// An outcome's value counts by its chance.
+    pub(super) fn of_choice(
+        &mut self,
+        taken @ (state, choice, to): Taken,
+        value: Number,
+    ) -> Result<()> {
+        let choices = self.chain.choices.as_deref().expect("it is a process");
+        let subject = || {
+            format!(
+                "the action {} of {}",
+                quoted(&choices.name(state, choice)),
+                quoted(&self.chain.name(state))
+            )
+        };
+        let earned = to.map_or(value.clone(), |to| {
+            Number::compact(value.to_fraction() * choices.chance(choice, to))
+        });
+        if let Some(to) = to.filter(|_| earned.is_zero() && !value.is_zero()) {
+            let to = quoted(&self.chain.name(to));
+            return Err(Error::invalid(format!(
+                "{} does not lead to {to}; remove this reward",
+                subject()
+            )));
+        }
+        match self.per_choice.insert(taken, earned) {
+            Some(_) => Err(Error::invalid(format!("duplicate value for {}; keep one", subject()))),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn in_state(&mut self, state: usize, value: Number) -> Result<()> {
@@ -100,7 +134,14 @@ impl<'a> Rewards<'a> {
             });
             per_transition.push((from, to, Number::from_fraction(earned / total)));
         }
-        Ok(Reward { per_state: self.per_state, per_transition, ..Reward::new() })
+        let per_choice =
+            self.per_choice.into_iter().map(|((state, choice, _), value)| (state, choice, value));
+        Ok(Reward {
+            per_state: self.per_state,
+            per_transition,
+            per_choice: per_choice.collect(),
+            ..Reward::new()
+        })
     }
 
     fn subject(&self, (from, to): (usize, usize)) -> String {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Account;
 use super::listing::Listing;
 use crate::chain::builder::Options;
-use crate::chain::{Chain, Names, Reward, Sparse};
+use crate::chain::{Chain, Choices, Names, Reward, Sparse, Unfolding};
 use crate::error::{Error, Result};
 use crate::language::syntax::{Arithmetic, Expr};
 use crate::language::{Amount, Formula, Formulas};
@@ -43,6 +43,8 @@ pub(crate) struct Template {
     pub(crate) options: Options,
     /// The formulas give mean times, which are 1 over the rates.
     pub(super) are_means: bool,
+    /// Of a decision process, whose choices are among the `count` states.
+    pub(super) unfolding: Option<Unfolding>,
 }
 
 /// A template with its formulas compiled.
@@ -78,6 +80,9 @@ impl Template {
 
     /// One of its chains, with a transition wherever any other may have one.
     pub(crate) fn skeleton(&self, chain: &Chain) -> Chain {
+        if self.unfolding.is_some() {
+            return chain.clone();
+        }
         let listed = self.entries.iter().map(|entry| self.ends(entry));
         let pairs: BTreeSet<_> =
             chain.weights.entries().map(|(from, to, _)| (from, to)).chain(listed).collect();
@@ -133,6 +138,12 @@ impl Compiled {
         }
         let chain = listing.into_chain(*count, names.clone(), *options, account);
         let chain = chain.map_err(|error| self.blame_line(error, step))?;
+        if self.template.unfolding.is_some() && self.changes_with_time() {
+            return Err(Error::invalid(
+                "a decision process cannot change with step; make the time a part of its states",
+            ));
+        }
+        let chain = self.template.unfolding.as_ref().map(|own| own.fold(&chain)).unwrap_or(chain);
         if chain.has_rates && self.changes_with_time() {
             return Err(Error::invalid(
                 "step counts steps, but these are rates; take it out of the formulas",
@@ -233,6 +244,10 @@ impl RewardTemplate {
         Self { fixed: change(&self.fixed), formulas: formulas.collect() }
     }
 
+    pub(crate) fn following(&self, choices: &Choices, picks: &[u32]) -> Self {
+        self.map(|reward| reward.following(choices, picks))
+    }
+
     pub(crate) fn compile(&self, values: &Formulas) -> Result<Vec<Formula>> {
         self.formulas.iter().map(|(formula, _)| values.compile(formula)).collect()
     }
@@ -251,11 +266,19 @@ impl RewardTemplate {
                 .precisely()
                 .map_err(|error| values.blame(&[formula], step, expr.span.mark(error)))?;
             let value = Number::compact(value.clone());
+            // What earns on one outcome of a choice has that outcome's share.
+            let share = |share: &Number| match *share == Number::ONE {
+                true => value.clone(),
+                false => Number::compact(share.to_fraction() * value.to_fraction()),
+            };
             reward
                 .per_state
                 .extend(earners.per_state.iter().map(|&(state, _)| (state, value.clone())));
             reward.per_transition.extend(
-                earners.per_transition.iter().map(|&(from, to, _)| (from, to, value.clone())),
+                earners.per_transition.iter().map(|(from, to, own)| (*from, *to, share(own))),
+            );
+            reward.per_choice.extend(
+                earners.per_choice.iter().map(|(state, choice, own)| (*state, *choice, share(own))),
             );
             reward.is_rounded |= amount.exactly().is_none();
         }

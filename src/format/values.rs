@@ -85,8 +85,8 @@ fn read(
     account: &mut Account,
 ) -> Result<Vec<Values<RewardTemplate>>> {
     let table = |grid, account: &mut Account| {
-        let declared =
-            Declared { file: Some(host.shown(path).to_owned()), ..part.declared.clone() };
+        let (file, has_actions) = (Some(host.shown(path).to_owned()), chain.choices.is_some());
+        let declared = Declared { file, has_actions, ..part.declared.clone() };
         from_table(grid, &declared, chain, purpose, account)
     };
     let of_a_checker = |text: &str, account: &mut Account| {
@@ -211,30 +211,36 @@ fn earners(item: &Item, index: &Index) -> Result<Reward> {
 fn add(item: &Item, index: &Index, rewards: &mut Rewards) -> Result<()> {
     let states = |name| index.find(name).ok_or_else(|| index.chain.unknown_state(name));
     let to = item.to.map(states).transpose()?;
-    states(item.from)?.iter().try_for_each(|&from| match to.as_deref() {
-        None => rewards.in_state(from, item.value.clone()),
-        Some(&[to]) => rewards.on_transition((from, to), item.value.clone(), item.weight.clone()),
-        Some([]) => Ok(()),
-        Some(_) => Err(Error::invalid("a transition's target must be a single state")),
+    states(item.from)?.iter().try_for_each(|&from| match (item.action, to.as_deref()) {
+        (None, None) => rewards.in_state(from, item.value.clone()),
+        (None, Some(&[to])) => {
+            rewards.on_transition((from, to), item.value.clone(), item.weight.clone())
+        }
+        (Some(action), None | Some([_])) => {
+            let to = to.as_deref().map(|to| to[0]);
+            rewards.of_choice((from, index.chain.choice(from, action)?, to), item.value.clone())
+        }
+        (_, Some([])) => Ok(()),
+        (_, Some(_)) => Err(Error::invalid("a transition's target must be a single state")),
     })
 }
 
 /// A chain's names and labels, for looking many up.
-struct Index<'a> {
+pub(super) struct Index<'a> {
     chain: &'a Chain,
     names: HashMap<Cow<'a, str>, usize>,
     labels: HashMap<&'a str, &'a [usize]>,
 }
 
 impl<'a> Index<'a> {
-    fn of(chain: &'a Chain) -> Self {
+    pub(super) fn of(chain: &'a Chain) -> Self {
         let listed = if let Names::Numbered { .. } = chain.names { 0 } else { chain.state_count() };
         let names = (0..listed).map(|state| (chain.name(state), state)).collect();
         let labels = chain.labels.iter().map(|(name, states)| (&**name, &**states)).collect();
         Self { chain, names, labels }
     }
 
-    fn find(&self, name: &str) -> Option<Cow<'a, [usize]>> {
+    pub(super) fn find(&self, name: &str) -> Option<Cow<'a, [usize]>> {
         let state = |name: &str| match self.names.is_empty() {
             true => self.chain.names.find(name, self.chain.state_count()),
             false => self.names.get(name).copied(),

@@ -13,10 +13,12 @@ pub enum InMemoryTable {
     /// A square matrix whose states are numbered from 0. Entry i is in `rows[i]` and `columns[i]`.
     #[allow(missing_docs, reason = "the variant explains them")]
     Matrix { count: usize, rows: Vec<u32>, columns: Vec<u32>, values: Values },
-    /// Such entries between named states, with sets of those and rewards for each.
+    /// Such entries between named states, with sets of those and rewards for each. In a decision
+    /// process the rows and the rewards are those of the choices, which every state has in turn.
     #[allow(missing_docs, reason = "the variant explains them")]
     Chain {
         names: Vec<String>,
+        choices: Vec<(usize, String)>,
         rows: Vec<u32>,
         columns: Vec<u32>,
         values: Values,

@@ -27,15 +27,8 @@ impl Model {
         let warning = space.warning(&rows);
         let mut chain = space.chain(rows)?;
 
-        let names = space.program.reward_names().into_iter().enumerate();
-        for (structure, name) in names.filter(|_| !settings.skips_rewards) {
-            match space.reward(structure, &chain, host) {
-                Ok(reward) => chain.rewards.push((name, reward)),
-                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-                Err(error) => {
-                    chain.unread_rewards.push(UnreadReward { name, fault: error.message() })
-                }
-            }
+        if !settings.skips_rewards {
+            space.add_rewards(&mut chain, host)?;
         }
         // A label that has no value is an error only where it is named.
         for (name, _) in &self.definitions.labels {
@@ -43,5 +36,21 @@ impl Model {
             chain.labels.extend(states.map(|states| (name.text().to_owned(), states)));
         }
         Ok((chain, warning))
+    }
+}
+
+impl Space {
+    /// A reward that has no value is an error only where it is named.
+    pub(crate) fn add_rewards(&self, chain: &mut Chain, host: &Host) -> Result<()> {
+        for (structure, name) in self.program.reward_names().into_iter().enumerate() {
+            match self.reward(structure, chain, host) {
+                Ok(reward) => chain.rewards.push((name, reward)),
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                Err(error) => {
+                    chain.unread_rewards.push(UnreadReward { name, fault: error.message() })
+                }
+            }
+        }
+        Ok(())
     }
 }

@@ -115,6 +115,21 @@ impl<'a> Tally<'a> {
         if !self.items.may_pay_an_action(state) || self.space.stops_in(state) {
             return Ok(());
         }
+        if let Some(choices) = &chain.choices {
+            for choice in choices.of(state.number) {
+                let Some(command) =
+                    self.space.program.commands.get(choices.actions[choice] as usize)
+                else {
+                    continue;
+                };
+                let earned = self.items.sum(Some(command.action), state, pool)?;
+                self.reward.per_choice.extend(
+                    (earned != Pooled::ZERO)
+                        .then(|| (state.number, choice, pool.get(earned).clone())),
+                );
+            }
+            return Ok(());
+        }
         self.choices.clear();
         self.choices.expand(state)?;
         let pool = &mut self.choices.weights.pool;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Span;
+use crate::chain::Best;
 use crate::error::Error;
 use crate::number::Fraction;
 
@@ -209,6 +210,8 @@ pub(crate) struct Property {
 #[derive(Clone, Debug)]
 pub(crate) struct Operator {
     pub(crate) measure: Measure,
+    /// Over the strategies of a decision process. A chain has only one.
+    pub(crate) best: Option<Best>,
     /// Without one, it asks for the value.
     pub(crate) threshold: Option<(Relation, Expr)>,
 }

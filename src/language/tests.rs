@@ -434,6 +434,7 @@ fn a_damaged_property_is_answered_or_refused() {
     let (chain, scope, states) =
         (&space.chain(rows).unwrap(), &space.program.scope, &*space.states);
     let subject = Subject {
+        has_its_rewards: false,
         chain,
         scope,
         states,

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use dashu_base::BitTest;
 use dashu_int::UBig;
 
-use super::Wide;
+use super::{Fraction, Wide};
 
 /// The exponent below which values are not kept apart.
 const VANISHING: i64 = -(1 << 44);
@@ -52,6 +52,23 @@ impl Long {
         Self::new(&self.mantissa * &other.mantissa, self.exponent + other.exponent)
     }
 
+    pub(super) fn over(&self, other: &Self, bits: usize) -> Self {
+        let quotient = Self::from_ratio(&self.mantissa, &other.mantissa, bits);
+        Self::new(quotient.mantissa, quotient.exponent + self.exponent - other.exponent)
+    }
+
+    pub(super) fn is_zero(&self) -> bool {
+        self.mantissa.is_zero()
+    }
+
+    pub(super) fn to_fraction(&self) -> Fraction {
+        let below = self.exponent.min(0);
+        Fraction::from_parts(
+            self.in_units_of(below).into(),
+            UBig::ONE << below.unsigned_abs() as usize,
+        )
+    }
+
     /// The sum, within two roundings. One that is too small for its exponent is held at the least.
     pub(crate) fn sum(terms: impl Iterator<Item = Self>, bits: usize) -> Self {
         let terms: Vec<Self> = terms.filter(|term| !term.mantissa.is_zero()).collect();
@@ -76,7 +93,7 @@ impl Long {
         }
     }
 
-    fn cut_to(self, bits: usize) -> Self {
+    pub(super) fn cut_to(self, bits: usize) -> Self {
         let excess = self.mantissa.bit_len().saturating_sub(bits);
         Self::new(self.mantissa >> excess, self.exponent + excess as i64)
     }

@@ -4,6 +4,7 @@ mod ball;
 mod bits;
 mod digits;
 mod long;
+mod precise;
 mod quantity;
 mod scalar;
 mod stored;
@@ -15,6 +16,7 @@ pub(crate) use bits::set_bits;
 pub(crate) use dashu_ratio::RBig as Fraction;
 pub(crate) use digits::round_numbers;
 pub(crate) use long::Long;
+pub(crate) use precise::Precise;
 pub use quantity::Quantity;
 pub(crate) use quantity::rounded_up;
 pub(crate) use scalar::{

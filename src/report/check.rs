@@ -106,6 +106,7 @@ impl Check {
         let files = self.properties.as_deref().into_iter().chain(self.reward.iter().map(Path::new));
         run.prepare(self.walk.inputs(&self.model).chain(files), [])?;
         self.walk.refuse_starts()?;
+        run.may_choose = true;
         let opened = self.model.open(run)?;
         let agenda = self.agenda(run)?;
         let exprs = agenda.all.properties.iter().filter_map(|property| property.expr.as_ref().ok());
@@ -119,7 +120,11 @@ impl Check {
                     let (states, transitions) = (space.states.count(), rows.weights.entry_count());
                     return Ok(Findings { states, transitions, results: Vec::new() });
                 }
-                let walker = Walker::Chain(space.chain(rows)?);
+                let mut chain = space.chain(rows)?;
+                if self.model.follow.is_some() {
+                    space.add_rewards(&mut chain, &run.host)?;
+                }
+                let walker = Walker::Chain(self.model.decided(run, chain)?);
                 self.answer(run, &agenda, walker, &space.program.scope, Some(&space))
             }
             opened => {
@@ -177,7 +182,8 @@ impl Check {
         let program = Program::new(rules, &agenda.all.definitions, &run.what_if.parameters)?;
         let chosen =
             agenda.chosen.iter().filter_map(|&at| agenda.all.properties[at].expr.as_ref().ok());
-        let may_stop = self.walk.from.is_empty() && self.reward.is_empty();
+        let may_stop =
+            self.walk.from.is_empty() && self.reward.is_empty() && self.model.follow.is_none();
         let stop = may_stop.then(|| stopping_condition(chosen, &program.scope)).flatten();
         let (space, rows) = Space::explore(program, stop, self.model.normalize, &run.host)?;
         run.warn(space.warning(&rows));
@@ -210,6 +216,7 @@ impl Check {
             scope,
             states: space.map_or(&unnamed, |space| &space.states),
             space,
+            has_its_rewards: self.model.follow.is_some(),
             properties: &agenda.all.properties,
             starts: starts.into_iter().map(|(state, _)| state).collect(),
             host: &run.host,

@@ -65,7 +65,7 @@ pub(super) fn for_a_sweep(flag: Arg) -> Arg {
             .help("A table with formulas, or a model in the PRISM language. Without one, the corridor is swept"),
         "set" => flag.help("A parameter's value, or its range as FROM:TO or FROM:BY:TO. It may be repeated"),
         "inlets" | "rule" => flag.help_heading("The corridor"),
-        "corridor" | "all_states" | "matrix" | "output" | "fundamental" | "variance" => flag.hide(true),
+        "corridor" | "all_states" | "matrix" | "output" | "fundamental" | "strategy" | "variance" => flag.hide(true),
         _ => flag,
     }
 }

@@ -14,7 +14,7 @@ use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::format::{
     self, CHANGES_WITH_TIME, Description, Format, Reader, Records, Template, fits_a_design,
-    parameters,
+    parameters, strategy,
 };
 use crate::language::{Parameters, Setting, Settings};
 use crate::maze::{Corridor, Guest, Inlets, Maze, Route, Rule};
@@ -86,6 +86,9 @@ pub struct Model {
     /// Remove these states, such as withdrawn ratings, and rescale each row.
     #[cfg_attr(feature = "clap", arg(long, value_name = "S,...", allow_hyphen_values = true))]
     pub drop: Vec<String>,
+    /// In a decision process, take the actions of this strategy: a table state,action.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    pub follow: Option<PathBuf>,
     /// The corridor with N repeats of the inlet pattern.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
     #[cfg_attr(feature = "clap", arg(value_parser = flags::length))]
@@ -201,7 +204,33 @@ impl Model {
                 chain
             }
         };
+        let chain = self.decided(run, chain)?;
         self.edited(run, chain).map(Subject::Chain)
+    }
+
+    /// A process becomes the chain of the strategy to follow. It stays one only for a command that chooses.
+    pub(super) fn decided(&self, run: &mut Run, chain: Chain) -> Result<Chain> {
+        match &self.follow {
+            Some(_) if chain.choices.is_none() => {
+                Err(Error::usage("no state has a choice, so leave out {follow}"))
+            }
+            Some(file) => {
+                let picks = run.read_values("", file, |host, file, part, account| {
+                    strategy::read(host, file, part, &chain, account)
+                })?;
+                let followed = chain.following(&picks);
+                run.warn((!followed.undecided.is_empty()).then(|| {
+                    let states = counted(followed.undecided.len(), "state");
+                    Warning::note(format!(
+                        "the strategy has no action for {states}, where a walk would end"
+                    ))
+                }));
+                run.followed = Some((chain, picks));
+                Ok(followed)
+            }
+            None if run.may_choose => Ok(chain),
+            None => chain.without_choices(),
+        }
     }
 
     /// The chain of the first step. The run learns how to get the later ones, if they differ.
@@ -270,6 +299,7 @@ impl Model {
             ("missing", self.missing.is_some()),
             ("records", self.records.is_some()),
             ("drop", !self.drop.is_empty()),
+            ("follow", self.follow.is_some()),
         ];
         match (&self.file, self.corridor) {
             (None, Some(n)) => {
@@ -326,6 +356,10 @@ impl Model {
         if self.drop.is_empty() {
             return Ok(chain);
         }
+        refuse(
+            &[("drop", chain.choices.is_some() || self.follow.is_some())],
+            "a chain, not to a decision process",
+        )?;
         let states = each(&self.drop, |text| chain.select(text))?;
         let names = listed(states.iter().map(|&state| quoted(&chain.name(state))));
         let rest = if chain.has_rates { "" } else { ", and rescaled the rows" };

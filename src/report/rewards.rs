@@ -71,12 +71,20 @@ impl Columns {
         guest: Option<&Guest>,
     ) -> Result<(Self, Vec<Reward>)> {
         let (mut names, mut templates, mut bests) = (Vec::new(), Vec::new(), Vec::new());
-        let skeleton = run.what_if.skeleton.take();
+        let followed = run.followed.take();
+        let skeleton =
+            followed.as_ref().map(|(process, _)| process.clone()).or(run.what_if.skeleton.take());
         for text in texts {
             let mut best = None;
             for Values { heading, is_best, values } in
                 columns_of(run, text, skeleton.as_ref().unwrap_or(chain))?
             {
+                let strategy = followed
+                    .as_ref()
+                    .and_then(|(process, picks)| Some((process.choices.as_deref()?, picks)));
+                let values = strategy
+                    .map(|(choices, picks)| values.following(choices, picks))
+                    .unwrap_or(values);
                 let name = heading.unwrap_or_else(|| "value".to_owned());
                 let place = names.iter().position(|known| *known == name).unwrap_or(names.len());
                 if place == names.len() {
@@ -112,7 +120,9 @@ impl Columns {
             true if chain.has_rates => Err(Error::invalid(
                 "step counts steps, but these are rates; take it out of the rewards",
             )),
-            true if !run.what_if.may_change => Err(Error::invalid(CHANGES_WITH_TIME)),
+            true if !run.what_if.may_change || chain.choices.is_some() => {
+                Err(Error::invalid(CHANGES_WITH_TIME))
+            }
             _ => Ok((columns, rewards)),
         }
     }

@@ -27,6 +27,10 @@ pub(super) struct Run {
     pub(super) unit: Unit,
     /// Whether a model's rules are to be followed for its rewards too.
     pub(super) wants_rewards: bool,
+    /// Whether the command can answer for a decision process.
+    pub(super) may_choose: bool,
+    /// The process that the model is a chain of, with each state's choice.
+    pub(super) followed: Option<(Chain, Vec<u32>)>,
     /// The lines that are wanted of each table that has such columns.
     pub(super) filter: Filter,
     pub(super) what_if: WhatIf,
@@ -59,6 +63,8 @@ impl Run {
             capacity: None,
             unit: Unit::Steps,
             wants_rewards: false,
+            may_choose: false,
+            followed: None,
             filter: Filter::default(),
             what_if: WhatIf::default(),
             bounds_of_files: Bounds::default(),

@@ -102,7 +102,13 @@ pub(super) fn share_in(chances: &[(usize, Quantity)], set: &[bool], inside: bool
 impl Walk {
     /// The files that it and the model are read from.
     pub(super) fn inputs<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = &'a Path> {
-        model.file.iter().chain(&model.parameters).chain(&self.starts).map(PathBuf::as_path)
+        model
+            .file
+            .iter()
+            .chain(&model.parameters)
+            .chain(&model.follow)
+            .chain(&self.starts)
+            .map(PathBuf::as_path)
     }
 
     pub(super) fn walker(&self, run: &mut Run, model: &Model, subject: Subject) -> Result<Walker> {
@@ -157,6 +163,9 @@ impl Walk {
                 |host, file, part, account| values::starts(host, file, part, chain, account),
             )?);
         }
+        if !chain.undecided.is_empty() {
+            question.walk()?.check_decided()?;
+        }
         question.check_rounding(None)?;
         run.starts(&question, walker.guest()).map(|()| question)
     }
@@ -169,6 +178,9 @@ impl Walk {
             Walker::Guest(guest) => Ok(guest.into_chain()),
             Walker::Chain(chain) => {
                 self.refuse("the cells of a maze here, not to the states of a chain")?;
+                if !chain.undecided.is_empty() {
+                    Question::new(&chain).walk()?.check_decided()?;
+                }
                 Question::new(&chain).on(&run.host).check_rounding(None)?;
                 Ok(chain)
             }

@@ -116,3 +116,8 @@ pub(super) const PARALLEL_FRONT: usize = 1 << 20;
 pub(super) const PARALLEL_SOLVES: usize = 2_000_000;
 /// The doubles from which a buffer is worth mapping on its own.
 pub(super) const MAPPED_BUFFER: usize = 4 << 20;
+
+/// Up to so many rows of a strategy, plain rounds cost less than setting up any other solver.
+pub(super) const MOST_STATES_BY_ROUNDS: usize = 200;
+/// The most multiplications of one word in an elimination with long floats, some ten seconds' worth.
+pub(super) const MOST_PRECISE_WORK: f64 = 5e8;

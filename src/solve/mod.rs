@@ -23,6 +23,7 @@ mod structure;
 mod system;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod windows;
 
 pub(crate) use exact::admit as admit_exactly;
@@ -33,6 +34,7 @@ pub(crate) use reduction::{Next, Reduction, Row};
 pub(crate) use solver::{Estimator, Side, Solution, Solver, kept};
 pub(crate) use stationary::{closed_classes, stationary};
 pub(crate) use system::System;
+pub(crate) use totals::totals;
 
 use crate::error::Result;
 use crate::number::{Fraction, Real, Wide};

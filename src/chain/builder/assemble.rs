@@ -2,7 +2,7 @@
 
 use super::sums::Sums;
 use super::{Entries, Fault, Options, Rows, check_size, exit, undirected};
-use crate::chain::{Chain, Names, Repeats};
+use crate::chain::{Chain, Names, Repeats, Unfolding};
 use crate::error::{Error, Result};
 use crate::message::{Warning, and_more, quoted};
 
@@ -20,6 +20,30 @@ impl Options {
             entries.transpose();
         }
         self.finish(Rows::from_entries(entries, count), names, warnings)
+    }
+
+    /// The process whose choices, counted from 0, have these entries.
+    pub(crate) fn assemble_choices(
+        self,
+        mut entries: Entries,
+        unfolding: &Unfolding,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Chain> {
+        self.check_for_choices()?;
+        entries.sources.iter_mut().for_each(|choice| *choice += unfolding.states as u32);
+        let unfolded = self.assemble(entries, unfolding.count(), unfolding.names(), warnings);
+        Ok(unfolding.fold(&unfolded.map_err(|fault| fault.error)?))
+    }
+
+    pub(crate) fn check_for_choices(self) -> Result<()> {
+        match self.transpose || self.substochastic || self.undirected || self.rates || self.observed
+        {
+            true => Err(Error::usage(
+                "this is a decision process, which takes none of {transpose}, {substochastic}, {undirected}, \
+                 {rates} and {observed}",
+            )),
+            false => Ok(()),
+        }
     }
 
     /// The chain with these rows, which are sorted, and transposed if they need to be.

@@ -1,12 +1,11 @@
 //! A chain from a function that gives each state's moves.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
-use super::ChainBuilder;
-use crate::chain::Chain;
+use super::{ChainBuilder, Entries, Options};
+use crate::chain::{Chain, Unfolding, composed};
 use crate::error::{Error, Result};
 use crate::message::{grouped, quoted};
 use crate::number::Number;
@@ -71,42 +70,85 @@ impl ChainBuilder {
         W: TryInto<Number, Error: Display>,
         M: IntoIterator<Item = (S, W)>,
     {
-        let mut builder = Self::new();
-        let mut numbers = HashMap::from([(start.clone(), 0)]);
-        let mut states = vec![start];
-        let mut from = 0;
-        while from < states.len() {
-            for (next, weight) in moves(&states[from]) {
-                let weight = checked(weight.try_into(), &states[from], &next)?;
-                if weight.is_zero() {
-                    continue;
-                }
-                let to = match numbers.entry(next) {
-                    Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(new) => {
-                        states.push(new.key().clone());
-                        *new.insert(states.len() - 1)
-                    }
-                };
-                builder.transition(from, to, weight);
-                check_size(states.len(), builder.entries.weights.len(), &states[from])?;
+        let mut explored = Explored::new(start);
+        while let Some((from, state)) = explored.next() {
+            for (next, weight) in moves(&state) {
+                explored.add(from, checked_weight(weight, &state, &next)?, next)?;
             }
-            from += 1;
         }
-        drop(numbers);
-        states.iter().try_for_each(|state| builder.add_new(state))?;
+        let (names, entries) = explored.finish()?;
+        let mut builder = Self { entries, ..Self::new() };
+        names.iter().for_each(|name| _ = builder.state(name));
         Ok(builder)
     }
+}
 
-    fn add_new(&mut self, state: &dyn Debug) -> Result<()> {
-        let (name, next) = (name(state), self.named.len());
-        if self.state(&name) == next {
+/// The states that a function has reached, and the entries that lead to them.
+pub(crate) struct Explored<S> {
+    numbers: HashMap<S, usize>,
+    states: Vec<S>,
+    done: usize,
+    entries: Entries,
+}
+
+impl<S: Clone + Eq + Hash + Debug> Explored<S> {
+    pub(crate) fn new(start: S) -> Self {
+        Self {
+            numbers: HashMap::from([(start.clone(), 0)]),
+            states: vec![start],
+            done: 0,
+            entries: Entries::default(),
+        }
+    }
+
+    /// The next state to go on from, with its number.
+    pub(crate) fn next(&mut self) -> Option<(usize, S)> {
+        let state = self.states.get(self.done)?.clone();
+        self.done += 1;
+        Some((self.done - 1, state))
+    }
+
+    pub(crate) fn add(&mut self, row: usize, weight: Number, next: S) -> Result<()> {
+        if weight.is_zero() {
             return Ok(());
         }
-        Err(Error::invalid(format!(
-            "two states print as {}; make Debug tell them apart",
-            quoted(&name)
-        )))
+        let to = *self.numbers.entry(next).or_insert_with_key(|new| {
+            self.states.push(new.clone());
+            self.states.len() - 1
+        });
+        self.entries.push(row, to, weight);
+        check_size(self.states.len(), self.entries.weights.len(), &self.states[to])
+    }
+
+    /// With each state's name.
+    pub(crate) fn finish(self) -> Result<(Vec<String>, Entries)> {
+        drop(self.numbers);
+        let names: Vec<_> =
+            self.states.iter().map(|state| composed(&name(state)).into_owned()).collect();
+        let mut seen = HashSet::new();
+        if let Some(twin) = names.iter().find(|&name| !seen.insert(name)) {
+            return Err(Error::invalid(format!(
+                "two states print as {}; make Debug tell them apart",
+                quoted(twin)
+            )));
+        }
+        Ok((names, self.entries))
+    }
+}
+
+impl Entries {
+    /// The process in which each row is a choice. Whole weights are in proportion, as in a chain.
+    pub(crate) fn into_process(self, unfolding: &Unfolding) -> Result<Chain> {
+        let options =
+            Options { normalize: self.weights.iter().all(Number::is_whole), ..Options::default() };
+        let mut warnings = Vec::new();
+        let process = options.assemble_choices(self, unfolding, &mut warnings)?;
+        match warnings.iter().find(|warning| !warning.is_note()) {
+            Some(warning) => {
+                Err(Error::invalid(format!("some probabilities do not sum to 1: {warning}")))
+            }
+            None => Ok(process),
+        }
     }
 }
 
@@ -117,12 +159,12 @@ fn name(state: &dyn Debug) -> String {
         .map_or(text.clone(), str::to_owned)
 }
 
-fn checked(
-    weight: Result<Number, impl Display>,
+pub(crate) fn checked_weight(
+    weight: impl TryInto<Number, Error: Display>,
     from: &dyn Debug,
     to: &dyn Debug,
 ) -> Result<Number> {
-    let fault = match weight {
+    let fault = match weight.try_into() {
         Ok(weight) if !weight.is_negative() => return Ok(weight),
         Ok(weight) => format!("the weight {} is negative", weight.shown()),
         Err(fault) => fault.to_string(),

@@ -14,6 +14,7 @@ mod undirected;
 
 use std::collections::HashMap;
 
+pub(crate) use explore::{Explored, checked_weight};
 pub(crate) use limits::{check_bulk, check_digits, check_size};
 pub(crate) use options::{Amounts, Fault, Options, Site, weight_setters};
 pub(crate) use rows::{Entries, Rows, exact_sum, zeros};

@@ -99,7 +99,11 @@ pub(in crate::format) fn reward(
 fn has_prism_counts(section: Section, extension: &str, chain: &Chain) -> bool {
     let Ok((counts, _)) = section.counts() else { return false };
     let (&[states, entries], false) = (&counts[..], section.is_rewards()) else {
-        return section.is_rewards();
+        let of_a_process = chain
+            .choices
+            .as_ref()
+            .map(|own| [own.state_count(), own.count(), section.entry_count()]);
+        return section.is_rewards() || of_a_process.is_some_and(|own| counts == own);
     };
     let is_complete = entries == section.entry_count();
     if states == own_states(chain) {

@@ -2,6 +2,7 @@
 
 mod model;
 mod naming;
+mod process;
 
 pub(super) mod drn;
 pub(super) mod prism;

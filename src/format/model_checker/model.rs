@@ -70,7 +70,9 @@ pub(super) fn add_reward(chain: &mut Chain, name: &str, reward: Reward) -> Resul
         chain.rewards.push((name.to_owned(), reward));
         return Ok(());
     };
-    let kinds = |r: &Reward| [!r.per_state.is_empty(), !r.per_transition.is_empty()];
+    let kinds = |r: &Reward| {
+        [!r.per_state.is_empty(), !(r.per_transition.is_empty() && r.per_choice.is_empty())]
+    };
     if kinds(known).into_iter().zip(kinds(&reward)).any(|(old, new)| old && new) {
         let name = quoted(name);
         return Err(Error::invalid(format!("duplicate reward structure {name}; rename one")));
@@ -141,13 +143,13 @@ pub(super) fn describe(chain: &Chain, format: &str, account: &mut Account) {
     }
 }
 
-/// The options for a model of this type, which must be a Markov chain's.
+/// The options for a model of this type, which must be a chain's or a decision process's.
 pub(super) fn of_type(kind: &str, options: Options) -> Result<Options> {
     match &*kind.to_uppercase() {
         "DTMC" if options.rates => {
             Err(Error::invalid("this is a DTMC, which holds probabilities; leave out {rates}"))
         }
-        "DTMC" => Ok(options),
+        "DTMC" | "MDP" => Ok(options),
         "CTMC" => Ok(Options { rates: true, amounts: Amounts::Rates, ..options }),
         _ => Err(unsupported(kind)),
     }
@@ -161,18 +163,17 @@ pub(super) fn unsupported(kind: &str) -> Error {
     const RESOLVE: &str = "fix a strategy and export the DTMC that it induces";
     let upper = kind.to_uppercase();
     let (what, remedy) = match upper.as_str() {
-        "MDP" | "IMDP" => ("a Markov decision process", RESOLVE),
         "POMDP" | "IPOMDP" => ("a partially observable Markov decision process", RESOLVE),
         "MA" | "MARKOV AUTOMATON" => {
             ("a Markov automaton, a continuous-time decision process", RESOLVE)
         }
         "SMG" | "STPG" | "CSG" => ("a stochastic game", RESOLVE),
-        "IDTMC" => ("an interval model", "choose one probability from each interval"),
+        "IDTMC" | "IMDP" => ("an interval model", "choose one probability from each interval"),
         "PDTMC" => ("a parametric model", "give each parameter a value"),
-        _ => return expected("the model type DTMC or CTMC", kind),
+        _ => return expected("the model type DTMC, CTMC or MDP", kind),
     };
     Error::invalid(format!(
-        "this is {what} ({upper}), but only Markov chains are supported; {remedy}"
+        "this is {what} ({upper}), but only Markov chains and decision processes are supported; {remedy}"
     ))
 }
 

@@ -17,6 +17,9 @@ pub(super) fn read(text: &str, mut options: Options, account: &mut Account) -> R
     let kind = lines.next_if(|(_, line)| line.starts_with(char::is_alphabetic));
     if let Some((_, kind)) = kind {
         options = model::of_type(kind, options).map_err(|error| error.at_line(first))?;
+        if kind.eq_ignore_ascii_case("mdp") {
+            return super::process::read(lines, None, options, account);
+        }
     }
 
     let (mut listing, numbers) = (Listing::default(), Numbers::default());

@@ -85,6 +85,8 @@ pub(crate) struct Declared {
     /// The names that its formulas may use, and the file that their errors name.
     pub(crate) parameters: BTreeSet<String>,
     pub(crate) file: Option<PathBuf>,
+    /// Its values are for a decision process, so a line may name an action.
+    pub(crate) has_actions: bool,
 }
 
 impl Declared {

@@ -24,6 +24,7 @@ pub(super) struct Batch<'a> {
     row_ends: Vec<usize>,
     /// The rows of each state of a decision process.
     row_counts: Vec<usize>,
+    commands: Vec<u32>,
     deadlocks: Vec<usize>,
     has_stopped: bool,
     row: Vec<(u32, Pooled)>,
@@ -39,6 +40,7 @@ impl<'a> Batch<'a> {
             targets: Vec::new(),
             row_ends: Vec::new(),
             row_counts: Vec::new(),
+            commands: Vec::new(),
             deadlocks: Vec::new(),
             has_stopped: false,
             row: Vec::new(),
@@ -80,6 +82,7 @@ impl<'a> Batch<'a> {
         }
         if self.space.program.kind == ModelType::Mdp {
             self.row_ends.extend(self.choices.list.iter().map(|choice| choice.outcomes.end));
+            self.commands.extend(self.choices.list.iter().map(|choice| choice.command as u32));
             self.row_counts.push(self.choices.list.len());
         } else {
             // Each choice sums to 1 and a row's weights are in proportion, so all are as likely.
@@ -111,6 +114,7 @@ impl<'a> Batch<'a> {
             start = end;
         }
         rows.choices.append(&mut self.row_counts);
+        rows.commands.append(&mut self.commands);
         rows.deadlocks.append(&mut self.deadlocks);
         rows.is_cut_short |= self.has_stopped;
         rows.is_rounded |= weights.pool.is_rounded;

@@ -15,6 +15,8 @@ use crate::message::{grouped, quoted};
 /// One enabled command of each party to an action.
 pub(in crate::language) struct Choice {
     pub(in crate::language) action: usize,
+    /// That of the first party. A state without any has one more than there are.
+    pub(super) command: usize,
     pub(in crate::language) outcomes: Range<usize>,
 }
 
@@ -73,7 +75,8 @@ impl<'a> Choices<'a> {
     /// Adds a choice that changes nothing.
     #[inline(always)]
     pub(super) fn stay_in(&mut self, state: State) {
-        self.list.push(Choice { action: 0, outcomes: self.chances.len()..self.chances.len() + 1 });
+        let outcomes = self.chances.len()..self.chances.len() + 1;
+        self.list.push(Choice { action: 0, command: self.program.commands.len(), outcomes });
         self.begin(state);
     }
 
@@ -130,7 +133,8 @@ impl<'a> Choices<'a> {
                 let (command, weights) = self.ready[self.parties[party].chosen];
                 self.multiply(first, command, weights, state)?;
             }
-            self.list.push(Choice { action, outcomes: first..self.chances.len() });
+            let (command, _) = self.ready[self.parties[0].chosen];
+            self.list.push(Choice { action, command, outcomes: first..self.chances.len() });
 
             let has_more = |party: &Party| party.chosen + 1 < party.ready.end;
             let Some(next) = self.parties.iter().rposition(has_more) else { return Ok(()) };

@@ -21,8 +21,8 @@ use self::weights::Rescaled;
 use super::selection::conditions;
 use super::syntax::{Earner, ModelType};
 use super::{Program, State, States, Term};
-use crate::chain::{Chain, INIT, Names, Sparse};
-use crate::error::{Error, Result};
+use crate::chain::{self, Chain, INIT, Names, Sparse};
+use crate::error::Result;
 use crate::host::{Event, Host};
 use crate::message::Warning;
 use crate::number::Number;
@@ -48,6 +48,8 @@ pub(crate) struct Rows {
     pub(crate) is_cut_short: bool,
     /// How many each state of a decision process has.
     choices: Vec<usize>,
+    /// The command that each of those comes from.
+    commands: Vec<u32>,
     initial_states: usize,
     deadlocks: Vec<usize>,
     is_rounded: bool,
@@ -104,17 +106,8 @@ impl Space {
         )))
     }
 
-    /// The chain, with only the labels that are built in. A decision process is one if no state has
-    /// a choice.
+    /// The chain or the process, with only the labels that are built in.
     pub(crate) fn chain(&self, rows: Rows) -> Result<Chain> {
-        if let Some(state) = rows.choices.iter().position(|&choices| choices > 1) {
-            return Err(Error::invalid(format!(
-                "this is a decision process (mdp), in which the state {} has {} choices, but only \
-                 chains are solved; begin the model with dtmc if a choice is to be made at random",
-                self.states.name(state),
-                rows.choices[state]
-            )));
-        }
         let states = Arc::clone(&self.states);
         let names = Names::Derived(Arc::new(move |state| states.name(state)));
         let initial = 0..rows.initial_states;
@@ -122,13 +115,34 @@ impl Space {
             (INIT.to_owned(), initial.clone().collect()),
             (DEADLOCK.to_owned(), rows.deadlocks),
         ];
+        let plain = match rows.choices.iter().any(|&choices| choices > 1) {
+            true => Chain::of_choices(
+                chain::Choices::new(
+                    &rows.choices,
+                    rows.weights,
+                    rows.commands,
+                    self.command_names(),
+                ),
+                names,
+            ),
+            false => Chain::new(rows.weights, names),
+        };
         Ok(Chain {
             conditions: Some(conditions(&self.program.scope, &self.states, &labels)),
             has_rates: self.program.kind == ModelType::Ctmc,
             is_rounded: rows.is_rounded,
             initial: initial.map(|state| (state, Number::ONE)).collect(),
             labels,
-            ..Chain::new(rows.weights, names)
+            ..plain
         })
+    }
+
+    /// Each is called by its action, or else by its line. The last is that of a state without any.
+    fn command_names(&self) -> Vec<String> {
+        let names = self.program.commands.iter().map(|command| match command.action {
+            0 => format!("line {}", command.span.line()),
+            action => self.program.actions[action].name.clone(),
+        });
+        names.chain([String::new()]).collect()
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::expression::{inequality, is_infix};
 use super::token::Class;
 use super::{Context, Parser};
+use crate::chain::Best;
 use crate::error::Result;
 use crate::language::Source;
 use crate::language::scope::taken;
@@ -129,16 +130,19 @@ impl Parser<'_> {
         has_bracket
     }
 
-    /// A chain has only one strategy, so `min` and `max` change nothing.
     fn measure(&mut self) -> Result<Kind> {
         let (start, letter) = (self.at, self.peek().as_bytes()[0]);
+        let is_called = |parser: &mut Self, word: &str| {
+            parser.text(start).ends_with(word) || parser.accept(word)
+        };
         self.at += 1;
         let structure =
             (letter == b'R' && self.peek() == "{").then(|| self.braced()).transpose()?;
         if self.peek() == "/" {
             return Err(self.unsupported("ratios of rewards are"));
         }
-        _ = self.accept("min") || self.accept("max");
+        let ways = [("min", Best::Min), ("max", Best::Max)];
+        let best = ways.into_iter().find(|(word, _)| is_called(self, word)).map(|(_, best)| best);
         let threshold = self.threshold()?;
         self.expect("[")?;
         let measure = match letter {
@@ -149,7 +153,7 @@ impl Parser<'_> {
         let is_truth = threshold.is_some();
         let older_filter = (self.peek() == "{").then(|| self.older_filter(is_truth)).transpose()?;
         self.expect("]")?;
-        let kind = Kind::Operator(Operator { measure, threshold }.into());
+        let kind = Kind::Operator(Operator { measure, best, threshold }.into());
         let Some((reduction, states)) = older_filter else { return Ok(kind) };
         let operand = self.node(start, kind);
         Ok(Kind::Filter(Filter { reduction, operand, states: Some(states) }.into()))

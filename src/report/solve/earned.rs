@@ -75,7 +75,8 @@ impl Solve {
                 ("discount", self.discount.is_some()),
                 ("count", self.count.is_some()),
             ];
-            return refuse(&settings, "a {reward}; name one").map(|()| None);
+            let settings = if self.best.is_some() { &[] } else { &settings[..] };
+            return refuse(settings, "a {reward}; name one").map(|()| None);
         }
         let is_counted = self.count.is_some() && run.unit == Unit::Time;
         refuse(&[("count", is_counted)], "steps; with rates a reward is an integral over time")?;
@@ -108,7 +109,7 @@ impl Solve {
 }
 
 /// From `3%` or `cost=6%,life=0`. One without a name is for all other columns.
-fn discounts(text: &str, names: &[String]) -> Result<Named<Number>> {
+pub(super) fn discounts(text: &str, names: &[String]) -> Result<Named<Number>> {
     let fault = |fault: String| Error::invalid(named("discount").and(fault));
     let (mut own, mut others, mut doubt) = (vec![None; names.len()], None, None);
     for item in text.split(',') {
@@ -247,6 +248,10 @@ impl Earned {
             &self.expected_reward,
             &self.expected_rewards,
         );
+    }
+
+    pub(super) fn best_mut(&mut self) -> Option<&mut Quantity> {
+        self.expected_reward.as_mut()?.as_mut()
     }
 
     pub(super) fn has_horizon(&self) -> bool {

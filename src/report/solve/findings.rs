@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Solve;
+use super::best::Chosen;
 use super::by_parameter::ByParameter;
 use super::earned::Earned;
 use super::maze::Comparison;
@@ -46,6 +47,8 @@ pub(in crate::report) struct Findings {
     pub(super) by_parameter: Option<ByParameter>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) removal: Option<Named>,
+    #[serde(flatten)]
+    pub(super) chosen: Option<Chosen>,
 }
 
 impl Findings {
@@ -55,6 +58,7 @@ impl Findings {
         const MOST_NAMED: usize = 20;
         let named = |figures: &'_ Named| figures.0.len() <= MOST_NAMED;
         let mut list = FigureList::default();
+        self.chosen.iter().for_each(|chosen| chosen.add_figures(&mut list));
         self.earned.add_figures(&mut list);
         let Tails { within, beyond, quantiles, after, .. } = &self.tails;
         list.add("within", within.as_ref(), true);

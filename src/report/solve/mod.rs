@@ -1,5 +1,6 @@
 //! `solve`: how long a walk takes, how likely it is to arrive, and where it ends.
 
+mod best;
 mod by_parameter;
 mod changing;
 mod earned;
@@ -35,6 +36,8 @@ use super::run::{Run, Wanted, refuse};
 use super::square::Square;
 use super::walk::{Walk, Walker};
 use crate::analysis::{Answer, Counting, Question};
+use crate::chain::Best;
+use crate::decision::Objective;
 use crate::error::{Error, Result};
 use crate::maze::Clock;
 use crate::solve::Method;
@@ -54,6 +57,7 @@ const SMALL: usize = 12;
   hedgewalk solve loans.csv --to Paid --exact
   hedgewalk solve --corridor 20 --within 1000 --quantiles 0.5,0.99
   hedgewalk solve customers.csv --observed --sensitivity
+  hedgewalk solve machine.csv --best max --strategy policy.csv
   hedgewalk solve disks.csv --rates --to lost --within 8760
   hedgewalk solve cohort.csv --reward costs.csv --horizon 20 --discount 3%")
 )]
@@ -129,6 +133,17 @@ pub struct Solve {
     #[cfg_attr(feature = "clap", arg(long, value_name = "WHEN"))]
     #[cfg_attr(feature = "clap", arg(help_heading = "Rewards"))]
     pub count: Option<Counting>,
+    /// In a decision process, choose the actions that make the reward least or greatest, or without
+    /// one the expected steps.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "min|max", conflicts_with = "follow"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Decisions"))]
+    pub best: Option<Best>,
+    /// The figure to choose by.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FIGURE", help_heading = "Decisions"))]
+    pub of: Option<Objective>,
+    /// Write the best strategy to this CSV file, which `--follow` takes.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE", help_heading = "Decisions"))]
+    pub strategy: Option<PathBuf>,
     /// Where the walk starts and ends.
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(flatten)]
@@ -147,10 +162,11 @@ impl Solve {
         if self.sensitivity {
             run.keep_streams(inputs.iter().copied())?;
         }
-        let outputs = self.output.iter().chain(&self.fundamental);
+        let outputs = self.output.iter().chain(&self.fundamental).chain(&self.strategy);
         run.prepare(inputs, outputs.map(|file| Wanted::Table(file)))?;
         run.wants_rewards = !self.reward.is_empty();
         run.what_if.may_change = true;
+        run.may_choose = self.best.is_some();
         let subject = self.model.load(run)?;
         let is_small = matches!(&subject, Subject::Chain(chain) if chain.state_count() <= SMALL);
         let is_small = is_small && !run.what_if.is_a_point;
@@ -167,10 +183,14 @@ impl Solve {
             &[("sensitivity", queries.ranks_transitions && (self.has_convention() || changes))],
             "parameters, or to a reward until the target; leave out {horizon}, {discount} and {count}",
         )?;
-        let mut findings = match changes {
-            true => self.as_it_changes(run, &walker, queries)?,
-            false => self.as_it_stays(run, &walker, queries, is_small)?,
-        };
+        let mut findings = match self.best {
+            Some(_) if walker.chain().choices.is_none() => {
+                Err(Error::invalid("no state has a choice of actions, so leave out {best}"))
+            }
+            Some(best) => self.at_best(run, queries, best, is_small),
+            None if changes => self.as_it_changes(run, &walker, queries),
+            None => self.as_it_stays(run, &walker, queries, is_small),
+        }?;
         if !free.is_empty() {
             findings.by_parameter = Some(ByParameter::new(self, run, free, &findings)?);
         }
@@ -189,6 +209,8 @@ impl Solve {
             horizon,
             discount,
             count,
+            best,
+            of,
             walk,
             model,
             ..
@@ -203,6 +225,8 @@ impl Solve {
             horizon,
             discount,
             count,
+            best,
+            of,
             walk,
             model,
             ..Self::default()
@@ -244,6 +268,7 @@ impl Solve {
             standard_errors: found.standard_errors,
             sensitivity: found.sensitivity,
             by_parameter: None,
+            chosen: None,
             removal,
         })
     }
@@ -252,7 +277,12 @@ impl Solve {
         if self.exact && self.method == Method::Inverse {
             return Err(Error::usage("{method=inverse} applies to floating point, not to {exact}"));
         }
-        Ok(())
+        let of_a_choice = [("of", self.of.is_some()), ("strategy", self.strategy.is_some())];
+        if self.best.is_none() {
+            refuse(&of_a_choice, "{best}; add {best=min} or {best=max}")
+        } else {
+            Ok(())
+        }
     }
 
     fn clock(&self, subject: &Subject) -> Result<Option<Clock>> {

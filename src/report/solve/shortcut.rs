@@ -62,7 +62,11 @@ impl Solve {
     /// For a table with formulas, and nothing but rewards of states over a horizon. The `inputs` are the
     /// parameters that are drawn.
     pub(in crate::report) fn shortcut(&self, run: &mut Run, inputs: &[&str]) -> Option<Shortcut> {
-        let is_plain = !self.exact && self.model.drop.is_empty() && self.horizon.is_some();
+        let is_plain = !self.exact
+            && self.best.is_none()
+            && self.model.follow.is_none()
+            && self.model.drop.is_empty()
+            && self.horizon.is_some();
         let Some(Parametric::Template(template)) = run.what_if.model.clone().filter(|_| is_plain)
         else {
             return None;

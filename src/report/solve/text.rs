@@ -25,6 +25,13 @@ impl Findings {
             page.style = page.style.beside(mean, error);
         }
         let style = page.style;
+        match &self.chosen {
+            Some(chosen) if chosen.has_horizon() => return chosen.write(page, true),
+            Some(chosen) => {
+                chosen.write(page, false).and_then(|()| writeln!(page, "\nUnder that strategy"))?
+            }
+            None => {}
+        }
         match self.passage.as_ref().filter(|_| self.earned.has_horizon()) {
             // The other figures follow the walk to its end, so they stand apart from the reward.
             Some(passage) => {

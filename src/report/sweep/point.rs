@@ -72,6 +72,7 @@ impl Asked {
             ("all_states", solve.all_states),
             ("matrix", solve.matrix),
             ("output", solve.output.is_some()),
+            ("strategy", solve.strategy.is_some()),
             ("fundamental", solve.fundamental.is_some()),
         ];
         refuse(&of_one_run, "{!solve}, not to a sweep")?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::chain::builder::{Options, check_size};
-use crate::chain::{Chain, Names, Reward};
+use crate::chain::{Chain, Names, Reward, Unfolding};
 use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::format::listing::Listing;
@@ -28,6 +28,7 @@ pub(in crate::format) fn read(
     let (Some((states, states_line)), true) = (file.states, file.has_type) else {
         return Err(Error::invalid("the header needs both @type and @nr_states"));
     };
+    file.unfolding = file.is_process.then(|| Unfolding::new(states, Names::Numbered { first: 0 }));
     let mut last = states_line;
     for (number, line) in lines {
         file.model_line(states, number, line).map_err(|error| error.at_line(number))?;
@@ -35,12 +36,17 @@ pub(in crate::format) fn read(
     }
     check_count("states", states, file.seen).map_err(|error| error.at_line(states_line))?;
     file.check_total()?;
+    file.check_action().map_err(|error| error.at_line(last))?;
     if !file.has_transition && !options.substochastic && file.total.is_none() {
         let message = format!("state {} has no transitions; the file is truncated", states - 1);
         return Err(Error::invalid(message).at_line(last));
     }
-    let mut chain =
-        file.listing.into_chain(states, Names::Numbered { first: 0 }, file.options, account)?;
+    let mut chain = match &file.unfolding {
+        Some(unfolding) => file.listing.into_process(unfolding, file.options, account),
+        None => {
+            file.listing.into_chain(states, Names::Numbered { first: 0 }, file.options, account)
+        }
+    }?;
     for (structure, from, value) in file.on_leaving {
         let jumps = chain.weights.row(from).map(|(to, _)| (from, to, value.clone()));
         file.rewards[structure].1.per_transition.extend(jumps);
@@ -72,6 +78,8 @@ fn reward_names(text: &str) -> &str {
 #[derive(Default)]
 struct File<'a> {
     has_type: bool,
+    is_process: bool,
+    unfolding: Option<Unfolding>,
     options: Options,
     /// The promised number of states, and its line.
     states: Option<(usize, usize)>,
@@ -102,7 +110,10 @@ impl<'a> File<'a> {
         }
         match *key {
             _ if value.is_empty() => {}
-            "@type" => (self.options, self.has_type) = (model::of_type(value, self.options)?, true),
+            "@type" => {
+                (self.options, self.has_type) = (model::of_type(value, self.options)?, true);
+                self.is_process = value.eq_ignore_ascii_case("mdp");
+            }
             "@value_type" if value.contains("interval") => {
                 return Err(model::unsupported("IDTMC"));
             }
@@ -129,7 +140,7 @@ impl<'a> File<'a> {
             if words::state(index, states)? != self.seen {
                 return Err(expected(&format!("state {}, the next in order", self.seen), line));
             }
-            self.check_total()?;
+            self.check_total().and_then(|()| self.check_action())?;
             (self.seen, self.has_action, self.has_transition) = (self.seen + 1, false, false);
             (self.total, self.sum) = (None, 0.0);
             if let Some(claim) = rest.strip_prefix('!').filter(|_| self.options.rates) {
@@ -141,13 +152,23 @@ impl<'a> File<'a> {
         }
         let from = self.seen.checked_sub(1).ok_or_else(|| expected("'state 0'", line))?;
         if let Some(rest) = line.strip_prefix("action") {
-            if std::mem::replace(&mut self.has_action, true) {
-                return Err(model::unsupported("MDP"));
+            let (name, bracket) = rest.split_at(rest.find('[').unwrap_or(rest.len()));
+            if self.has_action && !self.is_process {
+                return Err(Error::invalid(
+                    "a second action makes this a decision process; write @type: MDP",
+                ));
+            } else if self.has_action {
+                self.check_action()?;
             }
+            (self.has_action, self.has_transition) = (true, false);
+            let name = name.trim().trim_matches('"').replace("__NOLABEL__", "");
+            self.unfolding.iter_mut().for_each(|unfolding| _ = unfolding.add(from, &name));
             // With one action a state and one step a visit, its reward is one more state reward.
-            let bracket = rest.find('[').map_or("", |open| &rest[open..]);
-            return self.rewards(bracket, self.options.rates).map(drop);
+            return self.rewards(bracket, self.options.rates || self.is_process).map(drop);
+        } else if self.is_process && !self.has_action {
+            return Err(expected("'action'", line));
         }
+        let from = self.unfolding.as_ref().map_or(from, |unfolding| unfolding.count() - 1);
         let pair = line.split_once(':');
         let (to, weight) = pair.ok_or_else(|| expected("'target : probability'", line))?;
         let (to, weight) = (words::state(to.trim_end(), states)?, self.value(weight)?);
@@ -155,6 +176,17 @@ impl<'a> File<'a> {
         self.listing.push(number, from, to, weight);
         self.has_transition = true;
         Ok(())
+    }
+
+    /// In a process every state has an action, and every action a transition.
+    fn check_action(&self) -> Result<()> {
+        match self.is_process && self.seen > 0 && !self.has_transition {
+            true => Err(Error::invalid(format!(
+                "state {} lacks transitions; the file is truncated",
+                self.seen - 1
+            ))),
+            false => Ok(()),
+        }
     }
 
     /// Holds the latest state's rates against its total, which Storm prints to six digits or more.
@@ -194,10 +226,15 @@ impl<'a> File<'a> {
         }
         for (place, value) in list.split(',').enumerate() {
             let value = self.value(value)?;
-            match is_per_jump {
+            match (is_per_jump, &self.unfolding) {
                 _ if value.is_zero() => {}
-                true => self.on_leaving.push((place, self.seen - 1, value)),
-                false => self.rewards[place].1.per_state.push((self.seen - 1, value)),
+                (true, Some(own)) => self.rewards[place].1.per_choice.push((
+                    self.seen - 1,
+                    own.count() - own.states - 1,
+                    value,
+                )),
+                (true, None) => self.on_leaving.push((place, self.seen - 1, value)),
+                (false, _) => self.rewards[place].1.per_state.push((self.seen - 1, value)),
             }
         }
         Ok(rest.trim_start())

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::format::listing::{Listing, check_claim};
 use crate::format::model_checker::model::{self, Half, Labels};
+use crate::format::model_checker::process;
 use crate::format::rewards::Rewards;
 use crate::format::words::{self, Numbers, check_count, expected};
 use crate::message::quoted;
@@ -32,7 +33,9 @@ pub(in crate::format::model_checker) fn read(
         } else if section.is_rewards() {
             let reward = reward(section, &chain);
             let is_of_transitions = section.heading("Transition rewards").is_some()
-                || reward.as_ref().is_ok_and(|reward| !reward.per_transition.is_empty());
+                || reward.as_ref().is_ok_and(|reward| {
+                    !(reward.per_transition.is_empty() && reward.per_choice.is_empty())
+                });
             let position = &mut positions[usize::from(is_of_transitions)];
             halves.push((section.reward_name(), *position, reward));
             *position += 1;
@@ -58,8 +61,17 @@ fn transitions(section: Section, options: Options, account: &mut Account) -> Res
     let options = kind.map_or(Ok(unheaded), |kind| model::of_type(kind, options))?;
     let (counts, counts_line) = section.counts()?;
     let at_counts = |error: Error| error.at_line(counts_line);
-    let [states, promised] = counts[..] else {
-        return Err(at_counts(model::unsupported(if counts.len() == 3 { "MDP" } else { "POMDP" })));
+    let (states, promised) = match counts[..] {
+        [states, promised] => (states, promised),
+        [states, choices, promised] => {
+            return process::read(
+                section.content().skip(1),
+                Some([states, choices, promised]),
+                options,
+                account,
+            );
+        }
+        _ => return Err(at_counts(model::unsupported("POMDP"))),
     };
     check_size(states, promised).map_err(at_counts)?;
 
@@ -139,7 +151,7 @@ pub(in crate::format::model_checker) fn labels(section: Section, states: usize) 
 pub(in crate::format::model_checker) fn reward(section: Section, chain: &Chain) -> Result<Reward> {
     let (counts, counts_line) = section.counts()?;
     let at_counts = |error: Error| error.at_line(counts_line);
-    let [states, promised] = counts[..] else { return Err(at_counts(model::unsupported("MDP"))) };
+    let (states, promised) = (counts[0], counts[counts.len() - 1]);
     if states != model::own_states(chain) && states != chain.state_count() {
         return Err(at_counts(Error::invalid(format!(
             "these rewards are for {states} states, but the model has {}; give its own file",
@@ -167,6 +179,19 @@ pub(in crate::format::model_checker) fn numbered_rewards<'a>(
             (&[from, value], 2) => rewards.in_state(state(from)?, numbers.parse(value)?),
             (&[from, to, value], 3) => {
                 rewards.on_transition((state(from)?, state(to)?), numbers.parse(value)?, None)
+            }
+            (&[from, position, to, value], 4) if chain.choices.is_some() => {
+                let from = state(from)?;
+                let choices = chain.choices.iter().zip(words::integer(position));
+                let choice =
+                    choices.filter_map(|(choices, position)| choices.of(from).nth(position)).next();
+                let choice = choice.ok_or_else(|| {
+                    expected("the number of one of the state's choices", position)
+                })?;
+                rewards.of_choice((from, choice, Some(state(to)?)), numbers.parse(value)?)
+            }
+            (_, 4) if chain.choices.is_some() => {
+                Err(expected("'source choice target reward'", line))
             }
             (_, 3) => Err(expected("'source target reward'", line)),
             _ => Err(expected("'state reward'", line)),

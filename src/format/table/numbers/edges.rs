@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::lines::{self, Line};
 use super::weights::{self, Weights};
 use crate::chain::builder::{Amounts, Options};
-use crate::chain::{Chain, Names};
+use crate::chain::{Chain, Names, Unfolding};
 use crate::error::{Error, Result};
 use crate::format::Account;
 use crate::format::listing::Listing;
@@ -24,7 +24,7 @@ pub(in crate::format) fn chain(
     options: Options,
 ) -> Result<(Chain, Account)> {
     let value = roles.weight();
-    let options = options_for(frame, roles, options)?;
+    let options = options_for(roles, options)?;
     let mut lines = lines::of(frame, roles, value)?;
     let mut account = Account::default();
     account.warnings.clone_from(&frame.warnings);
@@ -48,6 +48,9 @@ pub(in crate::format) fn chain(
         counted(lines.len(), "edge"),
         counted(names.len(), "state")
     ));
+    let actions = roles.get(Role::Action).filter(|&own| !frame.fixes([roles.get(Role::From)], own));
+    let actions: Option<Vec<_>> =
+        actions.map(|own| lines.iter().map(|line| line.row.get(own.place).unwrap_or("")).collect());
     drop(lines);
     if roles.get(Role::Mean).is_some() {
         weights.invert(&mut account)?;
@@ -57,11 +60,41 @@ pub(in crate::format) fn chain(
         check_names(&weights.listing, &names, roles, options)?;
         weights.check_residues(frame.grid, Message::default().setting("columns", roles))?;
     }
-    Ok((weights.into_chain(names.len(), Names::Listed(names), options, &mut account)?, account))
+    let chain = match actions {
+        Some(actions) => process(weights, names, &actions, options, &mut account),
+        None => weights.into_chain(names.len(), Names::Listed(names), options, &mut account),
+    };
+    Ok((chain?, account))
+}
+
+/// The lines of a state that have one of the `actions` are one choice.
+fn process(
+    mut weights: Weights,
+    names: Vec<String>,
+    actions: &[&str],
+    options: Options,
+    account: &mut Account,
+) -> Result<Chain> {
+    options.check_for_choices()?;
+    let (mut unfolding, mut known) =
+        (Unfolding::new(names.len(), Names::Listed(names)), HashMap::new());
+    let lines = weights.listing.entries_mut().zip(actions);
+    let choices: Vec<_> = lines
+        .map(|(([_, from, _], _), action)| {
+            *known.entry((from, action)).or_insert_with(|| unfolding.add(from, action))
+        })
+        .collect();
+    weights.listing.set_sources(&choices);
+    let unfolded = weights.into_chain(unfolding.count(), unfolding.names(), options, account)?;
+    let process = unfolding.fold(&unfolded);
+    if let Some(template) = &mut account.template {
+        template.unfolding = Some(unfolding);
+    }
+    Ok(process)
 }
 
 /// What the roles say about the numbers.
-fn options_for(frame: &Frame, roles: &Roles, options: Options) -> Result<Options> {
+fn options_for(roles: &Roles, options: Options) -> Result<Options> {
     let weights = [Role::Value, Role::Count, Role::Mean];
     let optional = [Role::Value, Role::Count, Role::Mean, Role::Action, Role::Id, Role::Time];
     let is_list = roles.are(&[Role::From, Role::To], &optional);
@@ -71,13 +104,6 @@ fn options_for(frame: &Frame, roles: &Roles, options: Options) -> Result<Options
         return Err(Error::usage(
             "for a list of edges, {columns} takes from, to and one of value, count and mean",
         ));
-    } else if let Some(action) =
-        roles.get(Role::Action).filter(|&own| !frame.fixes([roles.get(Role::From)], own))
-    {
-        let fault = format!(
-            "a state has several actions under {action}, so this is a decision process and no chain"
-        );
-        return Err(Error::invalid(fault).advise("choose the lines of one strategy with {where}"));
     }
     let (are_counts, are_means) =
         (roles.get(Role::Count).is_some(), roles.get(Role::Mean).is_some());

@@ -22,6 +22,7 @@ pub(in crate::format) struct Item<'a> {
     pub(in crate::format) line: usize,
     pub(in crate::format) from: &'a str,
     pub(in crate::format) to: Option<&'a str>,
+    pub(in crate::format) action: Option<&'a str>,
     pub(in crate::format) value: Number,
     /// What is to be added to that.
     pub(in crate::format) formulas: Vec<&'a Expr>,
@@ -58,8 +59,9 @@ pub(in crate::format) fn columns_of_values<T>(
         None => roles::values::of(&frame, several, is_state)?,
     };
     let columns = roles.all(Role::Value);
-    let is_list = roles.are(&[Role::State, Role::Value], &[])
-        || roles.are(&[Role::From, Role::To, Role::Value], &[]);
+    let optional = if declared.has_actions && several { &[Role::Action][..] } else { &[] };
+    let is_list = roles.are(&[Role::State, Role::Value], optional)
+        || roles.are(&[Role::From, Role::To, Role::Value], optional);
     if !is_list || roles.all(Role::State).len() > 1 || (columns.len() > 1 && !several) {
         return Err(Error::usage("name its columns like #state=A,value=B or #from=A,to=B,value=C"));
     }
@@ -161,7 +163,8 @@ fn items<'a>(
         }
         sum += own;
         let weight = weights.and_then(number).and_then(Result::ok);
-        let first = *firsts.entry(from).or_insert(items.len());
+        let action = roles.get(Role::Action).and_then(|own| row.get(own.place));
+        let first = *firsts.entry((from, action)).or_insert(items.len());
         match items.get_mut(first).filter(|_| roles.are_declared && to.is_none()) {
             Some(item) => {
                 item.value = item.value.plus(&value);
@@ -171,6 +174,7 @@ fn items<'a>(
                 line: row.line(),
                 from,
                 to,
+                action,
                 value,
                 formulas: formula.into_iter().collect(),
                 weight,

@@ -131,7 +131,15 @@ impl<'a> Weights<'a> {
             entries[entry].cell = Cell::Formula(*place);
         }
         let options = Options { may_ask: false, ..options };
-        Template { entries, formulas, count, names, options, are_means: self.are_means }
+        Template {
+            entries,
+            formulas,
+            count,
+            names,
+            options,
+            are_means: self.are_means,
+            unfolding: None,
+        }
     }
 
     /// A negative one becomes 0, unless it is the diagonal of a row of rates as small as itself.

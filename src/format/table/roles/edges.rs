@@ -87,13 +87,24 @@ pub(super) fn with_weights<'a>(
         |counts| ends.with(Role::Count, [counts]),
     );
     let are_chances = list.sums_to_one(weight, None);
-    if !are_chances {
+    let actions = action_column(frame).filter(|&own| !frame.fixes([list.source()], own));
+    if let Some(actions) = actions.filter(|_| !are_chances && options.check_for_choices().is_ok()) {
+        return Ok(roles.with(Role::Action, [actions]));
+    } else if !are_chances {
         list.check_spares(&roles)?;
     }
     if roles.get(Role::Value).is_some() && !options.observed {
         list.check_heading(weight, are_chances)?;
     }
     Ok(roles)
+}
+
+/// Any other heading, such as `strategy`, more likely sets whole models apart.
+pub(super) fn action_column<'a>(frame: &Frame<'a>) -> Option<Column<'a>> {
+    let is_action = |column: &&Column| {
+        ["action", "choice", "decision"].iter().any(|name| column.is_headed(name))
+    };
+    frame.columns.iter().find(is_action).copied()
 }
 
 struct List<'f, 'a> {

@@ -14,7 +14,9 @@ pub(in crate::format::table) fn of<'a>(
     is_state: &dyn Fn(&str) -> bool,
 ) -> Result<Roles<'a>> {
     frame.check_rows(0)?;
-    let keys = keys(frame, is_state)?;
+    let actions =
+        edges::action_column(frame).filter(|_| several && frame.grid.declared.has_actions);
+    let keys = keys(frame, is_state)?.with(Role::Action, actions);
     let is_value = |column: &Column| {
         !keys.has(*column)
             && !matches!(column.meaning, Index | Id | State)
@@ -90,10 +92,13 @@ fn keys<'a>(frame: &Frame<'a>, is_state: &dyn Fn(&str) -> bool) -> Result<Roles<
 /// A state that comes again beside another strategy is no mistake to be deleted.
 fn check_repeats(frame: &Frame, roles: &Roles) -> Result<()> {
     let may_part = |column: &&Column| match column.meaning {
-        Group | Time => true,
+        Group | Time => !column.is_among(&roles.all(Role::Action)),
         meaning => meaning != Index && !roles.has(**column) && roles.get(Role::State).is_some(),
     };
-    let tells_apart = |column: &&Column| !frame.fixes(roles.keys(), **column);
+    let tells_apart = |column: &&Column| {
+        let [from, to] = roles.keys();
+        !frame.fixes([from, to, roles.get(Role::Action)], **column)
+    };
     frame.columns.iter().filter(may_part).find(tells_apart).map_or(Ok(()), |&column| {
         Ask::new(frame, format!("{column} sets several lines of one state apart"))
             .lines(column)
