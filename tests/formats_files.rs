@@ -110,10 +110,10 @@ fn other_kinds_of_model_are_refused_by_name() {
     let drn = |old, new| DRN.replacen(old, new, 1);
     for (file, name) in [
         ("2 1\n0 1 3.5\n", "--rates"),
-        ("2 2 2\n0 0 1 1\n1 0 1 1\n", "decision process (MDP)"),
+        ("2 3 3\n0 0 1 1\n0 1 0 1\n1 0 1 1\n", "decision process"),
         ("2 2 2 1\n0 0 1 1 0\n1 0 1 1 0\n", "POMDP"),
         ("2 1\n0 1 [0.9,1]\n", "interval"),
-        ("mdp\n0 0 1 1\n", "decision process"),
+        ("mdp\n0 0 1 1\n0 1 0 1\n1 0 1 1\n", "decision process"),
         (&drn("DTMC", "Markov Automaton"), "automaton"),
         (&drn("@parameters\n", "@parameters\np q"), "parametric"),
         (&drn("\t\t1 : 1/3", "\taction 1"), "decision process"),

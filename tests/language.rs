@@ -216,7 +216,7 @@ fn the_corridor_as_rules_is_the_corridor() {
         folder.json("solve c --set n=1 --exact --from (cell=1,east=true,inlet=1) --to exit,init");
     assert_eq!(
         (&from["expected_steps"], &from["start_states"]),
-        (&json!("5/2"), &json!(["(cell=1,east=true,inlet=1)"]))
+        (&json!("24/5"), &json!(["(cell=1,east=true,inlet=1)"]))
     );
 }
 
@@ -229,7 +229,11 @@ fn a_model_keeps_its_labels_and_rewards_when_it_is_converted_or_cut() {
     };
     for (copy, flags) in [("copy.tra", "--rates"), ("copy.drn", "")] {
         folder.text(&format!("convert plant -o {copy}"));
-        assert_eq!(cost(&format!("{copy} {flags}")), cost("plant"));
+        // These formats hold a third to 17 digits.
+        assert!(
+            relative_error(&cost(&format!("{copy} {flags}")), cost("plant").as_str().unwrap())
+                < 1e-15
+        );
     }
     let report = folder.json("solve plant --drop !first --to pumps=2 --exact");
     assert_eq!(report["expected_time"], "4000/3");
@@ -295,7 +299,7 @@ fn a_fault_in_a_model_is_shown_at_its_place() {
     folder.fails("solve c --set m=3", 1, &["'m'", "mean 'n'"]);
     folder.fails("solve c --set n=2.5", 1, &["no integer"]);
     folder.fails("solve c --set n=2 --to cel=1", 1, &["mean 'cell'"]);
-    folder.fails("solve --corridor 2 --set n=2", 2, &["--set"]);
+    folder.fails("solve --corridor 2 --set n=2", 1, &["--set"]);
 }
 
 #[test]
@@ -309,11 +313,11 @@ fn an_irrational_weight_keeps_its_digits_and_is_no_fraction() {
 }
 
 #[test]
-fn a_decision_process_is_explored_but_not_solved() {
+fn a_decision_process_is_no_chain() {
     let folder = Folder::new()
         .with("m", "mdp module m s : [0..2]; [] s<2 -> (s'=s+1); [] s=0 -> (s'=2); endmodule");
     assert_eq!(folder.json("check m")["transitions"], 4);
-    folder.fails("solve m", 1, &["decision process", "(s=0) has 2 choices"]);
+    folder.fails("solve m", 1, &["decision process", "'(s=0)' has 2 choices", "--best"]);
 }
 
 #[test]

@@ -38,6 +38,8 @@ fn a_table_with_formulas_is_the_same_in_every_layout() {
         ",p,q\np,1-p,p\nq,0,1\n",
         "from,to,probability\np,p,1-p\np,1-p,p\n",
         "1-p,p\n0,1\n",
+        "in,out\n1-p,p\n0,1\n",
+        "from,to,probability,note\nin,out,p,\nin,in,1-p,Survey 2010\n",
     ] {
         let report = Folder::new().with("t.csv", table).json("solve t.csv --set p=1/8 --exact");
         assert_eq!(report["expected_steps"], "8", "{table}");
@@ -78,7 +80,7 @@ fn each_move_and_reward_takes_the_step_at_which_it_begins() {
     let trace = folder.json(&format!("trace {model} --until 3 --reward r.csv"));
     assert_eq!(trace["series"]["in"], json!(["1", "1/2", "1/3", "1/4"]));
     assert_eq!(trace["rewards"]["pay"], json!(["0", "2", "12", "36"]));
-    assert_eq!(folder.json(&format!("solve {model} --within 9"))["within"], "9/10");
+    assert_eq!(folder.json(&format!("solve {model} --within 9 --to out"))["within"], "9/10");
     // Simpson's rules are exact for the cubic t³ + t², whose integral is N⁴/4 + N³/3.
     for (flags, total) in
         [("3", "14"), ("2 --count simpson", "20/3"), ("5 --count simpson", "2375/12")]
@@ -209,4 +211,43 @@ fn rules_are_swept_for_a_property_and_for_the_long_run() {
     };
     assert_eq!(column(&points("--in up"), "/share_in"), json!(["1/2", "2/3", "3/4"]));
     assert_eq!(column(&points("-p S=?[!up]"), "/results/0/value"), json!(["1/2", "1/3", "1/4"]));
+}
+
+#[test]
+fn a_line_with_a_formula_is_never_taken_for_a_header() {
+    for first in ["A,B,50%*p", "A,B,min(p,0.5)", "A,B,\"0,5*p\"", "A,B,exp(-p^2)"] {
+        let table = format!("from,to,probability\n{first}\nA,A,C\nB,D,0.1\nB,B,C\n");
+        Folder::new().with("t.csv", table).fails("solve t.csv --set p=0.2", 1, &["line 2"]);
+    }
+    let folder = Folder::new().with("t.csv", "from,to,probability\nA,B,p\nA,A,C\nB,D,0.1\nB,B,C\n");
+    folder.fails("solve t.csv", 1, &["line 2"]);
+    let reward = |table: &str| {
+        std::fs::write(folder.path("r.csv"), table).unwrap();
+        "solve t.csv --set p=0.2 --reward r.csv --exact"
+    };
+    for table in ["A,100*p\nB,50", "state,cost,source\nA,20,Survey\nB,50,Register"] {
+        assert_eq!(folder.json(reward(table))["expected_reward"], "600", "{table}");
+    }
+    for table in [
+        "state;cost\nA;100,0*p\nB;50",
+        "state,cost\nA,$100*p\nB,50",
+        "state,cost\nA,max(p,1)\nB,50",
+    ] {
+        folder.fails(reward(table), 1, &["line 2"]);
+    }
+}
+
+#[test]
+fn a_sweep_guesses_nothing_at_its_edges() {
+    let folder = Folder::new()
+        .with("t.csv", COIN)
+        .with("s.csv", "scenario,p\nusual,-\nrare,0.1")
+        .with("p.csv", "name,value\np,0.5");
+    let steps = |flags: &str| {
+        column(&folder.json(&format!("sweep t.csv --exact {flags}"))["points"], "/expected_steps")
+    };
+    assert_eq!(steps("--set p=0:0.5:1"), json!(["inf", "2", "1"]));
+    assert_eq!(steps("--parameters p.csv --scenarios s.csv"), json!(["2", "10"]));
+    folder.fails("sweep t.csv --set p=0.1:0.5", 1, &["FROM:BY:TO"]);
+    folder.fails("solve t.csv --set p=0.5,C=0.5", 1, &["rename the parameter"]);
 }

@@ -135,7 +135,16 @@ def main(wanted: list[str]) -> None:
     sys.set_int_max_str_digits(0)
     direct = [sparse, dense, exact, simulation]
     shaped = [ordinary.means, ordinary.within, ordinary.quantiles, ordinary.leaks, ordinary.sizes]
-    others = [accuracy, growth, *shaped, models.storm, rules.rules, sweeps.sweeps, logs.logs]
+    others = [
+        accuracy,
+        growth,
+        *shaped,
+        models.storm,
+        rules.rules,
+        rules.decisions,
+        sweeps.sweeps,
+        logs.logs,
+    ]
     parts = {part.__name__: part for part in [*direct, *others]}
     if unknown := set(wanted) - set(parts):
         sys.exit(f"There is no part {unknown.pop()}. The parts are {', '.join(parts)}.")

@@ -24,6 +24,14 @@ QUESTIONS = [
     ("kanban", "t=4", 'R{"throughput"}=? [S]'),
     ("tandem", "c=511", "R=? [I=0.2]"),
 ]
+DECISIONS = [
+    ("consensus.4", "K=4", 'R{"steps"}max=? [F "finished"]'),
+    ("consensus.4", "K=4", 'Pmin=? [F "finished" & "all_coins_equal_1"]'),
+    ("csma.2-6", "", 'R{"time"}min=? [F "all_delivered"]'),
+    ("firewire_abst", "delay=720", 'R{"time"}max=? [F "done"]'),
+    ("wlan.3", "COL=2", 'R{"time"}max=? [F s1=12 & s2=12]'),
+    ("zeroconf", "N=1000,K=4,reset=false", "Pmax=? [F l=4 & ip=1]"),
+]
 
 
 def by_storm(file: Path, question: str, constants: str) -> Run:
@@ -51,8 +59,16 @@ def compare(model: str, constants: str, question: str) -> float:
 
 
 def rules() -> None:
+    table(QUESTIONS)
+
+
+def decisions() -> None:
+    table(DECISIONS)
+
+
+def table(questions: list[tuple[str, str, str]]) -> None:
     if "RULES" not in os.environ:
         return
     heading("Model", "Property", "States", "hedgewalk", "Storm", "Speed ratio")
-    ratios = [compare(*question) for question in QUESTIONS]
+    ratios = [compare(*question) for question in questions]
     print(f"\nThe geometric mean is {geometric_mean(ratios):.1f}.")

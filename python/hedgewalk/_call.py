@@ -110,8 +110,9 @@ class Request:
             self.settings["rates"] = True
         elif chain._are_whole and not self.settings.get("rates"):
             self.settings["normalize"] = True
+        choices = [(at, "" if own is None else word(own)) for at, own in chain._choices]
         return self._give(
-            "the chain", (chain.names, *chain._entries, labels, list(rewards.items()))
+            "the chain", (chain.names, choices, *chain._entries, labels, list(rewards.items()))
         )
 
     def file(self, file: Any, name: str = "the text") -> str:

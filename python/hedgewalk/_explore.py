@@ -1,5 +1,6 @@
 """A chain from a function that gives each state's moves."""
 
+import inspect
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from ._errors import InputError
 from ._settings import is_many, is_whole, word
 
 S = TypeVar("S", bound=Hashable)
-Moves = Mapping[S, Any] | Iterable[tuple[S, Any]] | None
+Moves = Mapping[S, Any] | Iterable[tuple[S, Any]] | Mapping[Any, Any] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,6 +28,8 @@ class Chain:
     _numbers: Mapping[Any, int]
     _entries: tuple[_arrays.Array, _arrays.Array, _arrays.Column]
     _are_whole: bool
+    _choices: Sequence[tuple[int, Any]]
+    """In a decision process, the state and the action of each row of the entries."""
 
     def __repr__(self) -> str:
         return f"<a chain of {len(self.states):,} states and {len(self._entries[0]):,} transitions>"
@@ -53,7 +56,10 @@ class Chain:
         return [self._numbers[state] for state in listed]
 
     def _values(self, values: Any) -> _arrays.Column | None:
-        """One for each state, or None if `values` is no function of the state nor a mapping of them."""
+        """One for each state or choice, or None if `values` is no function nor mapping of those."""
+        if self._choices and callable(values) and _takes_two(values):
+            taken = [(self.states[at], action) for at, action in self._choices]
+            return _arrays.numbers([0 if own[1] is None else values(*own) for own in taken])
         if isinstance(values, Mapping) and all(map(self._has, values)):
             return _arrays.numbers([values.get(state, 0) for state in self.states])
         return _arrays.numbers(list(map(values, self.states))) if callable(values) else None
@@ -75,13 +81,17 @@ def explore(
         start: A state is any hashable value.
         moves: It gives {next: weight} or pairs, and nothing where the walk ends. If all weights are
             whole numbers, they are in proportion. Otherwise they are probabilities.
+            For a decision process it gives {action: such moves}, and `reward` may then be a function
+            of the state and the action.
         rates: The weights are rates, in continuous time.
         limit: The most states, so that moves without an end are refused.
     """
     states, numbers = [start], {start: 0}
     sources, targets, weights = array("I"), array("I"), []
-    for source, state in enumerate(states):
-        for target, weight in _row(state, moves(state)).items():
+    choices: list[tuple[int, Any]] = []
+
+    def add(row: dict[Any, Any]) -> None:
+        for target, weight in row.items():
             if target not in numbers:
                 if len(states) >= limit:
                     raise InputError(
@@ -91,11 +101,39 @@ def explore(
                     )
                 numbers[target] = len(states)
                 states.append(target)
-            sources.append(source)
+            sources.append(len(choices))
             targets.append(numbers[target])
             weights.append(weight)
+
+    for source, state in enumerate(states):
+        for action, own in _actions(moves(state)).items():
+            row = _row(state, own)
+            if action is not None and not row:
+                raise InputError(
+                    f"the action {action!r} of {state!r} leads nowhere; give it a move"
+                )
+            add(row)
+            choices.append((source, action))
+    if all(action is None for _, action in choices):
+        choices.clear()
     entries = np.array(sources, np.uint32), np.array(targets, np.uint32), _arrays.numbers(weights)
-    return Chain(states, _names(states), rates, numbers, entries, all(map(_is_count, weights)))
+    are_whole = all(map(_is_count, weights))
+    return Chain(states, _names(states), rates, numbers, entries, are_whole, choices)
+
+
+def _actions(moves: Any) -> Mapping[Any, Any]:
+    """Plain moves are the one action None."""
+    has_actions = isinstance(moves, Mapping) and moves and all(map(is_many, moves.values()))
+    return moves if has_actions else {None: moves}
+
+
+def _takes_two(function: Callable[..., Any]) -> bool:
+    """Whether it cannot be called with the state alone."""
+    try:
+        inspect.signature(function).bind(None)
+    except (TypeError, ValueError) as error:
+        return isinstance(error, TypeError)
+    return False
 
 
 def _row(state: object, moves: Any) -> dict[Any, Any]:

@@ -1,4 +1,4 @@
-"""Dictionaries and frames as the tables of parameters and scenarios."""
+"""Dictionaries and frames as the tables of parameters, scenarios and strategies."""
 
 import csv
 import io
@@ -9,14 +9,21 @@ from ._arrays import is_pandas
 from ._errors import InputError
 from ._settings import word
 
-_FIRST_COLUMNS = {"parameters": "name", "scenarios": "scenario"}
-KEYWORDS = tuple(_FIRST_COLUMNS)
+# The headings of the names, and of a lone value.
+_HEADINGS = {
+    "parameters": ("name", "value"),
+    "scenarios": ("scenario", "value"),
+    "follow": ("state", "action"),
+}
+KEYWORDS = tuple(_HEADINGS)
 
 
 def table(keyword: str, source: Any) -> bytes:
-    """The CSV of a row for each name. A row that is one value has it in the column `value`."""
-    first = _FIRST_COLUMNS[keyword]
-    rows = [{word(key): _cell(own) for key, own in row.items()} for row in _rows(first, source)]
+    """The CSV of a row for each name."""
+    first, lone = _HEADINGS[keyword]
+    rows = [
+        {word(key): _cell(own) for key, own in row.items()} for row in _rows(first, lone, source)
+    ]
     text = io.StringIO()
     headings = dict.fromkeys(key for row in rows for key in row) or [first]
     writer = csv.DictWriter(text, headings, quoting=csv.QUOTE_ALL)
@@ -25,7 +32,7 @@ def table(keyword: str, source: Any) -> bytes:
     return text.getvalue().encode()
 
 
-def _rows(first: str, source: Any) -> list[Mapping[Any, Any]]:
+def _rows(first: str, lone: str, source: Any) -> list[Mapping[Any, Any]]:
     if is_pandas(source) and source.ndim == 2:
         rows = source.astype(object).where(source.notna(), None).to_dict("records")
         if first in (word(heading).lower() for heading in source.columns):
@@ -33,7 +40,7 @@ def _rows(first: str, source: Any) -> list[Mapping[Any, Any]]:
         return [{first: name, **row} for name, row in zip(source.index, rows, strict=True)]
     if is_pandas(source) or isinstance(source, Mapping):
         return [
-            {first: name, **(own if isinstance(own, Mapping) else {"value": own})}
+            {first: name, **(own if isinstance(own, Mapping) else {lone: own})}
             for name, own in source.items()
         ]
     raise InputError(f"give a path, a dictionary or a frame, not this {type(source).__name__}")

@@ -36,7 +36,7 @@ File: TypeAlias = Path | bytes | Stream
 """A path, or a file's contents as bytes, as an open stream or as a text of several lines."""
 Model: TypeAlias = Union[File, Corridor, "Chain", Sparse, ArrayLike, Iterable[Iterable[object]]]
 ByState: TypeAlias = File | Mapping[Any, Any] | ArrayLike | Callable[[Any], Any]
-ByName: TypeAlias = File | Mapping[str, Any] | ArrayLike
+ByName: TypeAlias = File | Mapping[Any, Any] | ArrayLike
 """A table, or for each name a value or a dictionary of its columns."""
 Number: TypeAlias = str | SupportsFloat
 Time: TypeAlias = Number | timedelta
@@ -69,6 +69,7 @@ class ModelOptions(TableOptions, total=False):
     """The keywords that say how to read a model, and where its walk starts and ends."""
 
     parameters: ByName | None
+    follow: ByName | None
     set: str | Mapping[str, Any] | None
     const: str | Mapping[str, Any] | None
     start: States | None
@@ -96,6 +97,8 @@ class SolveOptions(ModelOptions, total=False):
     variance: bool
     sensitivity: bool
     removal: bool
+    best: Literal["min", "max"] | None
+    of: Literal["steps", "chance", "reward"] | None
     energy: int | None
     within: Time | None
     quantiles: Number | Iterable[Number] | None

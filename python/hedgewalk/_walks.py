@@ -27,6 +27,7 @@ def solve(
     matrix: bool = False,
     fundamental: Path | bool | None = None,
     output: Path | None = None,
+    strategy: Path | None = None,
     **options: Unpack[SolveOptions],
 ) -> results.Solve:
     """How long a walk takes, how likely it is to arrive, and where it ends.

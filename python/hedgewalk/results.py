@@ -133,6 +133,10 @@ class Solve(_Stay):
     sensitivity: Table
     sensitivity_of: str
     removal: Record
+    best: str
+    of: str
+    optimum: Quantity
+    strategy: Record
     energy: int | None
     complaining: Quantity
     complaining_at_most: Quantity

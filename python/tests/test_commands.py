@@ -133,7 +133,7 @@ def test_an_error_tells_its_kind_and_an_unknown_keyword_the_nearest():
 def test_the_examples_print_what_they_show(root):
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     pages = [root / "README.md", root / "docs/python.md", root / "docs/rules.md"]
-    pages.append(root / "docs/parameters.md")
+    pages += [root / "docs/parameters.md", root / "docs/decisions.md"]
     outcomes = [doctest.testfile(str(page), False, optionflags=flags) for page in pages]
     outcomes += map(
         doctest.testmod, [hedgewalk, hedgewalk._explore, hedgewalk._sweep, hedgewalk._walks, game]

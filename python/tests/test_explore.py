@@ -87,3 +87,20 @@ def test_a_property_without_an_answer_warns_and_leaves_the_others():
     assert "'T' has no value" in results[0].error
     assert results[1].value is True
     assert hedgewalk.check(ruin(), 'P=? [ F "10" ]', exact=True).results[0].value == Fraction(3, 10)
+
+
+def test_a_function_may_offer_actions():
+    def actions(state):
+        return {"safe": {"home": 1}, "bold": {"home": 1, "lost": 1}} if state == "away" else None
+
+    def fare(state, action):
+        return {"safe": 4, "bold": 1}[action]
+
+    trip = hedgewalk.explore("away", actions)
+    cheap = hedgewalk.solve(trip, best="min", reward=fare, exact=True)
+    assert (cheap.optimum, dict(cheap.strategy)) == (1, {"away": "bold"})
+    assert hedgewalk.solve(trip, best="min", reward=fare, to="home", exact=True).optimum == 4
+    followed = hedgewalk.solve(trip, follow=cheap.strategy, to="home", exact=True)
+    assert followed.reach_probability == Fraction(1, 2)
+    with pytest.raises(InputError, match="best='min'"):
+        hedgewalk.solve(trip)

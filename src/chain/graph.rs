@@ -133,6 +133,15 @@ impl Components {
     }
 }
 
+/// The states of the components that no edge leaves.
+pub(crate) fn closed_states<T: Sync>(graph: &Sparse<T>) -> Vec<usize> {
+    let components = Components::new(graph.row_count(), |state| graph.columns(state));
+    let links = components.links(|state| graph.columns(state));
+    (0..graph.row_count())
+        .filter(|&state| links.span(components.of[state] as usize).is_empty())
+        .collect()
+}
+
 /// The greatest period p, and a phase below p for each state, such that every edge leads from one
 /// phase to the next. If any p would do, as in a tree, it is 1.
 pub(crate) fn phases<T>(graph: &Sparse<T>) -> (usize, Vec<u32>) {

@@ -52,7 +52,7 @@ pub(super) fn chain(
 
 /// With one value for each of the chain's states, or of a process's choices.
 pub(super) fn reward(chain: &Chain, values: &Values) -> Result<Reward> {
-    if let Some(choices) = &chain.choices {
+    if let Some(choices) = chain.choices.as_ref().filter(|_| values.len() != chain.state_count()) {
         let owners: Vec<_> = (0..chain.state_count())
             .flat_map(|state| choices.of(state).map(move |_| state))
             .collect();

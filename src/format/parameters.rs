@@ -20,6 +20,8 @@ const VALUES: [&str; 5] = ["value", "base", "base case", "mean", "formula"];
 const LOWS: [&str; 3] = ["low", "lower", "min"];
 const HIGHS: [&str; 3] = ["high", "upper", "max"];
 const DISTRIBUTIONS: [&str; 2] = ["distribution", "dist"];
+/// In a table of weights a dash is 0, but here it says that there is nothing to give.
+const BLANKS: [&str; 7] = ["-", "–", "—", "na", "n/a", "none", "fixed"];
 const SCENARIOS: [&str; 4] = ["scenario", "strategy", "name", "arm"];
 
 /// The column with the first of these headings that a row has.
@@ -82,7 +84,9 @@ impl<'a> Sheet<'a> {
             return Ok(None);
         };
         let span = Span::of(&source);
-        if let Ok(truth) = span.text().to_lowercase().parse() {
+        if BLANKS.contains(&&*span.text().to_lowercase()) {
+            return Ok(None);
+        } else if let Ok(truth) = span.text().to_lowercase().parse() {
             return Ok(Some(Expr { kind: Kind::Truth(truth), span }));
         } else if !is_number(span.text()) {
             return Expr::parse(&source).map(Some);

@@ -70,6 +70,12 @@ impl Setting {
                 return Err(in_setting(parts[3].span.invalid("a range is FROM:TO or FROM:BY:TO")));
             }
         };
+        if self.parts.len() == 2 && !(&to - &from).is_int() {
+            return Err(in_setting(
+                self.name
+                    .invalid("steps of 1 do not lead to the end of this range; write FROM:BY:TO"),
+            ));
+        }
         let steps = (!by.is_zero()).then(|| ((to - &from) / &by).floor());
         let Some(steps) = steps.filter(|steps| *steps >= 0.into()) else {
             return Err(in_setting(

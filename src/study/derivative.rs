@@ -21,7 +21,7 @@ pub(crate) fn derivative(
     let digits = (-figure.error_bound().log10() / 3.0).clamp(2.0, 5.0) as isize;
     let size = if value.is_zero() { Fraction::ONE } else { value.clone().magnitude() };
     let mut step = size / Fraction::from(10).pow(digits);
-    let mut found = None;
+    let (mut found, mut corner) = (None, None);
     for _ in 0..TRIES {
         let rise = |steps: i8| {
             Some(ball(&figure_at(value + &step * Fraction::from(steps))?)?.minus(&centre))
@@ -32,6 +32,11 @@ pub(crate) fn derivative(
             let is_near = slope.size() <= centre.size() * MOST_CHANGE || centre.size().is_zero();
             let is_smooth = doubt <= slope.size() * MOST_DOUBT + slope.radius * 8.0
                 || slope.size().is_zero() && doubt <= centre.size() * 1e-7;
+            // Over a short enough step, rounding would hide a corner that a longer one has shown.
+            let per_unit = |error: Wide| error / step.to_wide();
+            let is_smooth =
+                is_smooth && corner.is_none_or(|seen| per_unit(slope.radius + doubt) * 4.0 < seen);
+            corner = corner.or((is_near && !is_smooth).then(|| per_unit(doubt)));
             let mut slope = slope;
             slope.radius += doubt;
             found = is_smooth

@@ -9,9 +9,13 @@ use super::cells::{Grid, GridRow};
 use super::outline::header::MOST_TITLES;
 use super::spelling::{is_number, is_rest};
 use super::vocabulary::{self, Meaning};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::language::syntax::Expr;
 use crate::language::{STEP, Source};
+use crate::message::quoted;
+
+const SPELLING: &str =
+    "in a formula write a number with a point and no other mark, and put one with commas in quotes";
 
 /// What the cells of one column are.
 #[derive(Default)]
@@ -30,10 +34,26 @@ pub(super) fn mark(grid: &mut Grid) -> Result<()> {
     let header = header(grid);
     let body = grid.rows().filter(|row| header.is_none_or(|header| row.line() > header.line()));
     let mut tallies = BTreeMap::<usize, Tally>::new();
-    let mut found = Vec::new();
+    let (mut found, mut faults) = (Vec::new(), Vec::new());
     for row in body {
         for (column, text) in row.cells() {
-            let formula = may_be_one(text, names).then(|| parse(grid, row, column, text)).flatten();
+            let formula = match may_be_one(text, names).then(|| parse(grid, row, column, text)) {
+                Some(Err(error)) if is_meant_as_one(text, names) => {
+                    faults.push((
+                        column,
+                        if text.contains('^') { error } else { error.advise(SPELLING) },
+                    ));
+                    None
+                }
+                formula => formula.and_then(Result::ok),
+            };
+            if is_rest(text) && names.contains(text) {
+                let fault = format!(
+                    "{} is both a parameter and what a row lacks; rename the parameter",
+                    quoted(text)
+                );
+                faults.push((column, row.fault(column, Error::invalid(fault))));
+            }
             let is_known = formula.as_ref().is_some_and(|formula| {
                 formula.names().iter().all(|name| name == STEP || names.contains(name))
             });
@@ -49,13 +69,29 @@ pub(super) fn mark(grid: &mut Grid) -> Result<()> {
         }
     }
     let columns = columns_of_numbers(grid, header, &tallies);
+    if let Some((_, fault)) = faults.into_iter().find(|(column, _)| columns.contains(column)) {
+        return Err(fault);
+    }
     found.retain(|(_, column, _)| columns.contains(column));
     grid.hold_formulas(found)
 }
 
-fn parse(grid: &Grid, row: GridRow, column: usize, text: &str) -> Option<Expr> {
+fn parse(grid: &Grid, row: GridRow, column: usize, text: &str) -> Result<Expr> {
     let (text, file) = (text.trim_start_matches('='), grid.declared.file.as_deref());
-    Expr::parse(&Source::of_cell(text, file, row.line(), grid.column_name(column))).ok()
+    Expr::parse(&Source::of_cell(text, file, row.line(), grid.column_name(column)))
+}
+
+fn mentions(text: &str, parameters: &BTreeSet<String>) -> bool {
+    text.split(|own: char| !own.is_alphanumeric() && own != '_')
+        .any(|word| parameters.contains(word))
+}
+
+/// Such a cell is an error if it does not parse. Taken for a heading or a note, its line would be lost.
+fn is_meant_as_one(text: &str, parameters: &BTreeSet<String>) -> bool {
+    let is_cut = text.matches('(').count() > text.matches(')').count() && !text.starts_with('(');
+    ((mentions(text, parameters) || (text.contains(STEP) && !text.contains(" step")))
+        && text.contains(['*', '/', '+', '-', '^', '(']))
+        || (is_cut && !text.contains(" ("))
 }
 
 fn columns_of_numbers(
@@ -112,18 +148,28 @@ fn is_range_or_date(text: &str) -> bool {
 
 /// The first row that has a known heading or names the states, unless some row has numbers before it.
 fn header(grid: &Grid) -> Option<GridRow<'_>> {
+    let has_formula =
+        |row: GridRow| row.texts().any(|text| mentions(text, &grid.declared.parameters));
+    let is_above_a_square = |row: GridRow| {
+        !has_formula(row)
+            && grid.rows().filter(|other| other.line() > row.line()).count() == row.len()
+            && row
+                .texts()
+                .all(|text| text.starts_with(char::is_alphabetic) && !text.contains(['(', '*']))
+    };
+    let is_header = |row: GridRow| {
+        names_states(row, grid)
+            || (!row.has_number() && (has_headings(row, grid) || is_above_a_square(row)))
+    };
     grid.known_header().unwrap_or_else(|| {
         let mut rows = grid.rows().take(MOST_TITLES).filter(|row| row.len() > 1);
-        let first =
-            rows.find(|row| row.has_number() || has_headings(*row) || names_states(*row, grid))?;
-        (names_states(first, grid) || (!first.has_number() && has_headings(first))).then_some(first)
+        rows.find(|row| row.has_number() || is_header(*row)).filter(|row| is_header(*row))
     })
 }
 
-fn has_headings(row: GridRow) -> bool {
-    row.texts()
-        .take(2)
-        .any(|text| !matches!(vocabulary::meaning(text), Meaning::Unknown | Meaning::Amount))
+fn has_headings(row: GridRow, grid: &Grid) -> bool {
+    let mut texts = row.texts().take(2).filter(|text| !mentions(text, &grid.declared.parameters));
+    texts.any(|text| !matches!(vocabulary::meaning(text), Meaning::Unknown | Meaning::Amount))
 }
 
 /// Whether most of a row's cells, and its last, begin later rows.

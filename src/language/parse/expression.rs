@@ -11,6 +11,7 @@ use crate::number::Number;
 /// `!` binds looser than this precedence, and tighter than `&`.
 const EQUALITY: u8 = 5;
 const SUM: u8 = 7;
+const POWER: u8 = 9;
 
 /// An operator and its precedence. The higher binds tighter.
 fn infix(symbol: &str) -> Option<(Infix, u8)> {
@@ -25,7 +26,7 @@ fn infix(symbol: &str) -> Option<(Infix, u8)> {
         "-" => (Infix::Arithmetic(Arithmetic::Minus), SUM),
         "*" => (Infix::Arithmetic(Arithmetic::Times), 8),
         "/" => (Infix::Arithmetic(Arithmetic::Over), 8),
-        "^" => (Infix::Arithmetic(Arithmetic::Power), 9),
+        "^" => (Infix::Arithmetic(Arithmetic::Power), POWER),
         _ => (Infix::Relation(inequality(symbol)?), 6),
     })
 }
@@ -80,7 +81,13 @@ impl Parser<'_> {
                 self.at += 1;
                 rest.push((operator, self.operation(level + 1)?));
             }
+            let is_unclear = level == POWER && (rest.len() > 1 || self.text(start) == "-");
             left = self.node(start, Kind::Run(left.into(), rest));
+            if is_unclear && self.context == Context::Cell {
+                return Err(left.span.invalid(
+                    "programs differ on what this means; add brackets, as in -(x^2) or x^(y^2)",
+                ));
+            }
         }
         Ok(left)
     }

@@ -21,6 +21,8 @@ use crate::message::quoted;
 enum Context {
     /// A list of states, in which `init` is a label.
     Selection,
+    /// A table's cell, whose writer need not know the language's precedence.
+    Cell,
     Model,
     Property,
     Path,
@@ -38,7 +40,7 @@ struct Parser<'a> {
 
 /// One expression.
 pub(super) fn formula(source: &Arc<Source>) -> Result<Expr> {
-    let mut parser = Parser::new(source, Context::Model)?;
+    let mut parser = Parser::new(source, Context::Cell)?;
     let formula = parser.expression()?;
     parser.finish("an operator").map(|()| formula)
 }

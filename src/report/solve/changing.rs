@@ -25,7 +25,11 @@ impl Solve {
             ("removal", self.removal),
         ];
         refuse(&for_a_fixed_chain, "a model that does not change with step")?;
-        if self.horizon.is_none() && (queries.rewards.is_some() || !queries.times.are_asked()) {
+        if self.horizon.is_none() && queries.rewards.is_some() {
+            return Err(Error::invalid(
+                "the model changes with step, so its reward needs a {horizon}",
+            ));
+        } else if self.horizon.is_none() && !queries.times.are_asked() {
             return Err(Error::invalid(CHANGES_WITH_TIME));
         }
         run.stage("following the walk");

@@ -8,6 +8,7 @@ use super::tails::{AtTimes, Times};
 use crate::analysis::query::{FundamentalMatrix, Needs, Removal};
 use crate::analysis::{Accrued, Answer, Fundamental, Problem, Question};
 use crate::chain::Absorbing;
+use crate::chain::graph::closed_states;
 use crate::error::{ErrorKind, Result};
 use crate::maze::Clock;
 use crate::message::Warning;
@@ -50,6 +51,18 @@ impl Solve {
         let mut question = self.walk.question(run, walker)?.method(self.method);
         question.is_exact = self.exact;
         question.all_states = self.all_states || self.output.is_some();
+        // Where a chance is 0 at one point of a sweep, the states before it are still no target.
+        let is_default = self.walk.to.is_empty() && walker.chain().exits.is_empty();
+        let skeleton =
+            run.what_if.skeleton.as_ref().filter(|_| run.what_if.is_a_point && is_default);
+        if let Some(skeleton) = skeleton
+            .filter(|_| self.horizon.is_none() && self.discount.is_none() && self.best.is_none())
+        {
+            let endings = closed_states(&skeleton.weights);
+            if self.walk.avoid.is_empty() && endings != closed_states(&walker.chain().weights) {
+                question = question.to(endings);
+            }
+        }
         let rewards = self.rewards(run, walker, clock)?;
         question.rewards = rewards.iter().flat_map(Rewards::until_target).cloned().collect();
         let fundamental = self.fundamental.is_some().then_some(FundamentalMatrix);

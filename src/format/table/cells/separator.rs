@@ -22,6 +22,8 @@ pub(super) fn of(text: &str) -> Separator {
     let tally = |candidate| votes.iter().filter(|&&vote| vote == Some(candidate)).count();
     match candidates.rev().max_by_key(|&candidate| tally(candidate)).filter(|&best| tally(best) > 0)
     {
+        // A header without blanks shows that those of the other lines are in notes.
+        Some(Separator::Blanks) if is_listed_with_commas(&lines) => Separator::Mark(b','),
         Some(Separator::Blanks) => {
             let voters =
                 lines.iter().zip(&votes).filter(|(_, vote)| **vote == Some(Separator::Blanks));
@@ -35,6 +37,12 @@ pub(super) fn of(text: &str) -> Separator {
             mark.map_or(Separator::Blanks, Separator::Mark)
         }
     }
+}
+
+fn is_listed_with_commas(lines: &[&str]) -> bool {
+    let commas = |line: &str| line.matches(',').count();
+    let is_header = !lines[0].contains(|c: char| c.is_whitespace() || c.is_ascii_digit());
+    is_header && commas(lines[0]) > 1 && lines.iter().all(|line| commas(line) >= commas(lines[0]))
 }
 
 /// The first lines, with the separators inside quotes made harmless. Commas may be decimal.

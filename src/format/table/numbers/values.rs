@@ -108,8 +108,13 @@ fn restore<'a>(frame: &mut Frame<'a>, roles: &Roles, is_state: &dyn Fn(&str) -> 
     let lines = frame.body[0].line()..=frame.body[frame.body.len() - 1].line();
     let is_headed =
         roles.are_declared || roles.all(Role::Value).into_iter().any(lines::is_value_heading);
-    let header = frame.header.filter(|_| is_headed || frame.grid.is_in_memory()).map(GridRow::line);
     let key = roles.keys()[0].unwrap_or_default();
+    // In `A,100*p` the second cell only looks like a heading.
+    let is_headed = is_headed
+        && (roles.are_declared
+            || key.meaning != Meaning::Unknown
+            || !key.heading.is_some_and(is_state));
+    let header = frame.header.filter(|_| is_headed || frame.grid.is_in_memory()).map(GridRow::line);
     let belongs = |row: &GridRow| {
         let is_attached = row.line() == lines.end() + 1 && !margins::is_remark(*row);
         let has_state = || row.get(key.place).is_some_and(is_state);

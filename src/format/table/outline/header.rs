@@ -39,6 +39,10 @@ pub(super) fn of_numbers<'a>(
         && !next.is_apart_from(rows[at])
         && next.width() == rows[at].width()
         && !(at + 1 < first
+            && !rows[at + 2..]
+                .iter()
+                .take(SAMPLE)
+                .any(|row| row.texts().take(2).any(|text| text == next.first().1))
             && next.texts().any(|text| vocabulary::meaning(text) == Meaning::Chance && text != "%"))
     {
         (header, first) = (Some(at), first.min(at + 1 + usize::from(is_units(next))));

@@ -68,7 +68,8 @@ fn keys<'a>(frame: &Frame<'a>, is_state: &dyn Fn(&str) -> bool) -> Result<Roles<
     let as_states = Roles::of([(Role::State, *state.unwrap_or(&columns[0]))]);
     let [from, to, .., last] = columns[..] else { return Ok(as_states) };
     let is_whole = |ends: &Roles| {
-        ends.columns().all(|end| end.is_text() || names_states(end))
+        // Beside a column of states, `source` may as well head citations.
+        ends.columns().all(|end| (end.is_text() && state.is_none()) || names_states(end))
             && state.is_none_or(|&own| ends.has(own))
     };
     if let Some(ends) = edges::headed_ends(frame).filter(is_whole) {
