@@ -28,7 +28,7 @@ DECISIONS = [
     ("consensus.4", "K=4", 'R{"steps"}max=? [F "finished"]'),
     ("consensus.4", "K=4", 'Pmin=? [F "finished" & "all_coins_equal_1"]'),
     ("csma.2-6", "", 'R{"time"}min=? [F "all_delivered"]'),
-    ("firewire_abst", "delay=720", 'R{"time"}max=? [F "done"]'),
+    ("zeroconf", "N=1000,K=8,reset=false", "Pmin=? [F l=4 & ip=1]"),
     ("wlan.3", "COL=2", 'R{"time"}max=? [F s1=12 & s2=12]'),
     ("zeroconf", "N=1000,K=4,reset=false", "Pmax=? [F l=4 & ip=1]"),
 ]

@@ -239,20 +239,25 @@ impl Unfolding {
         }))
     }
 
-    /// The process, from the chain with a state for each choice. A state without any stays as it is.
+    /// The process, from the chain with a state for each choice. A state without any stays as it is,
+    /// and so does an exit, which comes after all of those.
     pub(crate) fn fold(&self, unfolded: &Chain) -> Chain {
+        let (last, count) = (self.states, self.states + unfolded.state_count() - self.count());
         let owners = || self.choices.iter().enumerate().map(|(at, own)| (own.0, at, ()));
-        let by_state = Sparse::from_entries(self.states, (), owners);
+        let by_state = Sparse::from_entries(count, (), owners);
         let (mut rows, mut counts, mut actions) = (Sparse::default(), Vec::new(), Vec::new());
         let (mut names, mut places) = (Vec::new(), HashMap::new());
-        for state in 0..self.states {
+        for state in 0..count {
+            let own = if state == last { unfolded.exits[0] } else { state };
             let listed =
                 by_state.row(state).map(|(at, ())| (self.states + at, &*self.choices[at].1));
             counts.push(listed.len().max(1));
-            for (row, action) in
-                listed.chain(by_state.span(state).is_empty().then_some((state, "")))
+            for (row, action) in listed.chain(by_state.span(state).is_empty().then_some((own, "")))
             {
-                unfolded.weights.row(row).for_each(|(to, weight)| rows.push(to, weight.clone()));
+                unfolded
+                    .weights
+                    .row(row)
+                    .for_each(|(to, weight)| rows.push(to.min(last), weight.clone()));
                 if unfolded.weights.span(row).is_empty() {
                     rows.push(state, Number::ONE);
                 }
@@ -263,8 +268,19 @@ impl Unfolding {
                 }));
             }
         }
-        let process =
-            Chain::of_choices(Choices::new(&counts, rows, actions, names), self.names.clone());
-        Chain { is_rounded: unfolded.is_rounded, ..process }
+        let own = |state: usize| {
+            unfolded.name(if state == last { unfolded.exits[0] } else { state }).into_owned()
+        };
+        let states = if count == last {
+            self.names.clone()
+        } else {
+            Names::Listed((0..count).map(own).collect())
+        };
+        let process = Chain::of_choices(Choices::new(&counts, rows, actions, names), states);
+        Chain {
+            is_rounded: unfolded.is_rounded,
+            exits: unfolded.exits.iter().map(|&exit| exit.min(last)).collect(),
+            ..process
+        }
     }
 }

@@ -193,11 +193,10 @@ impl<T: Solvable> Block<T> {
                     plus(self.mean(at, size, &sizes), &sizes[state]).times(&self.roundoff);
                 let seen = gain(best, &self.mean(at, income, values), &values[state]);
                 let seen = if at == taken { seen.magnitude() } else { seen };
-                let most = plus(plus(seen, &rounding), &T::from_wide(*radius));
                 if at == taken {
-                    margins.push(plus(rounding, &most.times(&T::from_wide(MARGIN.into()))));
+                    margins.push(plus(seen.times(&T::from_wide(MARGIN.into())), &rounding));
                 }
-                gains.push(most);
+                gains.push(plus(plus(seen, &rounding), &T::from_wide(*radius)));
             }
         }
         let owners = (0..self.size()).flat_map(|state| self.of(state).map(move |at| (state, at)));

@@ -6,7 +6,7 @@ use super::task::{Optimum, roundings};
 use crate::chain::{Best, Choices, Sparse};
 use crate::error::{Error, Result};
 use crate::host::Host;
-use crate::number::{Fraction, Number, Quantity, Real, compounded, relative_bound};
+use crate::number::{Fraction, Number, Quantity, Real, Wide, compounded, relative_bound};
 use crate::parallel;
 
 /// So many steps, with a value for the state that the walk is in after them.
@@ -39,6 +39,14 @@ struct Step<'a, T> {
     roundoff: T,
 }
 
+/// For each state, with so many steps to go as have been taken.
+struct Front<T> {
+    values: Vec<T>,
+    /// None, where one relative bound holds for all.
+    radii: Vec<Wide>,
+    picks: Vec<u32>,
+}
+
 impl Horizon<'_> {
     /// The picks are those of the first step. Any `plan` gets those of all.
     pub(super) fn solve<T: Real + 'static>(
@@ -69,27 +77,19 @@ impl Horizon<'_> {
             ),
         };
         let steps = self.steps.to_f64();
-        let is_signed = last.iter().chain(&step.earnings).any(|own| *own < T::zero());
-        let sizes = (is_signed && !T::IS_EXACT).then(|| {
-            let sizes = |values: &[T]| values.iter().cloned().map(T::magnitude).collect();
-            let of_sizes = Step {
-                earnings: sizes(&step.earnings),
-                best: Best::Max,
-                roundoff: T::zero(),
-                ..step
-            };
-            of_sizes.repeat(steps, sizes(&last), host, None).map(|(sizes, _)| sizes)
-        });
-        let sizes = sizes.transpose()?;
-        let (values, picks) = step.repeat(steps, last, host, plan)?;
-
-        // A step's roundings count twice, since it keeps a choice that is worse by as much.
+        // Without signs or a discount, relative errors just add up. A step's count twice, since it keeps a
+        // choice that is worse by as much.
         let bound = compounded(inherited, relative_bound(2.0 * roundings * steps));
-        let figure = move |state: usize| match &sizes {
-            Some(sizes) => Quantity::within(
-                values[state].to_wide(),
-                sizes[state].to_wide() * compounded(bound, bound),
-            ),
+        let is_signed = last.iter().chain(&step.earnings).any(|own| *own < T::zero());
+        let has_radii = !T::IS_EXACT && (is_signed || !self.discount.is_zero());
+        let radii =
+            last.iter().filter(|_| has_radii).map(|own| own.to_wide().abs() * (2.0 * inherited));
+        let mut front = Front { radii: radii.collect(), values: last, picks: choices.firsts() };
+        step.repeat(steps, &mut front, host, plan)?;
+
+        let Front { values, radii, picks } = front;
+        let figure = move |state: usize| match radii.get(state) {
+            Some(&radius) => Quantity::within(values[state].to_wide(), radius),
             None => {
                 values[state].clone().quantity(if values[state].is_zero() { 0.0 } else { bound })
             }
@@ -119,10 +119,10 @@ impl<T: Real> Step<'_, T> {
     fn repeat(
         &self,
         steps: f64,
-        mut values: Vec<T>,
+        Front { values, radii, picks }: &mut Front<T>,
         host: &Host,
         mut plan: Option<&mut Vec<Stretch>>,
-    ) -> Result<(Vec<T>, Vec<u32>)> {
+    ) -> Result<()> {
         let entries = (self.chances.entry_count() + 100) as f64;
         let most_steps = match T::IS_EXACT {
             true => (MOST_EXACT_INDUCTION_WORK / entries).sqrt(),
@@ -130,7 +130,7 @@ impl<T: Real> Step<'_, T> {
         };
         let too_long =
             || Error::limit("so many steps of this process are past the limit of work; take fewer");
-        let (mut picks, mut ends) = (self.choices.firsts(), vec![steps as u64; values.len()]);
+        let mut ends = vec![steps as u64; values.len()];
         for (done, step) in (0..steps as u64).rev().enumerate() {
             host.check_cancelled()?;
             // A far horizon gets a hundredth of the work, in case the values settle.
@@ -138,9 +138,12 @@ impl<T: Real> Step<'_, T> {
                 return Err(too_long());
             }
             let found = parallel::tabulate(values.len(), 1 << 12, |state| {
-                self.take(state, picks[state], &values)
+                self.take(state, picks[state], values)
             });
-            let mut is_settled = true;
+            let wider = parallel::tabulate(radii.len(), 1 << 12, |state| {
+                self.radius(state, &found[state], values, radii)
+            });
+            let mut is_settled = std::mem::replace(radii, wider) == *radii;
             for (state, (value, pick)) in found.into_iter().enumerate() {
                 if let Some(plan) = plan.as_deref_mut().filter(|_| pick != picks[state] && done > 0)
                 {
@@ -170,7 +173,34 @@ impl<T: Real> Step<'_, T> {
             }));
             plan.sort_unstable();
         }
-        Ok((values, picks))
+        Ok(())
+    }
+
+    /// How far the optimum and the total of the `pick` can be from the `value`.
+    fn radius(&self, state: usize, (value, pick): &(T, u32), values: &[T], radii: &[Wide]) -> Wide {
+        if self.stops.get(state) == Some(&true) {
+            return radii[state];
+        }
+        let each = self.choices.of(state).map(|choice| {
+            let mut size = self.earnings.get(choice).map_or(Wide::ZERO, |own| own.to_wide().abs());
+            let mut carried = Wide::ZERO;
+            for (to, chance) in self.chances.row(choice) {
+                size += chance.to_wide() * values[to].to_wide().abs();
+                carried += chance.to_wide() * radii[to];
+            }
+            let gain = gain(self.best, &self.mean(choice, values), value).to_wide();
+            carried
+                + (carried + size) * self.roundoff.to_wide()
+                + if choice == *pick as usize { gain.abs() } else { gain }
+        });
+        each.fold(Wide::ZERO, Wide::max)
+    }
+
+    #[inline]
+    fn mean(&self, choice: usize, values: &[T]) -> T {
+        let mut sum = self.earnings.get(choice).cloned().unwrap_or_else(T::zero);
+        self.chances.row(choice).for_each(|(to, chance)| sum.increase(&chance.times(&values[to])));
+        sum
     }
 
     /// The best value, and a choice for it. That is the one of the `later` step, unless it is surely worse.
@@ -179,17 +209,10 @@ impl<T: Real> Step<'_, T> {
         if self.stops.get(state) == Some(&true) {
             return (values[state].clone(), later);
         }
-        let mean = |choice: usize| {
-            let mut sum = self.earnings.get(choice).cloned().unwrap_or_else(T::zero);
-            self.chances
-                .row(choice)
-                .for_each(|(to, chance)| sum.increase(&chance.times(&values[to])));
-            sum
-        };
-        let kept = mean(later as usize);
+        let kept = self.mean(later as usize, values);
         let (mut value, mut pick) = (kept.clone(), later);
         for choice in self.choices.of(state).filter(|&choice| choice != later as usize) {
-            let rival = mean(choice);
+            let rival = self.mean(choice, values);
             if gain(self.best, &rival, &value) > T::zero() {
                 (value, pick) = (rival, choice as u32);
             }

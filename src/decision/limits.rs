@@ -20,7 +20,7 @@ pub(super) const MOST_STRATEGIES: usize = 1000;
 pub(super) const MOST_SWEEPS: usize = 24;
 /// They end after so many that change no choice.
 pub(super) const MOST_IDLE_SWEEPS: usize = 4;
-/// The certificate's margin, as a share of what it must cover. It is far above a solver's residual.
+/// The certificate's margin, beyond the rounding, as a share of the residual that the solver has left.
 pub(super) const MARGIN: f64 = 1e-4;
 
 /// The most steps times transitions of an induction, about a minute's worth. In exact arithmetic the

@@ -104,7 +104,7 @@ impl<'a> Optimiser<'a> {
         earnings: &[Number],
     ) -> Result<Optimum> {
         let graph = self.graph();
-        if best == Best::Max && !earnings.iter().any(Number::is_negative) {
+        if best == Best::Max && !self.has_costs(open, earnings) {
             let Extremes { sure, picks, .. } = self.extremes(Best::Min, open, goal)?;
             let task = self.task(best, graph.choices_of(&both(&sure, open)), picks);
             return self.solve(Task { infinite: not(&sure), earnings, ..task });
@@ -126,6 +126,13 @@ impl<'a> Optimiser<'a> {
         self.solve(Task { free, infinite: not(&sure), earnings, ..self.task(best, allowed, picks) })
     }
 
+    pub(crate) fn has_costs(&self, open: &[bool], earnings: &[Number]) -> bool {
+        earnings
+            .iter()
+            .zip(&self.graph().owners)
+            .any(|(earned, &owner)| open[owner as usize] && earned.is_negative())
+    }
+
     /// What is earned for ever.
     pub(crate) fn total(
         &self,
@@ -142,7 +149,7 @@ impl<'a> Optimiser<'a> {
                 discount: discount.clone(),
                 ..self.task(best, all, picks)
             });
-        } else if earnings.iter().any(Number::is_negative) {
+        } else if self.has_costs(open, earnings) {
             return Err(Error::invalid(
                 "negative rewards without an end may have no total; give a target, a horizon or a discount",
             ));

@@ -108,6 +108,11 @@ impl<'a> Decision<'a> {
             true => self.at_the_start::<Fraction>(&optimum.figure),
             false => self.at_the_start::<Wide>(&optimum.figure),
         }?;
+        if value.is_infinite() && *best == Best::Max && optimiser.has_costs(&open, &earnings) {
+            return Err(Error::invalid(
+                "no strategy surely arrives, so these rewards have no total; add the other endings to {to}",
+            ));
+        }
         Ok(Strategy { process, value, picks: optimum.picks, plan, goal, open })
     }
 
@@ -138,7 +143,7 @@ impl<'a> Decision<'a> {
             states.map(|state| open[state] && walk.chain.is_absorbing(state)).collect();
         if !goal.contains(&true) {
             return Err(Error::invalid(
-                "every state has an action that leaves it, so name the target with {to}",
+                "no state is an ending that is not avoided, so name the target with {to}",
             ));
         }
         Ok([goal.clone(), both(&open, &not(&goal))])

@@ -229,7 +229,9 @@ impl Model {
                 Ok(followed)
             }
             None if run.may_choose => Ok(chain),
-            None => chain.without_choices(),
+            None => chain.without_choices().map_err(|error| {
+                self.file.iter().fold(error, |error, file| error.in_file(run.host.shown(file)))
+            }),
         }
     }
 

@@ -80,6 +80,8 @@ pub(super) const PILOT_WORK: usize = 2_000_000;
 
 /// Up to this many states outside the largest block are not worth copying that block for.
 pub(super) const STRAGGLERS: usize = 64;
+/// A state with more predecessors, which are also a quarter of all states, is removed late.
+pub(super) const LEAST_HUB: u32 = 64;
 /// A state is cheap if removing it adds at most this many more entries than it takes away.
 pub(super) const CHEAP_FILL: i32 = 1;
 /// A round copies the whole matrix, which pays only if it removes one state in this many.

@@ -1,6 +1,6 @@
 //! Which states a round of elimination removes.
 
-use super::limits::{CHEAP_FILL, ROUND_CANDIDATES, SHORT_ROW, WORTHWHILE_ROUND};
+use super::limits::{CHEAP_FILL, LEAST_HUB, ROUND_CANDIDATES, SHORT_ROW, WORTHWHILE_ROUND};
 use crate::chain::Sparse;
 
 pub(super) fn inward_degrees<T>(moves: &Sparse<T>) -> Vec<u32> {
@@ -33,6 +33,12 @@ pub(super) fn choose<T>(moves: &Sparse<T>, inward: &[u32], most: i32) -> Vec<u32
                 moves.columns(k).iter().filter(|&&j| j as usize == i || row.contains(&j)).count()
                     as i32;
         }
+    }
+    // A state that most others lead to is cheap to remove, but no neighbour could go in its round.
+    for hub in
+        (0..growths.len()).filter(|&k| inward[k] > LEAST_HUB.max(moves.row_count() as u32 / 4))
+    {
+        growths[hub] = growths[hub].max(inward[hub] as i32);
     }
     let most = most.min(*growths.clone().select_nth_unstable(growths.len() / ROUND_CANDIDATES).1);
     independent(moves, |k| growths[k] <= most)

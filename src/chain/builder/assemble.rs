@@ -36,11 +36,9 @@ impl Options {
     }
 
     pub(crate) fn check_for_choices(self) -> Result<()> {
-        match self.transpose || self.substochastic || self.undirected || self.rates || self.observed
-        {
+        match self.transpose || self.undirected || self.rates || self.observed {
             true => Err(Error::usage(
-                "this is a decision process, which takes none of {transpose}, {substochastic}, {undirected}, \
-                 {rates} and {observed}",
+                "this is a decision process, which takes none of {transpose}, {undirected}, {rates} and {observed}",
             )),
             false => Ok(()),
         }

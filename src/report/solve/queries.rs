@@ -80,7 +80,13 @@ impl Queries<'_> {
         let is_finished = !run.what_if.is_a_point
             && request.walk.has_default_start()
             && problem.absorbing().is_ok_and(Absorbing::is_finished);
-        let (problem, mut answer) = match (is_small || is_finished).then(|| self.in_all_states()) {
+        // A discounted strategy has no target unless one is named, and so no time to it.
+        let is_endless = request.best.is_some()
+            && request.walk.to.is_empty()
+            && self.rewards.as_ref().is_some_and(Rewards::has_convention);
+        let shows_all = (is_small || is_finished) && !is_endless;
+        let (problem, mut answer) = match shows_all.then(|| self.in_all_states()) {
+            None if is_endless => (problem, None),
             Some(Ok((problem, answer))) => (problem, Some(answer)),
             _ => self.answer(run, request, &problem).map(|answer| (problem, answer))?,
         };

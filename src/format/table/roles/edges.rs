@@ -79,7 +79,12 @@ pub(super) fn with_weights<'a>(
     options: Options,
 ) -> Result<Roles<'a>> {
     let list = List { frame, ends, options };
+    let actions = action_column(frame)
+        .filter(|&own| options.check_for_choices().is_ok() && !frame.fixes([list.source()], own));
     let Some(weight) = list.weight()? else {
+        if actions.is_some() {
+            return Ok(ends.with(Role::Action, actions));
+        }
         return list.check_unweighted().map(|()| ends.clone());
     };
     let roles = list.counts_behind(weight)?.map_or_else(
@@ -87,8 +92,14 @@ pub(super) fn with_weights<'a>(
         |counts| ends.with(Role::Count, [counts]),
     );
     let are_chances = list.sums_to_one(weight, None);
-    let actions = action_column(frame).filter(|&own| !frame.fixes([list.source()], own));
-    if let Some(actions) = actions.filter(|_| !are_chances && options.check_for_choices().is_ok()) {
+    // Actions only label the transitions of a chain if each state's chances sum to 1, and no action's do.
+    let is_chain = |actions| {
+        are_chances
+            && weight.meaning != Count
+            && !options.normalize
+            && !list.sums_to_one(weight, Some(actions))
+    };
+    if let Some(actions) = actions.filter(|&own| !is_chain(own)) {
         return Ok(roles.with(Role::Action, [actions]));
     } else if !are_chances {
         list.check_spares(&roles)?;
