@@ -225,7 +225,11 @@ fn a_line_with_a_formula_is_never_taken_for_a_header() {
         std::fs::write(folder.path("r.csv"), table).unwrap();
         "solve t.csv --set p=0.2 --reward r.csv --exact"
     };
-    for table in ["A,100*p\nB,50", "state,cost,source\nA,20,Survey\nB,50,Register"] {
+    for table in [
+        "A,100*p\nB,50",
+        "cost,note,state\n100*p,x,A\n50,y,B",
+        "state,cost,source\nA,20,Survey\nB,50,Register",
+    ] {
         assert_eq!(folder.json(reward(table))["expected_reward"], "600", "{table}");
     }
     for table in [

@@ -1,10 +1,10 @@
 //! The thresholds of policy iteration and of backward induction.
 
-/// A block is solved with more bits if it adds more than this to the relative error. A large one,
-/// for which that would take long, may add the second.
+/// A block is solved with more bits if it adds more than this to the relative error. In a large
+/// process, where that would take long, it may add the second.
 pub(super) const WANTED_BOUND: f64 = 1e-12;
 pub(super) const WANTED_BOUND_IF_LARGE: f64 = 1e-9;
-pub(super) const LARGE_BLOCK: usize = 500;
+pub(super) const LARGE_PROCESS: usize = 2000;
 /// Where more bits are past a limit, a bound up to this is still an answer.
 pub(super) const LOOSEST_BOUND: f64 = 1e-6;
 /// The bits beyond those of the expected steps, which rounding errors are multiplied by.

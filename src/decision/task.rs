@@ -3,7 +3,7 @@
 use super::block::{Block, Outcome, gain};
 use super::graph::{EndComponents, Graph};
 use super::limits::{
-    LARGE_BLOCK, LEAST_WORDS, LOOSEST_BOUND, MOST_PRECISE_WORK, SPARE_BITS, WANTED_BOUND,
+    LARGE_PROCESS, LEAST_WORDS, LOOSEST_BOUND, MOST_PRECISE_WORK, SPARE_BITS, WANTED_BOUND,
     WANTED_BOUND_IF_LARGE,
 };
 use crate::chain::graph::Components;
@@ -269,7 +269,8 @@ impl<'a, T: Solvable> Quotient<'a, T> {
     fn nearly(&self, block: usize) -> Result<Solved<T>> {
         let floats = self.block::<Wide>(block, None);
         let mut policy = floats.any_policy();
-        let wanted = if policy.len() < LARGE_BLOCK { WANTED_BOUND } else { WANTED_BOUND_IF_LARGE };
+        let wanted =
+            if self.nodes.len() < LARGE_PROCESS { WANTED_BOUND } else { WANTED_BOUND_IF_LARGE };
         let is_within = |solved: &Solved<T>, bound| solved.is_within(bound, &floats.outcomes);
         let mut found = self.certified(&floats, &mut policy)?;
         let mut bits = 0;

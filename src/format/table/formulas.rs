@@ -168,8 +168,13 @@ fn header(grid: &Grid) -> Option<GridRow<'_>> {
 }
 
 fn has_headings(row: GridRow, grid: &Grid) -> bool {
-    let mut texts = row.texts().take(2).filter(|text| !mentions(text, &grid.declared.parameters));
-    texts.any(|text| !matches!(vocabulary::meaning(text), Meaning::Unknown | Meaning::Amount))
+    let mut texts =
+        row.texts().enumerate().filter(|(_, text)| !mentions(text, &grid.declared.parameters));
+    texts.any(|(place, text)| match vocabulary::meaning(text) {
+        Meaning::Unknown | Meaning::Amount => false,
+        Meaning::State | Meaning::From | Meaning::To => true,
+        _ => place < 2,
+    })
 }
 
 /// Whether most of a row's cells, and its last, begin later rows.
