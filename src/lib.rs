@@ -52,6 +52,7 @@ mod simulate;
 
 mod decision;
 mod language;
+mod records;
 
 mod check;
 

@@ -18,6 +18,7 @@ from scipy.sparse import csr_array
 import logs
 import models
 import ordinary
+import records
 import rules
 import solvers
 import sweeps

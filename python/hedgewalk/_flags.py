@@ -51,7 +51,12 @@ class Flag:
         return [value] if self.is_list else value
 
     def _is_cell(self, value: object) -> bool:
-        is_of_states = self.is_list and self.key not in ("quantiles", "property")
+        is_of_states = self.is_list and self.key not in (
+            "quantiles",
+            "property",
+            "censored",
+            "exact_entry",
+        )
         return is_of_states and isinstance(value, tuple) and all(map(is_whole, value))
 
     def _pairs(self, pairs: Mapping[Any, Any]) -> list[str]:

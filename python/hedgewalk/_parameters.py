@@ -1,4 +1,4 @@
-"""Dictionaries and frames as the tables of parameters, scenarios and strategies."""
+"""Dictionaries and frames as the tables of parameters, scenarios, strategies and jumps."""
 
 import csv
 import io
@@ -7,13 +7,14 @@ from typing import Any
 
 from ._arrays import is_pandas
 from ._errors import InputError
-from ._settings import word
+from ._settings import is_many, word
 
 # The headings of the names, and of a lone value.
 _HEADINGS = {
     "parameters": ("name", "value"),
     "scenarios": ("scenario", "value"),
     "follow": ("state", "action"),
+    "allow": ("from", "to"),
 }
 KEYWORDS = tuple(_HEADINGS)
 
@@ -43,6 +44,8 @@ def _rows(first: str, lone: str, source: Any) -> list[Mapping[Any, Any]]:
             {first: name, **(own if isinstance(own, Mapping) else {lone: own})}
             for name, own in source.items()
         ]
+    if first == "from" and is_many(source):
+        return [dict(zip((first, lone), jump, strict=True)) for jump in source]
     raise InputError(f"give a path, a dictionary or a frame, not this {type(source).__name__}")
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, Protocol, SupportsFloat, TypeAlias, TypedDict, Union
@@ -60,7 +60,12 @@ class TableOptions(Options, total=False):
     where: str | Mapping[Any, Any] | None
     dates: str | None
     missing: str | Iterable[str] | None
-    records: Literal["steps", "order"] | None
+    records: Literal["steps", "order", "events", "visits"] | None
+    per: Literal["day", "week", "month", "year"] | None
+    closed: Number | date | None
+    censored: str | int | Iterable[str | int] | None
+    exact_entry: str | int | Iterable[str | int] | None
+    allow: File | ArrayLike | Iterable[tuple[Any, Any]] | None
     transpose: bool
     drop: States | None
 
@@ -81,6 +86,7 @@ class ModelOptions(TableOptions, total=False):
     undirected: bool
     rates: bool
     observed: bool
+    embed: bool
     ride: str | int | None
     wall: str | None
     cell_width: int | None

@@ -11,6 +11,7 @@ from ._settings import (
     File,
     Model,
     ModelOptions,
+    Number,
     Path,
     SolveOptions,
     States,
@@ -74,7 +75,7 @@ def check(
 def fit(
     observations: Model, *, exact: bool = False, **options: Unpack[TableOptions]
 ) -> results.Fit:
-    """The chain that observations suggest: counts, chances and standard errors.
+    """The chain that observations suggest: counts, chances or rates, and standard errors.
 
     Args:
         observations: A log with the columns id, time and state, or walks, or counts of moves.
@@ -148,6 +149,7 @@ def convert(
     *,
     as_: str | None = None,
     mirror: bool = False,
+    step: Number | None = None,
     **options: Unpack[ModelOptions],
 ) -> results.Convert:
     """Write a chain or a maze in another format.

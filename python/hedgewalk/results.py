@@ -45,6 +45,7 @@ class Result:
     error_bounds: Record
     """The loosest relative error under each key."""
     read_as: str
+    embedding_error: Quantity
     start_states: list[str]
     files: list[str]
     """The files that were written."""
@@ -157,6 +158,10 @@ class Fit(Result):
 
     counts: Record
     probabilities: Record
+    rates: Record
+    intervals: Record
+    mean_stay: Record
+    exposure: Record
     standard_errors: Record
     log_likelihood: Quantity
 

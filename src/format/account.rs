@@ -6,6 +6,7 @@ use super::Template;
 use crate::error::{Error, ErrorKind};
 use crate::maze::Rule;
 use crate::message::{Warning, listed};
+use crate::records::Estimate;
 
 /// It prints as one line, such as `a matrix of 3 states, as text with commas; left out line 1`.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +26,8 @@ pub(crate) struct Account {
     pub(crate) unmatched: Vec<(String, String)>,
     /// What a table with formulas holds. The chain that came with it has only its states.
     pub(super) template: Option<Template>,
+    /// How sure the rates are, if they were fitted.
+    pub(crate) estimate: Option<Estimate>,
 }
 
 impl Account {
@@ -63,6 +66,7 @@ impl Account {
         self.endings.extend(other.endings);
         self.matched.extend(other.matched);
         self.unmatched.extend(other.unmatched);
+        self.estimate = other.estimate.or(self.estimate.take());
         self.template = other.template.or(self.template.take());
     }
 }

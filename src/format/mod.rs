@@ -23,6 +23,7 @@ pub(crate) mod strategy;
 mod sweep;
 mod table;
 
+pub(crate) mod jumps;
 mod kind;
 pub(crate) mod parameters;
 mod reader;
@@ -41,7 +42,7 @@ pub use reader::Reader;
 pub(crate) use rules::read_properties;
 pub(crate) use sweep::sweep_output;
 pub(crate) use table::{Declared, Values, table_output};
-pub use table::{Records, write_table};
+pub use table::{Per, Records, write_table};
 pub(crate) use template::{CHANGES_WITH_TIME, Cell, RewardTemplate, Template};
 pub(crate) use writer::{maze_output, store_chain};
 pub use writer::{write_chain, write_chain_to, write_maze};

@@ -299,13 +299,18 @@ impl Reader {
             .map_err(|error| error.in_file(host.shown(path)))
     }
 
+    /// The settings about a table that have no setter of their own.
+    pub(crate) fn declared(&mut self) -> &mut table::Declared {
+        &mut self.part.declared
+    }
+
     /// The options with all that they imply, unless some settings contradict each other.
     fn options(&self) -> Result<Options> {
         let Options { normalize, observed, rates, substochastic, undirected, .. } = self.options;
         if observed && rates {
             return Err(Error::usage(
                 "{observed} fits the chances of a step, not {rates}: states seen at intervals hide \
-                 the jumps between them, and many sets of rates or none may fit; leave out {rates}",
+                 the jumps between them; leave out {rates}, and for rates give {records=events} or {records=visits}",
             ));
         } else if observed && (substochastic || undirected) {
             return Err(Error::usage(
@@ -329,6 +334,11 @@ impl Reader {
     fn checked(&self, model: Description, account: &mut Account) -> Result<Description> {
         if let Some(template) = account.template.take() {
             return Ok(Description::Template(template.into()));
+        }
+        if self.part.declared.records.is_some_and(Records::give_rates) {
+            return account.estimate.as_ref().map(|_| model).ok_or_else(|| {
+                Error::invalid("rates take a log with a time and a state on each line; name those with {columns}, as in id=A,time=B,state=C")
+            });
         }
         if let Description::Chain(chain) = &model
             && self.options.observed

@@ -26,15 +26,8 @@ pub(crate) fn read(
 }
 
 fn picks(grid: &Grid, process: &Chain, account: &mut Account) -> Result<Vec<u32>> {
-    let column = |row: GridRow, heading: &str| {
-        row.cells().find(|(_, text)| text.eq_ignore_ascii_case(heading)).map(|(column, _)| column)
-    };
-    let header =
-        grid.rows().find_map(|row| Some((row, column(row, "state")?, column(row, "action")?)));
-    let (header, states, actions) = header.ok_or_else(|| {
-        Error::invalid("a strategy needs a header with the columns state and action")
-    })?;
-    if OF_TIME.iter().any(|heading| column(header, heading).is_some()) {
+    let (header, [states, actions]) = grid.header(["state", "action"])?;
+    if grid.header(OF_TIME).is_ok() {
         return Err(Error::invalid(
             "this strategy depends on the time, so it makes no chain; find one with a {discount} instead of a {horizon}",
         ));

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "clap")]
 use super::flags;
 use super::model::{FOR_MAZES, Model, Subject, for_the_game};
+use super::moment::number;
 use super::page::{Facts, Page};
+use super::records::stepped;
 use super::run::{Run, refuse};
 use super::walk::Walk;
 use crate::error::{Error, Result};
@@ -50,6 +52,9 @@ pub struct Convert {
     /// Flip a maze or a corridor left to right. Cells are then those of the flipped one.
     #[cfg_attr(feature = "clap", arg(long))]
     pub mirror: bool,
+    /// Write the matrix of a chain of rates for this much time.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "T"))]
+    pub step: Option<String>,
     /// The route, for the chain of a maze.
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(flatten)]
@@ -100,6 +105,7 @@ impl Convert {
         let size = if format.is_for_mazes() {
             let applies_to = "the chain of a maze, not to its drawing or design";
             self.model.refuse_rule(applies_to)?;
+            refuse(&[("step", self.step.is_some())], "a chain of rates")?;
             let (mut maze, rule) = subject.into_maze("a drawing or a design")?;
             if let Format::Td6 | Format::Td7 = format {
                 self.walk.refuse_starts()?;
@@ -114,7 +120,10 @@ impl Convert {
             run.warn(warning);
             Size::Maze { rows: maze.rows(), columns: maze.columns() }
         } else {
-            let chain = self.walk.chain(run, &self.model, subject)?;
+            let mut chain = self.walk.chain(run, &self.model, subject)?;
+            if let Some(time) = &self.step {
+                chain = stepped(run, &chain, &number("step", time)?)?;
+            }
             let is_rounded =
                 chain.is_rounded || chain.rewards.iter().any(|(_, own)| own.is_rounded);
             run.warn(is_rounded.then(|| {

@@ -5,20 +5,22 @@ use std::iter::once;
 
 use serde::{Deserialize, Serialize};
 
+use super::fitted_rates::FittedRates;
 #[cfg(feature = "clap")]
 use super::flags;
 use super::json::Named;
 use super::model::{Model, Subject};
 use super::page::{Facts, Page};
-use super::run::Run;
+use super::run::{Run, refuse};
 use crate::analysis::sum;
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Quantity, relative_bound};
+use crate::records::Basis;
 
 /// The most transitions that the text lists.
 const MOST_LISTED: usize = 1000;
 
-/// The chain that observations suggest: counts, chances and standard errors.
+/// The chain that observations suggest: counts, chances or rates, and standard errors.
 ///
 /// Every other command works on that chain when it is given `--observed`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -29,6 +31,8 @@ const MOST_LISTED: usize = 1000;
     command(after_help = "Examples:
   hedgewalk fit customers.csv
   hedgewalk fit tickets.csv --columns id=ticket,time=changed,state=queue --records order
+  hedgewalk fit tickets.csv --records events --per day --closed 2025-06-30
+  hedgewalk fit patients.csv --records visits --exact-entry dead --allow jumps.csv
   hedgewalk solve customers.csv --observed --sensitivity
   hedgewalk convert customers.csv --observed -o matrix.csv")
 )]
@@ -44,9 +48,16 @@ pub struct Fit {
     pub model: Model,
 }
 
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub(super) enum Findings {
+    Chances(Chances),
+    Rates(FittedRates),
+}
+
 /// Each table has the moves that were seen, by source and target.
 #[derive(Debug, Serialize)]
-pub(super) struct Findings {
+pub(super) struct Chances {
     counts: Named<Named<u64>>,
     probabilities: Named<Named>,
     standard_errors: Named<Named>,
@@ -59,6 +70,15 @@ impl Fit {
         else {
             unreachable!("a maze is refused as observations");
         };
+        if let Some(estimate) = &run.estimate {
+            let is_searched = matches!(estimate.basis, Basis::Visits(_));
+            refuse(
+                &[("exact", self.exact && is_searched)],
+                "counts and events; rates from visits are no fractions",
+            )?;
+            return Ok(Findings::Rates(FittedRates::new(&chain, estimate, self.exact)));
+        }
+        refuse(&[("embed", self.model.embed)], "other commands, such as {!solve}")?;
         let row = |from| {
             let count = |(to, weight): (usize, &crate::Number)| {
                 let count = weight.to_fraction().try_into().ok()?;
@@ -83,7 +103,12 @@ impl Fit {
         });
         let terms = for_each(&counts, log_likelihood);
         let log_likelihood = sum(figures(&terms).chain([&Quantity::rounded(0.0.into(), 0.0)]));
-        Ok(Findings { counts, probabilities, standard_errors: errors, log_likelihood })
+        Ok(Findings::Chances(Chances {
+            counts,
+            probabilities,
+            standard_errors: errors,
+            log_likelihood,
+        }))
     }
 }
 
@@ -112,6 +137,15 @@ fn log_likelihood(count: &Fraction, total: &Fraction) -> Quantity {
 
 impl Findings {
     pub(super) fn write(&self, page: &mut Page) -> fmt::Result {
+        match self {
+            Self::Chances(chances) => chances.write(page),
+            Self::Rates(rates) => rates.write(page),
+        }
+    }
+}
+
+impl Chances {
+    fn write(&self, page: &mut Page) -> fmt::Result {
         let (style, hundred) = (page.style, Quantity::exact(100.into()));
         let moves =
             self.counts.0.iter().flat_map(|(from, row)| row.0.iter().map(move |own| (from, own)));

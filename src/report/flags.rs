@@ -90,7 +90,7 @@ pub(super) fn for_observations(flag: Arg) -> Arg {
         "format" => flag.help("The layout of counts, where the content does not tell: matrix or edges"),
         "transpose" => flag.help("Counts have their sources above the columns, not beside the rows"),
         "set" | "parameters" | "ride" | "wall" | "cell_width" | "corridor" | "inlets" | "rule" | "undirected" | "normalize"
-        | "substochastic" | "rates" | "observed" => flag.hide(true),
+        | "substochastic" | "rates" | "observed" | "follow" | "embed" => flag.hide(true),
         _ => flag,
     }
 }

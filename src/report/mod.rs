@@ -25,6 +25,7 @@ mod json;
 mod model;
 mod moment;
 mod page;
+mod records;
 mod rewards;
 mod run;
 mod square;
@@ -40,6 +41,7 @@ mod design;
 #[doc(hidden)]
 pub mod editor;
 mod fit;
+mod fitted_rates;
 mod formula;
 mod game;
 mod hedges;
@@ -80,6 +82,7 @@ pub use self::walk::Walk;
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::message::Warning;
+use crate::number::Quantity;
 
 /// What a command found. It serialises as the command's JSON, and prints as its text.
 ///
@@ -95,6 +98,8 @@ pub struct Report {
     read_as: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     start_states: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    embedding_error: Option<Quantity>,
     files: Vec<String>,
     warnings: Vec<Warning>,
     #[serde(skip)]
@@ -104,13 +109,31 @@ pub struct Report {
 impl Report {
     fn new(findings: Findings, run: Run) -> Result<Self> {
         run.check_settings()?;
-        let Run { read_as, start_states, files, warnings, unit, bounds_of_files, .. } = run;
+        let Run {
+            read_as,
+            start_states,
+            files,
+            warnings,
+            unit,
+            bounds_of_files,
+            embedding_error,
+            ..
+        } = run;
         let error_bounds = match findings {
             // A game has no figures, and its table may be huge.
             Findings::Rook(_) | Findings::Take(_) => Bounds::default(),
             _ => Bounds::of(&findings).and(bounds_of_files),
         };
-        Ok(Self { findings, error_bounds, read_as, start_states, files, warnings, unit })
+        Ok(Self {
+            findings,
+            error_bounds,
+            read_as,
+            start_states,
+            embedding_error,
+            files,
+            warnings,
+            unit,
+        })
     }
 
     /// The warnings and notes of the run, in order.

@@ -7,13 +7,14 @@ use serde::Deserialize;
 
 #[cfg(feature = "clap")]
 use super::flags;
+use super::records::embedded;
 use super::run::{Run, each, refuse};
 use super::unit::Unit;
 use super::what_if::Parametric;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::format::{
-    self, CHANGES_WITH_TIME, Description, Format, Reader, Records, Template, fits_a_design,
+    self, CHANGES_WITH_TIME, Description, Format, Per, Reader, Records, Template, fits_a_design,
     parameters, strategy,
 };
 use crate::language::{Parameters, Setting, Settings};
@@ -121,11 +122,45 @@ pub struct Model {
     #[cfg_attr(feature = "clap", arg(long, value_name = "WORD,...", allow_hyphen_values = true))]
     #[cfg_attr(feature = "clap", arg(help_heading = "What a table holds"))]
     pub missing: Option<String>,
-    /// What a log's lines are: steps (an even step, with missed observations) or order (each line
-    /// is a step, whatever its time). It implies `--observed`.
+    /// What a log's lines are: steps (an even step, with missed observations), order (each line is a
+    /// step, whatever its time), events (each is a change at its time) or visits (changes between them
+    /// go unseen). The last two give rates. It implies `--observed`.
     #[cfg_attr(feature = "clap", arg(long, value_name = "KIND"))]
     #[cfg_attr(feature = "clap", arg(help_heading = "What a table holds"))]
     pub records: Option<Records>,
+    /// The unit of the rates, where a log's times are dates. The default is year.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "UNIT", help_heading = "Rates from records")
+    )]
+    pub per: Option<Per>,
+    /// For events: each record that has not ended was watched until this time.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TIME", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Rates from records"))]
+    pub closed: Option<String>,
+    /// These states end the watching, and are no move.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "S,...", help_heading = "Rates from records")
+    )]
+    #[serde(deserialize_with = "super::json::one_or_several")]
+    pub censored: Vec<String>,
+    /// For visits: entries into these states, such as death, are exactly dated.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "S,...", help_heading = "Rates from records")
+    )]
+    #[serde(deserialize_with = "super::json::one_or_several")]
+    pub exact_entry: Vec<String>,
+    /// For visits: a table from,to of the possible jumps. By default they are the pairs seen in succession.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "FILE", help_heading = "Rates from records")
+    )]
+    pub allow: Option<PathBuf>,
+    /// Take a matrix for one period as a chain of rates, so that any time can be asked for.
+    #[cfg_attr(feature = "clap", arg(long, help_heading = "Rates from records"))]
+    pub embed: bool,
 }
 
 /// What a [`Model`] turns out to be.
@@ -205,7 +240,8 @@ impl Model {
             }
         };
         let chain = self.decided(run, chain)?;
-        self.edited(run, chain).map(Subject::Chain)
+        let chain = self.edited(run, chain)?;
+        if self.embed { embedded(run, &chain) } else { Ok(chain) }.map(Subject::Chain)
     }
 
     /// A process becomes the chain of the strategy to follow. It stays one only for a command that chooses.
@@ -287,6 +323,7 @@ impl Model {
     }
 
     fn read(&self, run: &mut Run) -> Result<Opened> {
+        self.check_records()?;
         let rule = self.rule.unwrap_or_default();
         let for_chains = [
             ("sheet", self.sheet.is_some()),
@@ -302,6 +339,7 @@ impl Model {
             ("records", self.records.is_some()),
             ("drop", !self.drop.is_empty()),
             ("follow", self.follow.is_some()),
+            ("embed", self.embed),
         ];
         match (&self.file, self.corridor) {
             (None, Some(n)) => {
@@ -319,7 +357,9 @@ impl Model {
             }
             (Some(file), None) => {
                 refuse(&[("inlets", self.inlets.is_some())], "{corridor}, not to a file")?;
-                let reader = self.reader().knowing(run.what_if.names(), Some(run.host.shown(file)));
+                let reader = self
+                    .for_rates(run, self.reader())?
+                    .knowing(run.what_if.names(), Some(run.host.shown(file)));
                 let read = |host: &_, account: &mut format::Account| {
                     Ok((reader.description_in(host, file, account)?, account.rule))
                 };

@@ -15,6 +15,8 @@ use crate::host::{Event, Host, Output, STANDARD};
 use crate::language::Parameters;
 use crate::maze::Guest;
 use crate::message::{Message, Remedy, Warning};
+use crate::number::Quantity;
+use crate::records::Estimate;
 
 pub(super) struct Run {
     pub(super) host: Host,
@@ -31,6 +33,10 @@ pub(super) struct Run {
     pub(super) may_choose: bool,
     /// The process that the model is a chain of, with each state's choice.
     pub(super) followed: Option<(Chain, Vec<u32>)>,
+    /// How sure the model's rates are, if they were fitted.
+    pub(super) estimate: Option<Estimate>,
+    /// The most by which taking a matrix as rates has changed an entry.
+    pub(super) embedding_error: Option<Quantity>,
     /// The lines that are wanted of each table that has such columns.
     pub(super) filter: Filter,
     pub(super) what_if: WhatIf,
@@ -65,6 +71,8 @@ impl Run {
             wants_rewards: false,
             may_choose: false,
             followed: None,
+            estimate: None,
+            embedding_error: None,
             filter: Filter::default(),
             what_if: WhatIf::default(),
             bounds_of_files: Bounds::default(),
@@ -158,6 +166,7 @@ impl Run {
         self.check_outputs()?;
         self.took(format!("{prefix}{account}"));
         self.capacity = self.capacity.or(account.capacity);
+        self.estimate = account.estimate.take().or(self.estimate.take());
         self.filter.note(&account);
         self.warn(account.warnings);
         Ok(contents)

@@ -107,6 +107,7 @@ impl Walk {
             .iter()
             .chain(&model.parameters)
             .chain(&model.follow)
+            .chain(&model.allow)
             .chain(&self.starts)
             .map(PathBuf::as_path)
     }

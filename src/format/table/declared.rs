@@ -17,6 +17,42 @@ pub enum Records {
     Steps,
     /// `order`: times only order the lines, and each line is a step.
     Order,
+    /// `events`: each line is a change at its own time, from which rates are fitted.
+    Events,
+    /// `visits`: each line is the state that was found at a time, with any changes in between unseen.
+    Visits,
+}
+
+/// The unit of rates that are fitted to dates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Per {
+    /// 24 hours.
+    Day,
+    /// Seven days.
+    Week,
+    /// A twelfth of a year.
+    Month,
+    /// 365.25 days.
+    Year,
+}
+
+impl Records {
+    pub(crate) fn give_rates(self) -> bool {
+        matches!(self, Self::Events | Self::Visits)
+    }
+}
+
+impl Per {
+    pub(super) fn seconds(self) -> u32 {
+        [86_400, 604_800, 2_629_800, 31_557_600][self as usize]
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        ["day", "week", "month", "year"][self as usize]
+    }
 }
 
 impl FromStr for Records {
@@ -26,9 +62,12 @@ impl FromStr for Records {
         match text.to_lowercase().as_str() {
             "steps" => Ok(Self::Steps),
             "order" => Ok(Self::Order),
-            _ => {
-                Err(Error::usage(format!("{} is no kind of log; use steps or order", quoted(text))))
-            }
+            "events" => Ok(Self::Events),
+            "visits" => Ok(Self::Visits),
+            _ => Err(Error::usage(format!(
+                "{} is no kind of log; use steps or order, or events or visits",
+                quoted(text)
+            ))),
         }
     }
 }
@@ -82,6 +121,12 @@ pub(crate) struct Declared {
     pub(crate) dates: Option<String>,
     pub(crate) missing: Option<String>,
     pub(crate) records: Option<Records>,
+    /// For a fit of rates.
+    pub(crate) per: Option<Per>,
+    pub(crate) closed: Option<String>,
+    pub(crate) censored: Vec<String>,
+    pub(crate) exact_entries: Vec<String>,
+    pub(crate) allowed: Option<Vec<(String, String)>>,
     /// The names that its formulas may use, and the file that their errors name.
     pub(crate) parameters: BTreeSet<String>,
     pub(crate) file: Option<PathBuf>,

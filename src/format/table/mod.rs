@@ -30,7 +30,7 @@ mod write;
 
 pub(super) use cells::{Grid, GridRow, Separator, in_text, in_workbook};
 pub(crate) use declared::Declared;
-pub use declared::Records;
+pub use declared::{Per, Records};
 pub(crate) use numbers::values::Values;
 pub(super) use numbers::values::{Item, columns_of_values};
 pub(super) use observed::{check_counts, grid_of_text as observed_in_text};

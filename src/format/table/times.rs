@@ -127,6 +127,10 @@ impl Time {
         if (steps - steps.round()).abs() <= slack { steps.round() } else { steps }
     }
 
+    pub(super) fn is_a_date(&self) -> bool {
+        self.calendar.is_some()
+    }
+
     pub(super) fn is_on_a_weekday(&self) -> bool {
         self.calendar.is_some_and(|own| own.days % 7 < 5)
     }

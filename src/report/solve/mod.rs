@@ -7,6 +7,7 @@ mod earned;
 mod findings;
 mod maze;
 mod queries;
+mod sampled_rates;
 mod sampling;
 mod sensitivity;
 mod shortcut;

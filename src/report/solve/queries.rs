@@ -166,7 +166,11 @@ impl Queries<'_> {
         if self.ranks_transitions {
             found.sensitivity = Some(Sensitivity::new(run, problem, rewards)?);
         }
-        if request.model.is_observed() {
+        if let Some(estimate) = run.estimate.clone() {
+            let of = (&self.question, answer);
+            found.standard_errors =
+                StandardErrors::of_rates(run, &estimate, of, self.times.within(), rewards)?;
+        } else if request.model.is_observed() && !request.model.embed {
             found.standard_errors = Some(StandardErrors::new(run, problem, answer, rewards)?);
         }
         Ok(())

@@ -8,6 +8,7 @@ use crate::analysis::{Answer, Problem};
 use crate::error::Result;
 use crate::message::Warning;
 use crate::number::Quantity;
+use crate::report::bounds::left_out;
 use crate::report::json::Named;
 use crate::report::run::Run;
 
@@ -19,6 +20,12 @@ const MOST_ENDINGS: usize = 100;
 pub(super) struct StandardErrors {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) expected_steps: Option<Quantity>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "left_out")]
+    pub(super) expected_time: Option<Quantity>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "left_out")]
+    pub(super) time_given_reached: Option<Quantity>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "left_out")]
+    pub(super) within: Option<Quantity>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) reach_probability: Option<Quantity>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,6 +39,14 @@ pub(super) struct StandardErrors {
 }
 
 impl StandardErrors {
+    pub(super) fn of_the_mean(&self) -> Option<&Quantity> {
+        self.expected_steps.as_ref().or(self.expected_time.as_ref())
+    }
+
+    pub(super) fn of_the_arrivals(&self) -> Option<&Quantity> {
+        self.steps_given_reached.as_ref().or(self.time_given_reached.as_ref())
+    }
+
     pub(super) fn new(
         run: &mut Run,
         problem: &Problem,

@@ -76,6 +76,10 @@ impl Times {
     }
 
     /// The same on a chain that changes, whose endings may change too.
+    pub(super) fn within(&self) -> Option<&Number> {
+        self.within.as_ref().map(|moment| &moment.value)
+    }
+
     pub(super) fn along(&self, question: &Question, course: Course) -> Result<AtTimes> {
         let chances = |time: &Moment| {
             let mut last = Figures::default();

@@ -21,7 +21,7 @@ impl Findings {
         let no_errors = StandardErrors::default();
         let errors = self.standard_errors.as_ref().unwrap_or(&no_errors);
         let mean = self.passage.as_ref().and_then(|own| own.mean_of_arrivals.1.as_ref());
-        if let Some((mean, error)) = mean.zip(errors.steps_given_reached.as_ref()) {
+        if let Some((mean, error)) = mean.zip(errors.of_the_arrivals()) {
             page.style = page.style.beside(mean, error);
         }
         let style = page.style;
@@ -105,7 +105,11 @@ impl Findings {
         let (tails, by) = (&self.tails, style.unit.choose("within", "by"));
         if let Some((within, beyond)) = tails.within.as_ref().zip(tails.beyond.as_ref()) {
             let targets = self.passage.as_ref().map(Passage::default_targets).unwrap_or_default();
-            facts.add(format!("Chance {targets}{by} {}", tails.within_time), style.chance(within));
+            let error = self.standard_errors.as_ref().and_then(|errors| errors.within.as_ref());
+            facts.add(
+                format!("Chance {targets}{by} {}", tails.within_time),
+                style.chance_about(within, error),
+            );
             let is_telling =
                 style.unit == Unit::Time || (beyond.to_f64() < 0.01 && !beyond.is_zero());
             facts.maybe("Chance of not by then", is_telling.then(|| style.chance(beyond)));
@@ -169,13 +173,10 @@ impl Passage {
             let given = self.mean_of_arrivals.1.as_ref();
             facts.maybe(
                 style.unit.mean_label(false),
-                given.map(|steps| style.about(steps, errors.steps_given_reached.as_ref())),
+                given.map(|steps| style.about(steps, errors.of_the_arrivals())),
             );
         } else {
-            facts.add(
-                style.unit.mean_label(true),
-                style.about(&self.mean.1, errors.expected_steps.as_ref()),
-            );
+            facts.add(style.unit.mean_label(true), style.about(&self.mean.1, errors.of_the_mean()));
         }
         if let Some(timing) = &self.timing {
             let label =

@@ -91,6 +91,22 @@ impl Grid {
         self.is_in_memory().then(|| self.rows().next().filter(|row| row.line() == 0))
     }
 
+    /// The first row that has both these headings, and their columns.
+    pub(in crate::format) fn header(
+        &self,
+        headings: [&str; 2],
+    ) -> Result<(GridRow<'_>, [usize; 2])> {
+        let column = |row: GridRow, heading| {
+            row.cells().find(|(_, text)| text.eq_ignore_ascii_case(heading)).map(|own| own.0)
+        };
+        let found = self
+            .rows()
+            .find_map(|row| Some((row, [column(row, headings[0])?, column(row, headings[1])?])));
+        found.ok_or_else(|| {
+            Error::invalid(format!("it needs a header with the columns {}", headings.join(" and ")))
+        })
+    }
+
     /// Adds a cell to the row being built, to the right of its other cells.
     pub(in crate::format) fn push(&mut self, column: usize, text: &str) -> Result<()> {
         let text = &*composed(trim(text));

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::about_lines;
 use super::missing::Missing;
+use super::rates::{Dated, closing_time};
 use super::step::{Pair, Step};
 use super::tally::Tally;
 use crate::error::{Error, Result};
@@ -17,18 +18,7 @@ use crate::format::table::roles::Roles;
 use crate::format::table::spelling::is_void;
 use crate::format::table::times::{self, Interval, Time};
 use crate::message::{Warning, counted, grouped, quoted};
-
-/// An observation, with its texts by their numbers.
-#[derive(Clone, Copy)]
-struct Observation {
-    subject: u32,
-    time: u32,
-    line: u32,
-    /// [`UNSEEN`] holds the place of one that is missing.
-    state: u32,
-}
-
-const UNSEEN: u32 = u32::MAX;
+use crate::records::{Observation, UNSEEN};
 
 /// The observations as they were written.
 #[derive(Default)]
@@ -39,12 +29,12 @@ struct Log<'a, 't> {
     entries: Vec<Observation>,
 }
 
-/// With several columns of states, each is a subject of its own.
+/// With several columns of states, each is a subject of its own. Records that give rates are not counted yet.
 pub(super) fn tally<'a>(
     frame: &Frame<'a>,
     roles: &Roles<'a>,
     account: &mut Account,
-) -> Result<Tally<'a>> {
+) -> Result<(Tally<'a>, Option<Dated>)> {
     let [ids, clock] = [Role::Id, Role::Time].map(|role| Key::new(frame, roles.all(role)));
     let mut log = Log::default();
     log.read(frame, roles, [&ids, &clock], account)?;
@@ -54,14 +44,20 @@ pub(super) fn tally<'a>(
     let is_in_turn = clock.columns.is_empty() || *records == Some(Records::Order);
     if let Some(column) = clock.columns.first() {
         let format = dates.as_deref().filter(|_| !frame.grid.dated.contains(&column.place));
-        let times =
-            times::read(frame.grid, &times.texts, format, account).map_err(|(at, error)| {
-                let first = entries.iter().find(|entry| entry.time as usize == at);
-                error.at_line(first.map_or(0, |entry| entry.line as usize))
-            })?;
+        let texts = &times.texts;
+        let times = times::read(frame.grid, texts, format, account).map_err(|(at, error)| {
+            let first = entries.iter().find(|entry| entry.time as usize == at);
+            error.at_line(first.map_or(0, |entry| entry.line as usize))
+        })?;
         let times = ranked(times, &mut entries);
         entries.par_sort_unstable_by_key(|entry| (entry.subject, entry.time, entry.line));
-        check_ties(&entries, is_in_turn, &subjects, &tally)?;
+        check_ties(&entries, is_in_turn, *records, &subjects, &tally)?;
+        if let Some(kind) = records.filter(|kind| kind.give_rates() && !times.is_empty()) {
+            let closed = closing_time(frame.grid, texts, format, times[0])?;
+            let kind = if kind == Records::Events { "events" } else { "visits" };
+            account.is(format!("a log of the {kind} of {}", counted(subjects.texts.len(), "id")));
+            return Ok((tally, Some(Dated { entries, times, closed })));
+        }
         if !is_in_turn {
             let interval = count_steps(&mut entries, &times, *records, &mut tally, account)?;
             step = format!("of {interval}");
@@ -83,7 +79,7 @@ pub(super) fn tally<'a>(
         ids @ 2.. => format!("a log of {} with a step {step}", counted(ids, "id")),
         _ => format!("a log with a step {step}"),
     });
-    Ok(tally)
+    Ok((tally, None))
 }
 
 /// The id or the time of each line, which may take several columns or none.
@@ -208,6 +204,7 @@ fn breaks_at_empty_lines(frame: &Frame, records: Option<Records>) -> Result<bool
 fn check_ties(
     entries: &[Observation],
     is_in_turn: bool,
+    records: Option<Records>,
     subjects: &Numbering,
     tally: &Tally,
 ) -> Result<()> {
@@ -219,7 +216,7 @@ fn check_ties(
         };
         let Some(tie) = record.windows(2).find(is_tie) else { continue };
         let is_in_order = record.is_sorted_by_key(|entry| entry.line);
-        if is_in_turn && is_in_order {
+        if (is_in_turn || records == Some(Records::Events)) && is_in_order {
             continue;
         }
         let [one, other] = [tie[0], tie[1]]
@@ -227,7 +224,7 @@ fn check_ties(
         let who = subjects.texts[tie[0].subject as usize];
         let advice = match who {
             "" => "name the column that says whose they are with {columns}, or correct one",
-            _ if is_in_order => {
+            _ if is_in_order && records != Some(Records::Visits) => {
                 "add {records=order} if each line is a step, or {columns} with id=A:B if it takes \
                  two columns to tell subjects apart"
             }

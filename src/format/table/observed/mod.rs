@@ -2,6 +2,7 @@
 
 mod log;
 mod missing;
+mod rates;
 mod step;
 mod tally;
 mod walks;
@@ -87,13 +88,13 @@ pub(super) fn chain(frame: &Frame, roles: &Roles) -> Result<(Chain, Account)> {
     let mut account = Account::default();
     let aside = [Role::Id, Role::Time, Role::Count, Role::Endings];
     let is_one_subject_each = roles.all(Role::State).len() < 2 || roles.get(Role::Id).is_none();
-    let tally = if roles.are(&[Role::State], &aside[..2]) && is_one_subject_each {
+    let (tally, dated) = if roles.are(&[Role::State], &aside[..2]) && is_one_subject_each {
         log::tally(frame, roles, &mut account)?
     } else if [&[Role::From, Role::To][..], &[Role::Steps], &[Role::Path]]
         .iter()
         .any(|own| roles.are(own, &aside))
     {
-        walks::tally(frame, roles, &mut account)?
+        (walks::tally(frame, roles, &mut account)?, None)
     } else {
         return Err(Error::usage(
             "{columns} takes state, with any id and time, for a log; or from and to, steps or path, \
@@ -109,7 +110,10 @@ pub(super) fn chain(frame: &Frame, roles: &Roles) -> Result<(Chain, Account)> {
         |place| roles.get(Role::Path).is_some() && headings.iter().all(|own| own.0 != place);
     let is_taken = |place| roles.columns().any(|column| column.place == place) || is_spilled(place);
     leftovers::record_columns(frame.grid, &headings, &frame.body, is_taken, &mut account);
-    let chain = tally.into_chain(roles, &mut account)?;
+    let chain = match dated {
+        Some(dated) => dated.fit(tally, roles, &frame.grid.declared, &mut account),
+        None => tally.into_chain(roles, &mut account),
+    }?;
     Ok((chain, account))
 }
 

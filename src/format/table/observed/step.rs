@@ -72,8 +72,8 @@ impl Step {
         }
         Err(Error::invalid(message.then(
             "{records=order} if each line is one step however long it took; the figures then count \
-             lines, not time. A time from dated changes or irregular visits takes a fit of rates, \
-             which hedgewalk does not make",
+             lines, not time. For a time, add {records=events} if each line is a change at its own \
+             time, or {records=visits} if changes between the lines go unseen",
         )))
     }
 

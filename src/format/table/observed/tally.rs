@@ -40,6 +40,10 @@ impl<'a> Tally<'a> {
         self.names.texts[state as usize]
     }
 
+    pub(super) fn names(&self) -> &[&'a str] {
+        &self.names.texts
+    }
+
     /// Notes that so many records have this state at this place, counted from 0.
     #[inline]
     pub(super) fn seen(&mut self, state: u32, place: usize, count: u64) {

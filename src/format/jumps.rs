@@ -1,0 +1,35 @@
+//! A table `from,to` of the jumps that a model allows.
+
+use std::path::Path;
+
+use super::Account;
+use super::table::{Grid, GridRow};
+use super::values::{Part, with_grid};
+use crate::error::{Error, Result};
+use crate::host::Host;
+use crate::message::counted;
+
+pub(crate) fn read(
+    host: &Host,
+    path: &Path,
+    part: &Part,
+    account: &mut Account,
+) -> Result<Vec<(String, String)>> {
+    with_grid(host, path, part, account, |grid, account| jumps(&grid, account))
+        .map_err(|error| error.in_file(host.shown(path)))
+}
+
+fn jumps(grid: &Grid, account: &mut Account) -> Result<Vec<(String, String)>> {
+    let (header, ends) = grid.header(["from", "to"])?;
+    let jump = |row: GridRow| match ends.map(|column| row.get(column)) {
+        [Some(from), Some(to)] => Ok((from.to_owned(), to.to_owned())),
+        _ => Err(Error::invalid("a jump needs both its ends").at_line(row.line())),
+    };
+    let jumps = grid
+        .rows()
+        .filter(|row| row.line() > header.line())
+        .map(jump)
+        .collect::<Result<Vec<_>>>()?;
+    account.is(counted(jumps.len(), "allowed jump"));
+    Ok(jumps)
+}
