@@ -102,17 +102,18 @@ fn the_bound_holds_where_the_choices_differ_far_below_the_rounding() {
         [plain] x<400 -> 0.5 : (x'=x+1) + 0.5 : (x'=0);
         [tilted] x<400 -> 0.5+pow(-1,x)*1e-13 : (x'=x+1) + 0.5-pow(-1,x)*1e-13 : (x'=0); endmodule";
     let folder = Folder::new().with("m.nm", climb);
-    for (way, actions) in [("min", ["tilted", "plain"]), ("max", ["plain", "tilted"])] {
+    // The first digits of the exact fractions.
+    let cases = [
+        ("min", ["tilted", "plain"], "5.1644997559679258e120"),
+        ("max", ["plain", "tilted"], "5.1644997563800529e120"),
+    ];
+    for (way, actions, truth) in cases {
         let [floating, exact] =
             ["", "--exact"].map(|flags| folder.json(&format!("solve m.nm --best {way} {flags}")));
         assert_eq!(floating["strategy"], exact["strategy"]);
         assert_eq!([&exact["strategy"]["(x=200)"], &exact["strategy"]["(x=201)"]], actions);
         let bound = floating["error_bounds"]["optimum"].as_f64().unwrap();
-        assert!(
-            bound < 1e-12
-                && relative_error(&floating["optimum"], exact["optimum"].as_str().unwrap())
-                    <= bound + 4e-16
-        );
+        assert!(bound < 1e-12 && relative_error(&floating["optimum"], truth) <= bound + 4e-16);
     }
 }
 

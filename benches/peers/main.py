@@ -145,6 +145,7 @@ def main(wanted: list[str]) -> None:
         rules.decisions,
         sweeps.sweeps,
         logs.logs,
+        records.visits,
     ]
     parts = {part.__name__: part for part in [*direct, *others]}
     if unknown := set(wanted) - set(parts):
