@@ -83,3 +83,38 @@ fn a_matrix_and_its_rates_lead_to_one_another() {
     folder.fails("stationary swap.csv --embed", 1, &["no rates", "negative"]);
     folder.fails("convert year.csv --step 2", 2, &["--embed"]);
 }
+
+#[test]
+fn a_time_that_is_in_doubt_is_refused() {
+    for (lines, flags, words) in [
+        ("1,0,a\n1,,b\n1,5,c", "", "line 3"),
+        (
+            "1,2025-03-01T08:00:00-08:00,a\n1,2025-03-01T10:00:00-08:00,b",
+            "--closed 2025-03-01T20:00",
+            "zone",
+        ),
+        ("1,2025-03-30 09:00,a\n1,2025-03-31 10:00,b", "--closed 2025-03-31", "during that day"),
+        ("1,5,b\n1,5,a\n2,9,b\n2,4,a", "", "two states at one time"),
+        ("1,22:00,a\n1,23:30,b\n1,00:15,a", "", "midnight"),
+        ("1,0,a\n1,2,b", "--closed 1", "--closed"),
+    ] {
+        let folder = Folder::new().with("log.csv", format!("id,time,state\n{lines}"));
+        folder.fails(&format!("fit log.csv --records events {flags}"), 1, &[words]);
+    }
+    let folder = Folder::new().with("log.csv", "id;time;state\n1;0,5;a\n1;2,5;b\n2;1,5;a");
+    assert_eq!(
+        folder.json("fit log.csv --records events --closed 12.125 --exact")["exposure"]["a"],
+        "101/8"
+    );
+}
+
+#[test]
+fn a_jump_with_a_0_is_not_allowed_and_a_great_change_is_told() {
+    let folder = visits(30, 10)
+        .with("jumps.csv", "from,to,allowed\nwell,ill,1\nill,well,0")
+        .with("year.csv", ",a,b,c\na,0.1,0.9,0\nb,0,0.1,0.9\nc,0,0,1");
+    assert!(
+        folder.json("fit log.csv --records visits --allow jumps.csv")["rates"]["ill"].is_null()
+    );
+    assert!(folder.run("solve year.csv --embed").stderr.contains("an entry changes by 0.87"));
+}

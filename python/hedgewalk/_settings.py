@@ -61,7 +61,7 @@ class TableOptions(Options, total=False):
     dates: str | None
     missing: str | Iterable[str] | None
     records: Literal["steps", "order", "events", "visits"] | None
-    per: Literal["day", "week", "month", "year"] | None
+    per: Literal["hour", "day", "week", "month", "year"] | None
     closed: Number | date | None
     censored: str | int | Iterable[str | int] | None
     exact_entry: str | int | Iterable[str | int] | None

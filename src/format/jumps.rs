@@ -25,11 +25,14 @@ fn jumps(grid: &Grid, account: &mut Account) -> Result<Vec<(String, String)>> {
         [Some(from), Some(to)] => Ok((from.to_owned(), to.to_owned())),
         _ => Err(Error::invalid("a jump needs both its ends").at_line(row.line())),
     };
-    let jumps = grid
-        .rows()
-        .filter(|row| row.line() > header.line())
-        .map(jump)
-        .collect::<Result<Vec<_>>>()?;
+    // A further column may say which of all pairs are meant, or hold rates to start from.
+    let is_off = |(column, text): (usize, &str)| {
+        !ends.contains(&column)
+            && (text.replace(',', ".").parse() == Ok(0.0)
+                || ["no", "false"].contains(&&*text.to_lowercase()))
+    };
+    let rows = grid.rows().filter(|row| row.line() > header.line() && !row.cells().any(is_off));
+    let jumps = rows.map(jump).collect::<Result<Vec<_>>>()?;
     account.is(counted(jumps.len(), "allowed jump"));
     Ok(jumps)
 }

@@ -22,7 +22,7 @@ pub(crate) fn embed(chain: &Chain, host: &Host) -> Result<(Chain, f64)> {
     let matrix = matrix(chain)?;
     let log = logarithm(&matrix).ok_or_else(|| {
         Error::invalid(
-            "no rates give this matrix: it has an eigenvalue that is negative or too near 0, and so no real principal \
+            "no rates can be found for this matrix: it has an eigenvalue that is negative or too near 0, and so no real principal \
              logarithm; leave out {embed}, or give the matrix of a shorter period",
         )
     })?;
@@ -66,9 +66,8 @@ fn matrix(chain: &Chain) -> Result<DMatrix<f64>> {
                 let fault = format!(
                     "the chance from {from} to {to} is below the limit of {LEAST_CHANCE:e} for a logarithm"
                 );
-                return Err(
-                    Error::limit(fault).advise("give the model as {rates}, without {embed}")
-                );
+                return Err(Error::limit(fault)
+                    .advise("write 0 if it does not matter, or leave out {embed}"));
             }
         }
     }

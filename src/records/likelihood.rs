@@ -8,7 +8,7 @@ use nalgebra::DMatrix;
 use crate::parallel;
 
 /// The most jumps that the fastest state may be expected to make in the longest interval.
-const MOST_JUMPS: f64 = 1200.0;
+pub(super) const MOST_JUMPS: f64 = 1200.0;
 /// Beyond this, e⁻ˣ is kept within the doubles by a factor that is taken out again.
 const LARGEST_EXPONENT: f64 = 600.0;
 /// Fewer intervals are not worth another thread.
@@ -44,16 +44,18 @@ impl Likelihood {
         self.cells.iter().map(|cell| cell.intervals.len()).sum()
     }
 
+    pub(super) fn longest(&self) -> f64 {
+        self.cells
+            .iter()
+            .filter_map(|cell| cell.intervals.last())
+            .fold(0.0, |most, own| own.0.max(most))
+    }
+
     /// `rates` has no diagonal. There is none if they are too fast, or make an observation impossible.
     pub(super) fn at(&self, rates: &DMatrix<f64>) -> Option<Point> {
         let totals = rates.column_sum();
         let pace = totals.max() * 1.01;
-        let longest = self
-            .cells
-            .iter()
-            .filter_map(|cell| cell.intervals.last())
-            .fold(0.0, |most, own| own.0.max(most));
-        let terms = self.terms(Some(pace * longest).filter(|&jumps| jumps <= MOST_JUMPS)?);
+        let terms = self.terms(Some(pace * self.longest()).filter(|&jumps| jumps <= MOST_JUMPS)?);
         let mut step = rates / pace;
         step.set_diagonal(&totals.map(|total| 1.0 - total / pace));
         let identity = DMatrix::identity(self.states, self.states);

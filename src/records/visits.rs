@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use nalgebra::{DMatrix, DVector};
 
 use super::history::{Basis, Estimate, History, UNSEEN};
-use super::likelihood::{Cell, Likelihood, Point};
+use super::likelihood::{Cell, Likelihood, MOST_JUMPS, Point};
 use crate::chain::Sparse;
 use crate::chain::graph::{UNREACHED, distances};
 use crate::error::{Error, Result};
@@ -153,8 +153,13 @@ impl<'a> Search<'a> {
     }
 
     fn here(&self, likelihood: &Likelihood) -> Result<(Point, DVector<f64>)> {
-        self.at(likelihood, &self.logs)
-            .ok_or_else(|| self.untold(self.logs.imax(), "it is too fast for these intervals"))
+        self.at(likelihood, &self.logs).ok_or_else(|| {
+            let (rate, longest) = (self.history.name(self.jumps[self.logs.imax()]), likelihood.longest());
+            Error::limit(format!(
+                "the rate {rate} cannot be told within the limit of {MOST_JUMPS} jumps in the longest interval, which is {longest:.4}"
+            ))
+            .advise("check the times, or merge states that are left so soon")
+        })
     }
 
     fn untold(&self, rate: usize, reason: &str) -> Error {

@@ -14,6 +14,8 @@ use crate::records::embed;
 
 /// The most states whose matrix for a time is worked out. It is dense.
 const MOST_STATES: usize = 2000;
+/// A smaller change to an entry is usual for rounded and sampled chances.
+const GREAT_CHANGE: f64 = 0.01;
 
 impl Model {
     pub(super) fn check_records(&self) -> Result<()> {
@@ -70,6 +72,9 @@ pub(super) fn embedded(run: &mut Run, chain: &Chain) -> Result<Chain> {
         (!chain.rewards.is_empty())
             .then(|| Warning::new("the model's own rewards are for steps, and are left out")),
     );
+    run.warn((change >= GREAT_CHANGE).then(|| {
+        Warning::new(format!("no rates fit this matrix well: an entry changes by {change:.2}, and the figures are of the changed one"))
+    }));
     run.embedding_error = Some(Quantity::within(change.into(), 1e-14.into()));
     (run.unit, run.what_if.skeleton) = (Unit::Time, None);
     Ok(embedded)
@@ -94,7 +99,7 @@ pub(super) fn stepped(run: &mut Run, chain: &Chain, time: &Number) -> Result<Cha
     for row in rows {
         for (to, chance) in row?.into_iter().enumerate().filter(|(_, chance)| !chance.is_zero()) {
             bound = bound.max(chance.bound_as_number());
-            weights.push(to, chance.to_number());
+            weights.push(to, format!("{chance:#}").parse().unwrap_or_else(|_| chance.to_number()));
         }
         weights.end_row();
     }

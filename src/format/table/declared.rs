@@ -29,6 +29,8 @@ pub enum Records {
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Per {
+    /// 60 minutes.
+    Hour,
     /// 24 hours.
     Day,
     /// Seven days.
@@ -47,11 +49,11 @@ impl Records {
 
 impl Per {
     pub(super) fn seconds(self) -> u32 {
-        [86_400, 604_800, 2_629_800, 31_557_600][self as usize]
+        [3600, 86_400, 604_800, 2_629_800, 31_557_600][self as usize]
     }
 
     pub(super) fn name(self) -> &'static str {
-        ["day", "week", "month", "year"][self as usize]
+        ["hour", "day", "week", "month", "year"][self as usize]
     }
 }
 

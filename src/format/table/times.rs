@@ -131,6 +131,11 @@ impl Time {
         self.calendar.is_some()
     }
 
+    /// Whether its clock was not that of UTC.
+    pub(super) fn has_an_offset(&self) -> bool {
+        self.calendar.is_some_and(|own| (self.value.floor() - f64::from(own.second)) % DAY != 0.0)
+    }
+
     pub(super) fn is_on_a_weekday(&self) -> bool {
         self.calendar.is_some_and(|own| own.days % 7 < 5)
     }

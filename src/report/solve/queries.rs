@@ -170,7 +170,11 @@ impl Queries<'_> {
             let of = (&self.question, answer);
             found.standard_errors =
                 StandardErrors::of_rates(run, &estimate, of, self.times.within(), rewards)?;
-        } else if request.model.is_observed() && !request.model.embed {
+        } else if request.model.is_observed() && request.model.embed {
+            run.warn([Warning::note(
+                "with {embed} the figures have no standard errors, but are as unsure as the data",
+            )]);
+        } else if request.model.is_observed() {
             found.standard_errors = Some(StandardErrors::new(run, problem, answer, rewards)?);
         }
         Ok(())

@@ -53,7 +53,14 @@ pub(super) fn tally<'a>(
         entries.par_sort_unstable_by_key(|entry| (entry.subject, entry.time, entry.line));
         check_ties(&entries, is_in_turn, *records, &subjects, &tally)?;
         if let Some(kind) = records.filter(|kind| kind.give_rates() && !times.is_empty()) {
-            let closed = closing_time(frame.grid, texts, format, times[0])?;
+            if texts.iter().all(|text| matches!(text.find(':'), Some(..=2)))
+                && !are_in_order(&entries)
+            {
+                return Err(Error::invalid(
+                    "these times of day go back within a record, as they do past midnight; give each its date",
+                ));
+            }
+            let closed = closing_time(frame.grid, texts, format, &times)?;
             let kind = if kind == Records::Events { "events" } else { "visits" };
             account.is(format!("a log of the {kind} of {}", counted(subjects.texts.len(), "id")));
             return Ok((tally, Some(Dated { entries, times, closed })));
@@ -140,8 +147,8 @@ impl<'a: 't, 't> Log<'a, 't> {
         };
         let (no_id, no_state) = (missing(&ids.columns)?, missing(&states)?);
         let is_merged = matches!(ids.columns[..], [only] if frame.is_merged(only));
-        let is_timed =
-            !clock.columns.is_empty() && frame.grid.declared.records != Some(Records::Order);
+        let shows_gaps = !clock.columns.is_empty()
+            && !matches!(frame.grid.declared.records, Some(Records::Order | Records::Events));
         let width = frame.header.unwrap_or(frame.body[0]).width();
         let mut above = None;
         let mut incomplete = Vec::new();
@@ -156,8 +163,8 @@ impl<'a: 't, 't> Log<'a, 't> {
             let who = no_id.seen(above);
             let when = clock.of(index, row).filter(|text| !is_void(text));
             let Some((who, when)) = who.zip(when) else {
-                // Without times, nothing would show the gap that it leaves.
-                if !is_timed && no_state.seen(row.get(states[0].place)).is_some() {
+                // Without times, or among events, nothing would show the gap that it leaves.
+                if !shows_gaps && no_state.seen(row.get(states[0].place)).is_some() {
                     let what = if who.is_none() { "id" } else { "time" };
                     return Err(leftovers::incomplete(frame.grid, row, what));
                 }
@@ -208,6 +215,8 @@ fn check_ties(
     subjects: &Numbering,
     tally: &Tally,
 ) -> Result<()> {
+    // One record's lines may seem in order only since they all have one time.
+    let are_events_in_order = records == Some(Records::Events) && are_in_order(entries);
     for record in entries.chunk_by(|one, next| one.subject == next.subject) {
         let is_tie = |two: &&[Observation]| {
             two[0].time == two[1].time
@@ -216,7 +225,7 @@ fn check_ties(
         };
         let Some(tie) = record.windows(2).find(is_tie) else { continue };
         let is_in_order = record.is_sorted_by_key(|entry| entry.line);
-        if (is_in_turn || records == Some(Records::Events)) && is_in_order {
+        if (is_in_turn && is_in_order) || are_events_in_order {
             continue;
         }
         let [one, other] = [tie[0], tie[1]]
@@ -224,7 +233,7 @@ fn check_ties(
         let who = subjects.texts[tie[0].subject as usize];
         let advice = match who {
             "" => "name the column that says whose they are with {columns}, or correct one",
-            _ if is_in_order && records != Some(Records::Visits) => {
+            _ if is_in_order && !records.is_some_and(Records::give_rates) => {
                 "add {records=order} if each line is a step, or {columns} with id=A:B if it takes \
                  two columns to tell subjects apart"
             }
@@ -238,6 +247,11 @@ fn check_ties(
         return Err(Error::invalid(fault).advise(advice));
     }
     Ok(())
+}
+
+/// Whether each record's lines are in the order of its times.
+fn are_in_order(entries: &[Observation]) -> bool {
+    entries.is_sorted_by_key(|entry| (entry.subject, entry.line))
 }
 
 /// Counts the pairs that are one step apart, warns of the gaps, and returns the step.

@@ -19,29 +19,44 @@ pub(super) struct Dated {
     pub(super) closed: Option<f64>,
 }
 
-/// The closing time is written as in ISO 8601, or as the log's `texts` are.
+/// It is a plain number, or a date that is written as in ISO 8601 or as the log's `texts` are.
 pub(super) fn closing_time(
     grid: &Grid,
     texts: &[&str],
     format: Option<&str>,
-    first: Time,
+    times: &[Time],
 ) -> Result<Option<f64>> {
     let Some(closed) = grid.declared.closed.as_deref() else { return Ok(None) };
+    let refusal = |advice: &str| {
+        Error::invalid(Message::of("{closed} ").and(format!("is {}{advice}", quoted(closed))))
+    };
+    if !times.iter().any(Time::is_a_date) {
+        let number = closed.parse().ok().filter(|number: &f64| number.is_finite());
+        return number.map(Some).ok_or_else(|| {
+            refusal("; give a number such as 12.5, as the log's times are numbers")
+        });
+    }
     let read = |texts: &[&str], format| {
         times::read(grid, texts, format, &mut Account::default()).ok()?.pop()
     };
-    let is_iso = closed.find('-') == Some(4);
-    let alone = (is_iso || !first.is_a_date()).then(|| read(&[closed], None)).flatten();
-    let time = alone.or_else(|| read(&[texts, &[closed]].concat(), format));
-    let time = time.filter(|time| time.is_a_date() == first.is_a_date());
-    time.map(|time| Some(time.value)).ok_or_else(|| {
-        let kind = if first.is_a_date() {
-            "a date such as 2024-12-31"
-        } else {
-            "a number, as the log's times are"
-        };
-        Error::invalid(Message::of("{closed} ").and(format!("is {}; give {kind}", quoted(closed))))
-    })
+    let alone = (closed.find('-') == Some(4)).then(|| read(&[closed], None)).flatten();
+    let time = alone.or_else(|| read(&[texts, &[closed]].concat(), format)).filter(Time::is_a_date);
+    let time = time.ok_or_else(|| refusal("; give a date such as 2024-12-31"))?;
+    let has_zone =
+        time.has_an_offset() || ["Z", "UTC", "+00:00"].iter().any(|zone| closed.ends_with(zone));
+    let is_on_that_day = |own: &Time| {
+        own.value > time.value && own.value < time.value + f64::from(Per::Day.seconds())
+    };
+    if !has_zone && times.iter().any(Time::has_an_offset) {
+        return Err(refusal(
+            ", but the log's times have zones; give its time and zone too, as in 2024-12-31T18:00-08:00",
+        ));
+    } else if !closed.contains(':') && times.iter().any(is_on_that_day) {
+        return Err(refusal(
+            ", and the log has lines during that day; give its time too, as in '2024-12-31 23:59'",
+        ));
+    }
+    Ok(Some(time.value))
 }
 
 impl Dated {
@@ -62,6 +77,11 @@ impl Dated {
                 states.dedup();
             }
             tally.walked(states, 1);
+        }
+        if !tally.has_moves() && (self.closed.is_some() || !declared.censored.is_empty()) {
+            return Err(Error::invalid(
+                "no move was observed while the records were watched; check {closed} and {censored}",
+            ));
         }
         let names: Vec<_> = tally.names().to_vec();
         let pairs = tally.into_chain(roles, account)?;

@@ -44,6 +44,10 @@ impl<'a> Tally<'a> {
         &self.names.texts
     }
 
+    pub(super) fn has_moves(&self) -> bool {
+        !self.moves.is_empty()
+    }
+
     /// Notes that so many records have this state at this place, counted from 0.
     #[inline]
     pub(super) fn seen(&mut self, state: u32, place: usize, count: u64) {
