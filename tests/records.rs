@@ -118,3 +118,12 @@ fn a_jump_with_a_0_is_not_allowed_and_a_great_change_is_told() {
     );
     assert!(folder.run("solve year.csv --embed").stderr.contains("an entry changes by 0.87"));
 }
+
+#[test]
+fn an_index_rules_out_no_jump_and_embed_is_never_ignored() {
+    let rules = "dtmc module m s : bool; [] !s -> 0.5 : (s'=true) + 0.5 : true; endmodule";
+    let folder = visits(30, 10).with("jumps.csv", ",from,to\n0,well,ill").with("m.pm", rules);
+    let fit = folder.json("fit log.csv --records visits --allow jumps.csv");
+    assert!(relative_error(&fit["rates"]["well"]["ill"], "0.14384103622589") < 1e-6);
+    folder.fails("check m.pm --embed -p P=?[X(s)]", 2, &["--embed"]);
+}

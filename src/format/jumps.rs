@@ -25,9 +25,10 @@ fn jumps(grid: &Grid, account: &mut Account) -> Result<Vec<(String, String)>> {
         [Some(from), Some(to)] => Ok((from.to_owned(), to.to_owned())),
         _ => Err(Error::invalid("a jump needs both its ends").at_line(row.line())),
     };
-    // A further column may say which of all pairs are meant, or hold rates to start from.
+    // A later column may say which of all pairs are meant, or hold rates to start from. An earlier one
+    // is an index, which may count from 0.
     let is_off = |(column, text): (usize, &str)| {
-        !ends.contains(&column)
+        column > ends[0].max(ends[1])
             && (text.replace(',', ".").parse() == Ok(0.0)
                 || ["no", "false"].contains(&&*text.to_lowercase()))
     };

@@ -179,6 +179,10 @@ impl Check {
         agenda: &Agenda,
     ) -> Result<(Space, Rows)> {
         refuse(&[("drop", !self.model.drop.is_empty())], "a table here; in a property, use U")?;
+        refuse(
+            &[("embed", self.model.embed)],
+            "a table here; {!convert} saves the rates of rules",
+        )?;
         let program = Program::new(rules, &agenda.all.definitions, &run.what_if.parameters)?;
         let chosen =
             agenda.chosen.iter().filter_map(|&at| agenda.all.properties[at].expr.as_ref().ok());
