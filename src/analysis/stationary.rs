@@ -3,12 +3,13 @@
 use super::earnings::{Accrued, Earnings};
 use super::query::{EachState, UntilTarget};
 use super::{Figures, Question, sum};
+use crate::chain::graph::closed_classes;
 use crate::chain::graph::phases;
 use crate::chain::{Chain, Reward};
 use crate::error::Result;
 use crate::host::Host;
 use crate::number::{Fraction, Quantity, Real, Wide};
-use crate::solve::{Solvable, closed_classes, stationary};
+use crate::solve::{Solvable, stationary};
 
 /// A set of states that a walk never leaves, and within which it can get anywhere.
 #[derive(Clone, Debug)]
@@ -67,7 +68,7 @@ impl LongRun {
     pub(crate) fn of(question: &Question) -> Result<Self> {
         question.check_exact()?;
         let class = if question.is_exact { class::<Fraction> } else { class::<Wide> };
-        let classes = closed_classes(question.chain).into_iter();
+        let classes = closed_classes(&question.chain.weights).into_iter();
         let classes = classes.map(|states| class(question.chain, states, &question.host));
         Ok(Self { classes: classes.collect::<Result<_>>()? })
     }

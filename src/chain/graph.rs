@@ -133,13 +133,14 @@ impl Components {
     }
 }
 
-/// The states of the components that no edge leaves.
-pub(crate) fn closed_states<T: Sync>(graph: &Sparse<T>) -> Vec<usize> {
+/// The components that no edge leaves: the states of each ascending, and all in the order of their first states.
+pub(crate) fn closed_classes<T: Sync>(graph: &Sparse<T>) -> Vec<Vec<usize>> {
     let components = Components::new(graph.row_count(), |state| graph.columns(state));
     let links = components.links(|state| graph.columns(state));
-    (0..graph.row_count())
-        .filter(|&state| links.span(components.of[state] as usize).is_empty())
-        .collect()
+    let closed = (0..components.count()).filter(|&component| links.span(component).is_empty());
+    let mut classes: Vec<Vec<_>> = closed.map(|class| components.states(class).collect()).collect();
+    classes.sort_unstable_by_key(|states| states[0]);
+    classes
 }
 
 /// The greatest period p, and a phase below p for each state, such that every edge leads from one

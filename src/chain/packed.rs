@@ -1,7 +1,8 @@
 //! A matrix of doubles laid out for products with a vector.
 //!
 //! Rows of like length go side by side, eight at a time, so that no sum waits for another and no
-//! branch depends on one row. The rows are cut into pieces by the matrix's size alone.
+//! branch depends on one row. A long row, such as a hub's, is dealt out to all eight lanes.
+//! The rows are cut into pieces by the matrix's size alone.
 
 use std::ops::Range;
 
@@ -12,6 +13,9 @@ use crate::parallel;
 const LANES: usize = 8;
 /// Rows are sorted by length only within this many, so that neighbours stay close.
 const WINDOW: usize = 512;
+/// From this length on, a row has a slice to itself. Adding up its lanes then costs fewer roundings than
+/// the shorter parts save.
+const LONG: usize = 10 * PART;
 /// The entries that are worth a task.
 const TASK: usize = 16_000;
 
@@ -26,8 +30,43 @@ pub(crate) struct Packed {
 struct Piece {
     /// Each slice's rows within the piece, and its length. Spare lanes repeat a row.
     slices: Vec<([u32; LANES], usize)>,
+    /// Then each long row, and the length of its slice.
+    long_rows: Vec<(u32, usize)>,
     columns: Vec<[u32; LANES]>,
     values: Vec<[f64; LANES]>,
+}
+
+impl Piece {
+    fn deal_out(&mut self, row: u32, entries: impl ExactSizeIterator<Item = (usize, f64)>) {
+        let (first, length) = (self.columns.len(), entries.len().div_ceil(LANES));
+        self.columns.resize(first + length, [0; LANES]);
+        self.values.resize(first + length, [0.0; LANES]);
+        for (at, (column, value)) in entries.enumerate() {
+            self.columns[first + at / LANES][at % LANES] = column as u32;
+            self.values[first + at / LANES][at % LANES] = value;
+        }
+        self.long_rows.push((row, length));
+    }
+
+    /// Each lane's sum over some entries. Long sums are taken in parts.
+    #[inline(always)]
+    fn sums(&self, first: usize, length: usize, x: &[f64]) -> [f64; LANES] {
+        let mut sums = self.part(first..first + length % PART, x);
+        for at in (first + length % PART..first + length).step_by(PART) {
+            let part = self.part(at..at + PART, x);
+            (0..LANES).for_each(|lane| sums[lane] += part[lane]);
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn part(&self, entries: Range<usize>, x: &[f64]) -> [f64; LANES] {
+        let mut sums = [0.0; LANES];
+        for (columns, values) in self.columns[entries.clone()].iter().zip(&self.values[entries]) {
+            (0..LANES).for_each(|lane| sums[lane] += values[lane] * x[columns[lane] as usize]);
+        }
+        sums
+    }
 }
 
 impl Packed {
@@ -38,8 +77,9 @@ impl Packed {
             size.div_ceil((matrix.entry_count() / TASK).clamp(1, 32).next_power_of_two()).max(1);
         let piece = |first: usize| {
             let length = |row: u32| matrix.span(first + row as usize).len();
-            let (mut piece, mut rows) =
-                (Piece::default(), Vec::from_iter(0..height.min(size - first) as u32));
+            let mut piece = Piece::default();
+            let (mut rows, long_rows): (Vec<_>, Vec<_>) =
+                (0..height.min(size - first) as u32).partition(|&row| length(row) < LONG);
             for window in rows.chunks_mut(WINDOW) {
                 window.sort_by_key(|&row| length(row));
                 for slice in window.chunks(LANES) {
@@ -63,6 +103,12 @@ impl Packed {
                 }
                 done += length;
             }
+            for row in long_rows {
+                piece.deal_out(
+                    row,
+                    matrix.row(first + row as usize).map(|(j, value)| (j, double(value))),
+                );
+            }
             piece
         };
         Self { size, height, pieces: parallel::map((0..size).step_by(height), piece) }
@@ -83,34 +129,20 @@ impl Packed {
         parallel::map(pieces, |(rows, parts)| work(rows, parts))
     }
 
-    /// One piece's `rows` of the product with a finite `x`. Long sums are taken in parts.
+    /// One piece's `rows` of the product with a finite `x`.
     pub(crate) fn multiply(&self, rows: &Range<usize>, x: &[f64], product: &mut [f64]) {
-        let Piece { slices, columns, values } = &self.pieces[rows.start / self.height];
+        let piece = &self.pieces[rows.start / self.height];
         let mut done = 0;
-        for &(ref rows, length) in slices {
-            let first = done..done + length % PART;
-            let mut sums = part(&columns[first.clone()], &values[first.clone()], x);
-            done += length;
-            for at in (first.end..done).step_by(PART) {
-                let part = part(&columns[at..][..PART], &values[at..][..PART], x);
-                (0..LANES).for_each(|lane| sums[lane] += part[lane]);
-            }
+        for &(ref rows, length) in &piece.slices {
+            let sums = piece.sums(done, length, x);
             (0..LANES).for_each(|lane| product[rows[lane] as usize] = sums[lane]);
+            done += length;
+        }
+        for &(row, length) in &piece.long_rows {
+            product[row as usize] = piece.sums(done, length, x).iter().sum();
+            done += length;
         }
     }
-}
-
-#[inline(always)]
-fn part(columns: &[[u32; LANES]], values: &[[f64; LANES]], x: &[f64]) -> [f64; LANES] {
-    let (mut sums, Some(last)) = ([0.0; LANES], x.len().checked_sub(1)) else {
-        return [0.0; LANES];
-    };
-    for (columns, values) in columns.iter().zip(values) {
-        // No column is past the last. Saying so costs less than a check of each.
-        (0..LANES)
-            .for_each(|lane| sums[lane] += values[lane] * x[last.min(columns[lane] as usize)]);
-    }
-    sums
 }
 
 #[cfg(test)]
@@ -121,7 +153,7 @@ mod tests {
     #[test]
     fn products_are_those_of_the_plain_rows() {
         let dice = &mut Dice::new(1);
-        for (size, longest) in [(1, 1), (7, 3), (700, 200), (30_001, 6)] {
+        for (size, longest) in [(1, 1), (7, 3), (700, 200), (90, 3000), (30_001, 6)] {
             let mut matrix = Sparse::default();
             for _ in 0..size {
                 (0..dice.below(longest + 1))

@@ -152,8 +152,21 @@ impl<T> Sparse<T> {
 
     /// The same pattern with other values.
     pub(crate) fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Sparse<U> {
-        let values = self.values.iter().map(convert).collect();
-        Sparse { offsets: self.offsets.clone(), columns: self.columns.clone(), values }
+        self.with_values(self.values.iter().map(convert).collect())
+    }
+
+    /// The same pattern with these values, which are in the order of [`Sparse::all_values`].
+    pub(crate) fn with_values<U>(&self, values: Vec<U>) -> Sparse<U> {
+        Sparse::from_parts(self.offsets.clone(), self.columns.clone(), values)
+    }
+
+    /// Row after row.
+    pub(crate) fn all_values(&self) -> &[T] {
+        &self.values
+    }
+
+    pub(crate) fn has_pattern_of<U>(&self, other: &Sparse<U>) -> bool {
+        self.offsets == other.offsets && self.columns == other.columns
     }
 
     /// Of a square matrix.

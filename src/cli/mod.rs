@@ -175,7 +175,8 @@ fn run(cli: Cli) -> Outcome {
         Command::Man(_) => return shell::man(Cli::command(), cli.json),
     };
     console::hide_progress();
-    let report = report?;
+    // The process is about to end, which frees a large report sooner than dropping it would.
+    let report = std::mem::ManuallyDrop::new(report?);
     console::print(&report, layout)?;
     match report.failures().split_last() {
         Some((last, others)) => {

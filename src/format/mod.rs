@@ -41,7 +41,7 @@ pub use model::Model;
 pub use reader::Reader;
 pub(crate) use rules::read_properties;
 pub(crate) use sweep::sweep_output;
-pub(crate) use table::{Declared, Values, table_output};
+pub(crate) use table::{Declared, Values, long_table_output, table_output};
 pub use table::{Per, Records, write_table};
 pub(crate) use template::{CHANGES_WITH_TIME, Cell, RewardTemplate, Template};
 pub(crate) use writer::{maze_output, store_chain};

@@ -4,6 +4,7 @@ mod disk;
 mod files;
 mod held;
 mod memory;
+mod shelf;
 
 use std::fmt;
 use std::panic::AssertUnwindSafe;
@@ -14,6 +15,7 @@ pub(crate) use self::disk::Output;
 use self::files::Files;
 pub(crate) use self::files::STANDARD;
 pub use self::held::{InMemoryTable, Values};
+use self::shelf::Shelf;
 use crate::error::{Error, Result};
 use crate::message::Warning;
 
@@ -52,6 +54,7 @@ pub struct Host(Arc<Parts>);
 struct Parts {
     files: Files,
     memory: Option<u64>,
+    shelf: Option<Arc<Shelf>>,
     listener: Option<Callback<Listener>>,
     is_cancelled: Option<Callback<dyn Fn() -> bool + Send + Sync>>,
     clock: Option<Callback<dyn Fn() -> Duration + Send + Sync>>,

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::number::Fraction;
 
 /// Each row's first cell and its value, ascending. There is at least one.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Column(pub(crate) Vec<(Fraction, Fraction)>);
 
 impl Column {

@@ -1,6 +1,6 @@
 //! A model with its constants known: variables laid out, copies of modules made, commands compiled.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::compile::{Renaming, check_constant};
 use super::scope::{Meaning, taken};
@@ -44,12 +44,14 @@ pub(super) struct Branch {
     pub(super) updates: Vec<Update>,
 }
 
+#[derive(PartialEq)]
 pub(super) struct Update {
     pub(super) field: Field,
     pub(super) value: Term,
     pub(super) span: Span,
 }
 
+#[derive(PartialEq)]
 pub(super) enum Initial {
     State(Vec<u64>),
     Where(Term, Span),
@@ -123,6 +125,25 @@ impl Program {
             initial,
             rewards,
         })
+    }
+
+    /// The variables that any weight reads, each once.
+    pub(super) fn fields_of_weights(&self) -> Vec<Field> {
+        let branches = self.commands.iter().flat_map(|command| &command.branches);
+        let fields: BTreeSet<_> = branches.flat_map(|branch| branch.weight.fields()).collect();
+        fields.into_iter().collect()
+    }
+
+    pub(super) fn differs_only_in_weights(&self, other: &Self) -> bool {
+        let is_alike = |(a, b): (&Command, &Command)| {
+            let [first, second] =
+                [a, b].map(|own| own.branches.iter().map(|branch| &branch.updates));
+            (a.action, a.party, &a.guard) == (b.action, b.party, &b.guard) && first.eq(second)
+        };
+        (self.kind, &self.layout, &self.initial) == (other.kind, &other.layout, &other.initial)
+            && self.commands.len() == other.commands.len()
+            && self.commands.iter().zip(&other.commands).all(is_alike)
+            && self.fields_of_weights() == other.fields_of_weights()
     }
 
     /// A structure without a name goes by its position, or by `default` if it is the only such.

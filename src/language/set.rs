@@ -10,7 +10,7 @@ use crate::parallel;
 const STATES_A_TASK: usize = 1 << 15;
 
 /// Whether each state, by its number, is a member.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Set(Arc<[bool]>);
 
 impl Set {

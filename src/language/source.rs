@@ -51,6 +51,13 @@ pub(crate) struct Span {
     range: Range<usize>,
 }
 
+/// Two are equal if they read the same.
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        self.text() == other.text()
+    }
+}
+
 impl Span {
     pub(super) fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
         Self { source: Arc::clone(source), range }

@@ -54,7 +54,7 @@ impl Field {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Variable {
     pub(super) name: String,
     pub(super) field: Field,
@@ -62,7 +62,7 @@ pub(super) struct Variable {
 }
 
 /// The variables of a model. Their fields ascend, and none straddles two words.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Layout {
     pub(super) variables: Vec<Variable>,
 }

@@ -16,7 +16,7 @@ pub(crate) enum Typed {
     Real(RealTerm),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Term {
     Constant(i64),
     Variable(Field),
@@ -34,7 +34,7 @@ pub(crate) enum Term {
     Floor(Box<RealTerm>, Span),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum RealTerm {
     Constant(Amount),
     Whole(Term),
@@ -46,7 +46,7 @@ pub(crate) enum RealTerm {
     Lookup(Arc<Column>, Box<RealTerm>, Span),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Function {
     Abs,
     Exp,
@@ -54,7 +54,7 @@ pub(crate) enum Function {
 }
 
 /// Whether a variable lies from `low` to `high`, which are within its range and in order.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Test {
     pub(super) field: Field,
     pub(super) low: i64,

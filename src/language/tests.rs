@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::syntax::{Model, Properties};
 use super::{Settings, Source};
 use crate::chain::Chain;
 use crate::check::{Checker, Subject};
 use crate::error::{ErrorKind, Result};
-use crate::host::Host;
+use crate::host::{Event, Host};
 use crate::number::Fraction;
 use crate::testing::Dice;
 
@@ -452,4 +455,47 @@ fn a_damaged_property_is_answered_or_refused() {
         answered += exprs.filter(|expr| checker.check(expr).is_ok()).count();
     }
     assert!((50..1500).contains(&answered), "{answered}");
+}
+
+#[test]
+fn a_shape_that_serves_again_gives_what_a_new_search_does() {
+    const COMMANDS: &str = "const double p = P; const n = N;
+        module a x : [0..n]; y : [0..30];
+        [] x<n -> p : (x'=x+1) + (1-p)/2 : (x'=max(x-1, 0)) + (1-p)/2 : (y'=max(y-1, 0));
+        [go] y<30 -> p/(1+z) : (y'=y+1) + 1-p/(1+z) : true;
+        endmodule
+        module b z : [0..2];
+        [go] true -> exp(-p) : (z'=mod(z+1, 3)) + 1-exp(-p) : (z'=0);
+        endmodule
+        rewards [go] true : p; endrewards";
+    for kind in ["dtmc", "ctmc", "mdp"] {
+        let shared = Host::disk().sharing();
+        let searches = Arc::new(AtomicUsize::new(0));
+        let count = Arc::clone(&searches);
+        let shared = shared.on_event(move |event| {
+            count.fetch_add(usize::from(matches!(event, Event::States(1))), Relaxed);
+        });
+        let points = [
+            ("0.3", 20, 1),
+            ("0.5", 20, 1),
+            ("1/7", 20, 1),
+            ("1", 20, 2),
+            ("0.3", 21, 3),
+            ("0.4", 21, 3),
+        ];
+        for (p, n, so_far) in points {
+            let text = format!("{kind} {}", COMMANDS.replace('P', p).replace('N', &n.to_string()));
+            let model = Model::parse(&Source::of_file(text, None)).unwrap();
+            let [again, fresh] = [&shared, &Host::disk()].map(|host| {
+                let (chain, _) = model.chain(&Settings::default(), host).unwrap();
+                let names = Vec::from_iter((0..chain.state_count()).map(|state| chain.name(state)));
+                format!(
+                    "{:?}",
+                    (&chain.weights, &chain.choices, &chain.rewards, chain.is_rounded, names)
+                )
+            });
+            assert!(again == fresh, "{kind} at p={p}");
+            assert_eq!(searches.load(Relaxed), so_far, "{kind} at p={p}");
+        }
+    }
 }

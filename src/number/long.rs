@@ -14,8 +14,8 @@ const VANISHING: i64 = -(1 << 44);
 /// than 2^(1 − `bits`) of the result.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Long {
-    mantissa: UBig,
-    exponent: i64,
+    pub(super) mantissa: UBig,
+    pub(super) exponent: i64,
 }
 
 impl Long {
@@ -69,13 +69,18 @@ impl Long {
         )
     }
 
-    /// The sum, within two roundings. One that is too small for its exponent is held at the least.
+    /// The sum, within two roundings.
     pub(crate) fn sum(terms: impl Iterator<Item = Self>, bits: usize) -> Self {
         let terms: Vec<Self> = terms.filter(|term| !term.mantissa.is_zero()).collect();
         let top = terms.iter().map(|term| term.exponent + term.mantissa.bit_len() as i64).max();
         let unit = top.unwrap_or(0) - bits as i64 - 32;
         let sum = terms.iter().map(|term| term.in_units_of(unit)).sum();
-        Self::new(sum, unit.max(2 * VANISHING)).cut_to(bits)
+        Self::new(sum, unit).rounded(bits)
+    }
+
+    /// One that is too small for its exponent is held at the least.
+    pub(super) fn rounded(self, bits: usize) -> Self {
+        Self::new(self.mantissa, self.exponent.max(2 * VANISHING)).cut_to(bits)
     }
 
     /// Whether the value is positive, but too small to tell from the least that can be held.
@@ -99,7 +104,7 @@ impl Long {
     }
 
     /// ⌊self / 2^`exponent`⌋.
-    fn in_units_of(&self, exponent: i64) -> UBig {
+    pub(super) fn in_units_of(&self, exponent: i64) -> UBig {
         match self.exponent - exponent {
             up @ 0.. => &self.mantissa << up as usize,
             down => &self.mantissa >> down.unsigned_abs() as usize,

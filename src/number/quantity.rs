@@ -144,6 +144,11 @@ impl Quantity {
         }
     }
 
+    /// Of two findings of one figure.
+    pub(crate) fn or_tighter(self, other: Self) -> Self {
+        if other.error_bound() < self.error_bound() { other } else { self }
+    }
+
     /// `None` if the bounds leave it open.
     pub(crate) fn order(&self, other: &Self) -> Option<Ordering> {
         if let Some((one, other)) = self.as_fraction().zip(other.as_fraction()) {
@@ -303,6 +308,37 @@ mod tests {
         let bounds =
             [1.234e-15, 9.994e-13, 2.5e-7, 0.0, f64::INFINITY].map(|bound| rounded_up(bound, 3));
         assert_eq!(bounds, [1.24e-15, 1e-12, 2.5e-7, 0.0, f64::INFINITY]);
+    }
+
+    #[test]
+    fn each_operation_has_the_bound_of_its_worst_case() {
+        let (a, b) = (about(6.0, 1e-3), about(2.0, 2e-3));
+        let cases = [
+            (a.times(&b), 12.0, 3e-3),
+            (a.over(&b), 3.0, 3e-3),
+            (a.plus(&b), 8.0, 1.25e-3),
+            (a.minus(&b), 4.0, 2.5e-3),
+            (about(9.0, 1e-3).sqrt(), 3.0, 5e-4),
+            (a.clone().loosened(1e-3), 6.0, 2e-3),
+            (a.clone().or_tighter(b.clone()), 6.0, 1e-3),
+        ];
+        for (found, value, bound) in cases {
+            assert_eq!(found.to_f64(), value);
+            assert!((bound..1.01 * bound).contains(&found.error_bound()), "{found:?}");
+        }
+        assert!(about(0.5, 0.0).plus(&about(0.1, 0.0)).error_bound() >= UNIT_ROUNDOFF);
+        assert!(about(0.0, 0.0).is_surely_zero() && !about(0.0, 1.0).is_surely_zero());
+        assert!(about(1.0, 0.26).has_cancelled(&b) && !about(1.0, 0.2).has_cancelled(&b));
+    }
+
+    #[test]
+    fn a_short_number_keeps_its_whole_digits() {
+        let shown = [1234.5678, 123_456_789.0].map(|value| about(value, 1e-12).to_digits(2));
+        assert_eq!(shown, ["1235", "1.2e8"]);
+        assert_eq!(
+            format!("{0} {0:.2}", Quantity::exact(Fraction::ONE / Fraction::from(3))),
+            "1/3 0.33"
+        );
     }
 
     #[test]

@@ -112,6 +112,11 @@ impl Wide {
         self.mantissa.abs().log10() + self.scale as f64 * scale_digits
     }
 
+    /// The natural logarithm of a positive value, which is the same on every system.
+    pub(crate) fn ln(self) -> f64 {
+        libm::log(self.mantissa) + (self.scale * SCALE_BITS) as f64 * std::f64::consts::LN_2
+    }
+
     /// The nearest double, which is infinite or zero outside the doubles' range.
     #[inline]
     pub(crate) fn to_f64(self) -> f64 {

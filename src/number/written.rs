@@ -302,6 +302,12 @@ impl PartialOrd for Number {
 /// Without loss: a decimal where one is exact, and a fraction in lowest terms otherwise.
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Rust writes a double in the same way, only sooner.
+        if let (Written::Double(value), None, None) = (&self.0, f.width(), f.precision())
+            && value.abs() >= 1e-6
+        {
+            return write!(f, "{value}");
+        }
         let (digits, last) = match self.printed() {
             _ if self.is_zero() => return f.pad("0"),
             Some((digits, exponent)) => (digits.to_string(), i64::from(exponent)),

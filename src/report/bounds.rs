@@ -7,7 +7,12 @@ use std::fmt;
 
 use serde::ser::{self, Serialize, Serializer};
 
-use crate::number::{Quantity, rounded_up};
+use crate::message::{Warning, counted};
+use crate::number::{Quantity, Wide, rounded_up};
+
+/// A chance below 10 to this power is given as 0, if its bound is looser than that.
+const LOG_OF_THE_TINY: f64 = -20.0;
+const LOOSEST_OF_THE_TINY: f64 = 1e-4;
 
 const LEFT_OUT: &str = "LeftOut";
 const WITHOUT_ZEROS: &str = "WithoutZeros";
@@ -32,6 +37,24 @@ pub(super) fn by_inner_keys<S: Serializer>(
     to: S,
 ) -> Result<S::Ok, S::Error> {
     to.serialize_newtype_struct(BY_INNER_KEYS, value)
+}
+
+/// Makes 0 of the chances that are so tiny that they have only an absolute bound, and says so. Their
+/// table's bound is then that of the others.
+pub(super) fn clear_the_faint<'a>(
+    chances: impl Iterator<Item = &'a mut Quantity>,
+) -> Option<Warning> {
+    let is_faint = |chance: &&mut Quantity| {
+        chance.error_bound() > LOOSEST_OF_THE_TINY && chance.log10() < LOG_OF_THE_TINY
+    };
+    let faint = chances.filter(is_faint).map(|chance| *chance = Quantity::rounded(Wide::ZERO, 1.0));
+    let count = faint.count();
+    (count > 0).then(|| {
+        Warning::note(format!(
+            "0 stands for {} whose digits were too small to follow; the bound is that of the others",
+            counted(count, "chance")
+        ))
+    })
 }
 
 #[derive(Debug, Default)]

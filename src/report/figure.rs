@@ -1,5 +1,7 @@
 //! The single figures of a report, for a table with a line for each of many reports.
 
+use std::sync::Arc;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::json::Named;
@@ -7,7 +9,7 @@ use crate::number::Quantity;
 
 /// A key of the JSON, and the name within it if it has several figures.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Key(pub(super) &'static str, pub(super) Option<String>);
+pub(super) struct Key(pub(super) &'static str, pub(super) Option<Arc<str>>);
 
 #[derive(Clone, Debug)]
 pub(super) struct Figure {
@@ -18,6 +20,11 @@ pub(super) struct Figure {
 }
 
 impl Key {
+    /// As in `cost`, or else the key itself.
+    pub(super) fn name(&self) -> &str {
+        self.1.as_deref().unwrap_or(self.0)
+    }
+
     /// As in `expected_rewards.cost`.
     pub(super) fn path(&self) -> String {
         self.1.as_ref().map_or(self.0.to_owned(), |name| format!("{}.{name}", self.0))
@@ -30,7 +37,7 @@ impl Key {
             ("long_run_rewards", Some(name)) => format!("long-run {name}"),
             ("quantiles", Some(share)) => format!("quantile {share}"),
             ("after", Some(state)) => format!("chance of being in {state}"),
-            (_, Some(name)) => name.clone(),
+            (_, Some(name)) => name.to_string(),
             ("reach_probability", _) => "chance of arriving".to_owned(),
             ("within", _) => "chance of arriving in time".to_owned(),
             ("share_in", _) => "long-run share".to_owned(),
@@ -57,8 +64,9 @@ impl FigureList {
         values: impl IntoIterator<Item = (&'a String, &'a Quantity)>,
         is_asked: bool,
     ) {
-        let named =
-            values.into_iter().map(|(name, value)| (Key(key, Some(name.clone())), value.clone()));
+        let named = values
+            .into_iter()
+            .map(|(name, value)| (Key(key, Some(name.as_str().into())), value.clone()));
         self.0.extend(named.map(|(key, value)| Figure { key, value, is_asked }));
     }
 
@@ -92,8 +100,7 @@ impl Serialize for ByKey {
             match alike {
                 [(Key(key, None), value)] => map.serialize_entry(key, value)?,
                 _ => {
-                    let named =
-                        alike.iter().map(|(key, value)| (key.1.clone().unwrap_or_default(), value));
+                    let named = alike.iter().map(|(key, value)| (key.name().to_owned(), value));
                     map.serialize_entry(alike[0].0.0, &named.collect::<Named<_>>())?;
                 }
             }

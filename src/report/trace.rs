@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::bounds::clear_the_faint;
 use super::json::Named;
 use super::model::Model;
 use super::moment::{Moment, no_fractions};
@@ -81,6 +82,7 @@ pub struct Trace {
 #[derive(Debug, Serialize)]
 pub(super) struct Findings {
     times: Vec<Number>,
+    #[serde(serialize_with = "super::bounds::without_zeros")]
     series: Named<Vec<Quantity>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rewards: Option<Named<Vec<Quantity>>>,
@@ -127,7 +129,7 @@ impl Trace {
         };
 
         run.stage("following the walk");
-        let findings = match self.each_start {
+        let mut findings = match self.each_start {
             true if run.what_if.chain_at.is_some() => {
                 return Err(Error::invalid(CHANGES_WITH_TIME).advise("leave out {each_start}"));
             }
@@ -138,6 +140,7 @@ impl Trace {
             }
             false => self.cohort(run, walker, &question, [&until, &every])?,
         };
+        run.warn(clear_the_faint(findings.series.0.iter_mut().flat_map(|(_, chances)| chances)));
         let output = self.output.iter().map(|file| match is_drawn {
             #[cfg(feature = "plot")]
             true => findings.picture(&title, run.unit).output(file),

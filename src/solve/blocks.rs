@@ -101,7 +101,7 @@ impl<T: Scalar> Factors<T> for Blocks<T> {
 }
 
 pub(super) fn is_nearly_one_block(system: &Structure) -> bool {
-    let largest = system.blocks().map(|block| block.len()).max().unwrap_or(0);
+    let largest = system.largest_block().len();
     system.size() - largest <= STRAGGLERS.min(largest)
 }
 

@@ -1,6 +1,6 @@
 //! A solver made of a method that promises nothing, and the proof that its residual gives.
 
-use super::limits::WANTED_RESIDUAL;
+use super::limits::{ROUGH_RESIDUAL, WANTED_RESIDUAL};
 use super::matrix::Matrix;
 use super::residual::{Guess, Residuals};
 use super::signed::Signed;
@@ -75,9 +75,17 @@ impl<T: Signed> Certified<'_, T> {
         Some((Solution { bound: residuals.bound(self.system, side, b), values }, residuals))
     }
 
+    /// No less than any entry of N `b`, for a b without zeros. A rough solve is enough.
+    pub(super) fn greatest(&self, b: &[Wide]) -> Option<f64> {
+        let (Solution { values, bound }, _) =
+            self.attempt(Side::Backward, b, &vec![true; b.len()], (None, ROUGH_RESIDUAL))?;
+        let most = values.into_iter().fold(Wide::ZERO, Wide::max).to_f64();
+        (bound < 0.5).then(|| 1.001 * most / (1.0 - bound))
+    }
+
     /// Where the solution is positive, which the graph tells.
     fn support(&self, side: Side, b: &[Wide]) -> Vec<bool> {
-        if self.system.blocks().count() == 1 || b.iter().all(|b| !b.is_zero()) {
+        if self.system.is_irreducible() || b.iter().all(|b| !b.is_zero()) {
             return vec![b.iter().any(|b| !b.is_zero()); b.len()];
         }
         let sources = (0..b.len()).filter(|&i| !b[i].is_zero());
@@ -115,7 +123,7 @@ impl<T: Signed> Certified<'_, T> {
             let floored: Vec<Wide> =
                 rows.iter().zip(values).map(|(row, &x)| row[0].max(mean * x)).collect();
             let (Solution { values: errors, bound }, _) =
-                self.attempt(side, &floored, &positive, (None, 0.03))?;
+                self.attempt(side, &floored, &positive, (None, ROUGH_RESIDUAL))?;
             let error = ratios(errors.into_iter(), values).fold(Wide::ZERO, Wide::max).to_f64()
                 * 1.001
                 / (1.0 - bound);

@@ -1,5 +1,7 @@
 //! The floating factorisation: thin parts in rounds, the rest in dense fronts.
 
+use std::borrow::Cow;
+
 use super::blocks::{Blocks, is_nearly_one_block};
 use super::fronts::Fronts;
 use super::gth::Rest;
@@ -13,35 +15,58 @@ use super::structure::Structure;
 use crate::error::Result;
 use crate::number::{Quantity, Wide, relative_bound};
 
-/// The factors of a matrix of doubles or of wide floats. They have the wide range either way.
-pub(super) struct Factorisation {
-    factors: Box<dyn Factors<Wide>>,
+/// The factors of a matrix, for vectors of the float `F`.
+pub(super) struct Factorisation<F = Wide> {
+    factors: Box<dyn Factors<F>>,
     /// The a priori bound of every solution.
     bound: f64,
 }
 
 impl Factorisation {
+    /// They have the wide range, whether or not the matrix has.
     pub(super) fn new<T: Signed>(
         system: &Structure,
         matrix: &Matrix<T>,
         most_flops: f64,
     ) -> Result<Self> {
+        Self::of(system, matrix, || T::in_wide(matrix), most_flops)
+    }
+}
+
+impl<F: Signed> Factorisation<F> {
+    /// In doubles, their bound leaves out what underflows.
+    pub(super) fn as_it_is(system: &Structure, matrix: &Matrix<F>, most_flops: f64) -> Result<Self>
+    where
+        Fronts: Factors<F>,
+    {
+        Self::of(system, matrix, || Cow::Borrowed(matrix), most_flops)
+    }
+
+    fn of<'a, T: Signed>(
+        system: &Structure,
+        matrix: &Matrix<T>,
+        converted: impl FnOnce() -> Cow<'a, Matrix<F>>,
+        most_flops: f64,
+    ) -> Result<Self>
+    where
+        Fronts: Factors<F>,
+    {
         let is_thick = || !has_thin_parts(&matrix.moves, &inward_degrees(&matrix.moves));
-        let factors: Box<dyn Factors<Wide>> =
+        let factors: Box<dyn Factors<F>> =
             if !system.is_thin() && is_nearly_one_block(system) && is_thick() {
                 Box::new(Fronts::new(matrix, most_flops, &system.host)?)
             } else {
-                let fronts = |rest: &Matrix<Wide>| -> Result<Box<dyn Factors<Wide>>> {
+                let fronts = |rest: &Matrix<F>| -> Result<Box<dyn Factors<F>>> {
                     Ok(Box::new(Fronts::new(rest, most_flops, &system.host)?))
                 };
-                Box::new(Blocks::new(system, &T::in_wide(matrix), &Rest::Other(&fronts))?)
+                Box::new(Blocks::new(system, &converted(), &Rest::Other(&fronts))?)
             };
         let bound = relative_bound(system.input_roundings(matrix) + factors.roundings());
         Ok(Self { factors, bound })
     }
 
     /// Turns a right-hand side of either sign into the solution, and gives the a priori bound.
-    pub(super) fn substitute(&self, side: Side, x: &mut [Wide]) -> f64 {
+    pub(super) fn substitute(&self, side: Side, x: &mut [F]) -> f64 {
         self.factors.substitute(side, x);
         self.bound
     }

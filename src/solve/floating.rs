@@ -2,38 +2,36 @@
 
 use std::sync::OnceLock;
 
-use super::certificate::Certified;
+use super::anchored::Anchored;
 use super::elimination::{Elimination, Factorisation};
-use super::iterative::{IterationBudget, Iterative, Levels};
+use super::iteration::Iterated;
+use super::iterative::IterationBudget;
 use super::limits::{
-    ITERATION_BOUND_PER_STATE, LOOSEST_ITERATION, MAX_DIRECT_FLOPS, TIGHTEST_ITERATION,
+    DEEPEST_PLAIN, ITERATION_BOUND_PER_STATE, LOOSEST_ITERATION, MAX_DIRECT_FLOPS,
+    TIGHTEST_ITERATION,
 };
 use super::matrix::Matrix;
+use super::pilot::bottom_of_the_well;
 use super::signed::Signed;
-use super::solver::{Estimator, Side, Solution, Solver, kept};
+use super::solver::{Side, Solution, Solver, kept, unless_unverified};
 use super::structure::Structure;
 use super::system::System;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::number::{Quantity, Wide};
 
 /// Gives each solve to the first method that can vouch for it. Factors are made at most once, and
 /// which method answers does not depend on earlier solves, which may run on other threads.
 struct Floating<T> {
-    system: Structure,
-    matrix: Matrix<T>,
+    whole: Iterated<T>,
     /// For iteration before any factors.
     budget: Option<IterationBudget>,
-    levels: OnceLock<Levels>,
+    anchored: OnceLock<Option<Anchored<T>>>,
     /// `None` if they would be ruinous, or would not fit.
     affordable: OnceLock<Option<Factorisation>>,
     ruinous: OnceLock<Factorisation>,
 }
 
-trait Both: Solver<Wide> + Estimator {}
-
-impl<T: Signed> Both for Floating<T> {}
-
-fn floating(system: &System, solves: usize) -> Result<Box<dyn Both>> {
+pub(super) fn solver(system: &System, solves: usize) -> Result<Box<dyn Solver<Wide>>> {
     // A thin chain is eliminated in rounds, which have no use for doubles.
     Ok(match (!system.is_thin()).then(|| system.doubles()).flatten() {
         Some(doubles) => Box::new(Floating::new(system, doubles, solves)?),
@@ -41,20 +39,12 @@ fn floating(system: &System, solves: usize) -> Result<Box<dyn Both>> {
     })
 }
 
-pub(super) fn solver(system: &System, solves: usize) -> Result<Box<dyn Solver<Wide>>> {
-    Ok(floating(system, solves)?)
-}
-
-pub(crate) fn estimator(system: &System, solves: usize) -> Result<Box<dyn Estimator>> {
-    Ok(floating(system, solves)?)
-}
-
 impl<T: Signed> Floating<T> {
     fn new(system: &Structure, matrix: Matrix<T>, solves: usize) -> Result<Self> {
         let budget = IterationBudget::of(system, &matrix.moves, solves);
-        let (levels, affordable, ruinous) = Default::default();
-        let mut solver =
-            Self { system: system.clone(), matrix, budget, levels, affordable, ruinous };
+        let (anchored, affordable, ruinous) = Default::default();
+        let whole = Iterated::new(system.clone(), matrix);
+        let mut solver = Self { whole, budget, anchored, affordable, ruinous };
         match budget.map(|budget| budget.direct_flops) {
             Some(0.0) => {}
             Some(direct_flops @ ..MAX_DIRECT_FLOPS) => {
@@ -71,12 +61,39 @@ impl<T: Signed> Floating<T> {
     }
 
     fn factored(&self, most_flops: f64) -> Result<Option<Factorisation>> {
-        let factored = Factorisation::new(&self.system, &self.matrix, most_flops).ok();
-        self.system.host.check_cancelled().map(|()| factored)
+        let factored = Factorisation::new(&self.whole.system, &self.whole.matrix, most_flops).ok();
+        self.whole.system.host.check_cancelled().map(|()| factored)
     }
 
     fn affordable(&self) -> Result<Option<&Factorisation>> {
         kept(&self.affordable, || self.factored(MAX_DIRECT_FLOPS)).map(Option::as_ref)
+    }
+
+    /// `None` unless a walk stays long in the largest block.
+    fn anchored(&self, budget: IterationBudget) -> Result<Option<&Anchored<T>>> {
+        let Iterated { system, matrix, .. } = &self.whole;
+        let make = || {
+            let anchor = bottom_of_the_well(matrix, system.largest_block());
+            Ok(anchor
+                .map(|anchor| Anchored::new(system, matrix, anchor, budget, LOOSEST_ITERATION)))
+        };
+        kept(&self.anchored, make).map(Option::as_ref)
+    }
+
+    /// Iteration as the system stands, and then from an anchor. `None` if neither can vouch.
+    fn by_iteration<R>(&self, ask: impl Fn(&dyn Solver<Wide>) -> Result<R>) -> Option<Result<R>> {
+        let budget = self.budget?;
+        let Iterated { system, matrix, .. } = &self.whole;
+        // On a chain that fills in, an elimination's own bound is hardly tighter than this.
+        let tolerance = (ITERATION_BOUND_PER_STATE * system.size() as f64)
+            .clamp(TIGHTEST_ITERATION, LOOSEST_ITERATION);
+        let mean_exit = T::sum(&matrix.exits).widened().to_f64() / system.size() as f64;
+        let plain =
+            (mean_exit * DEEPEST_PLAIN > 1.0).then(|| ask(&self.whole.within(budget, tolerance)));
+        plain.and_then(unless_unverified).or_else(|| {
+            let anchored = self.anchored(budget).transpose()?;
+            unless_unverified(anchored.and_then(|solver| ask(solver)))
+        })
     }
 
     fn in_turn<R>(
@@ -84,34 +101,17 @@ impl<T: Signed> Floating<T> {
         b: Vec<Wide>,
         ask: impl Fn(&dyn Solver<Wide>, Vec<Wide>) -> Result<R>,
     ) -> Result<R> {
-        let Self { system, matrix, .. } = self;
-        let iterate = |budget, tolerance| {
-            let doubles = &*T::in_doubles(matrix);
-            let levels = kept(&self.levels, || Ok(Levels::new(doubles))).ok()?;
-            let method = &Iterative { matrix: doubles, levels, budget, host: &system.host };
-            match ask(&Certified { system, matrix, method, tolerance, refusal: "" }, b.clone()) {
-                Err(error) if error.kind() == ErrorKind::Unverified => None,
-                result => Some(result),
-            }
-        };
-        // On a chain that fills in, an elimination's own bound is hardly tighter than this.
-        let tolerance = (ITERATION_BOUND_PER_STATE * system.size() as f64)
-            .clamp(TIGHTEST_ITERATION, LOOSEST_ITERATION);
-        if let Some(result) = self.budget.and_then(|budget| iterate(budget, tolerance)) {
+        let Iterated { system, matrix, .. } = &self.whole;
+        if let Some(result) = self.by_iteration(|solver| ask(solver, b.clone())) {
             return result;
         }
-        let at_any_cost =
-            || kept(&self.ruinous, || Factorisation::new(system, matrix, f64::INFINITY));
-        let is_spent =
-            tolerance == LOOSEST_ITERATION && self.budget.is_some_and(IterationBudget::is_utmost);
-        let factored = if is_spent {
-            at_any_cost()?
-        } else if let Some(factored) = self.affordable()? {
+        let last_resort = self.whole.within(IterationBudget::LAST_RESORT, LOOSEST_ITERATION);
+        let factored = if let Some(factored) = self.affordable()? {
             factored
-        } else if let Some(result) = iterate(IterationBudget::LAST_RESORT, LOOSEST_ITERATION) {
+        } else if let Some(result) = unless_unverified(ask(&last_resort, b.clone())) {
             return result;
         } else {
-            at_any_cost()?
+            kept(&self.ruinous, || Factorisation::new(system, matrix, f64::INFINITY))?
         };
         ask(&Elimination { system, matrix, factored }, b)
     }
@@ -124,33 +124,5 @@ impl<T: Signed> Solver<Wide> for Floating<T> {
 
     fn moments(&self, start: &[Wide], b: Vec<Wide>) -> Result<[Quantity; 2]> {
         self.in_turn(b, |solver, b| solver.moments(start, b))
-    }
-}
-
-impl<T: Signed> Estimator for Floating<T> {
-    fn estimate(&self, side: Side, b: &[f64], factor: Wide) -> Result<(Vec<f64>, f64)> {
-        let factored = if self.budget.is_none() { self.affordable()? } else { None };
-        let (values, bound): (Vec<Wide>, _) = match factored {
-            Some(factored) => {
-                let mut values: Vec<Wide> = b.iter().map(|&b| b.into()).collect();
-                let bound = factored.substitute(side, &mut values);
-                (values, bound)
-            }
-            None => {
-                let (matrix, host) = (&*T::in_doubles(&self.matrix), &self.system.host);
-                let levels = kept(&self.levels, || Ok(Levels::new(matrix)))?;
-                let budget = self.budget.unwrap_or(IterationBudget::LAST_RESORT);
-                let found = Iterative { matrix, levels, budget, host }.as_a_whole(side, b);
-                (
-                    found
-                        .into_iter()
-                        .map(|x| if x.is_finite() { x.into() } else { Wide::ZERO })
-                        .collect(),
-                    f64::INFINITY,
-                )
-            }
-        };
-        self.system.host.check_cancelled()?;
-        Ok((values.into_iter().map(|x| (x * factor).to_f64()).collect(), bound))
     }
 }

@@ -61,6 +61,12 @@ pub(super) const MOST_IDLE: usize = 8;
 /// The passes of refinement, and the residual that they aim at, as a share of the right-hand side.
 pub(super) const MOST_PASSES: usize = 12;
 pub(super) const WANTED_RESIDUAL: f64 = 4e-11;
+/// The residual of a solve that only bounds an error.
+pub(super) const ROUGH_RESIDUAL: f64 = 0.03;
+/// That of a solve for a vector of either sign.
+pub(super) const ESTIMATED_RESIDUAL: f64 = 1e-11;
+/// A graph in which this share of the states is cheap to remove has its factors tried first.
+pub(super) const LOOSE_SHARE: f64 = 0.75;
 /// The aggregates that the coarse chain aims at. Its solve is dense.
 pub(super) const MOST_AGGREGATES: usize = 1200;
 /// A move is strong if it is at least this share of its row's likeliest.
@@ -71,6 +77,28 @@ pub(super) const EXPANDING: f64 = 1.8;
 pub(super) const DEEP: u32 = 30;
 /// The rows that are looked at for a drift.
 pub(super) const DRIFT_SAMPLE: usize = 500;
+
+// Deep chains: choices
+
+/// Two doubles cannot show one step in a longer time than this. With a drift, an anchor is quicker from
+/// the second on.
+pub(super) const DEEPEST_PLAIN: f64 = 1e22;
+pub(super) const DEEPEST_WITH_A_DRIFT: f64 = 1e14;
+/// A block is a well if the walk that seeks its anchor would have left it this seldom.
+pub(super) const MOST_DEPARTURES_FROM_A_WELL: f64 = 0.01;
+/// A right-hand side whose entries are all within this factor needs no conditioning.
+pub(super) const WIDEST_PLAIN_RANGE: f64 = 1e-9;
+pub(super) const MOST_NEWTON_STEPS: usize = 30;
+/// The residual of each of those steps, as a share of its right-hand side.
+pub(super) const NEWTON_TOLERANCE: f64 = 0.1;
+/// After a step that changes no logarithm by more than this, the guess is near the solution.
+pub(super) const NEAR_CHANGE: f64 = 6.0;
+/// They end once every row sums to 1 within this.
+pub(super) const SETTLED_DEFECT: f64 = 1e-13;
+/// A smaller share of a conditioned row is left out, which its roundings more than cover.
+pub(super) const LEAST_SHARE: f64 = 1e-100;
+/// Up to this chance, its difference from 1 loses at most a digit.
+pub(super) const LARGEST_TO_COMPLEMENT: f64 = 0.9;
 
 /// From so many states on, a walk that looks at so many transitions seeks a good anchor of the long run.
 pub(super) const LEAST_STATES_FOR_A_PILOT: usize = 5000;
@@ -93,6 +121,10 @@ pub(super) const SHORT_ROW: usize = 5;
 /// Up to this many states, or from this share of all possible entries, one dense front is best.
 pub(super) const MOST_DENSE_STATES: usize = 48;
 pub(super) const DENSE_SHARE: f64 = 0.2;
+/// Rounds on a piece of a chain cost as much for each entry as so many entries of a dense front, and each
+/// of those costs as much again with so many pivots.
+pub(super) const DENSE_ENTRIES_A_SPARSE_ONE: f64 = 30.0;
+pub(super) const PIVOTS_A_DENSE_ENTRY: f64 = 100.0;
 /// Nested dissection is tried from so many states, and goes on until a part is this small.
 pub(super) const LEAST_STATES_TO_DISSECT: usize = 10_000;
 pub(super) const DISSECTION_LEAF: usize = 16;
@@ -114,6 +146,8 @@ pub(super) const WINDOW: usize = 1 << 13;
 pub(super) const PARALLEL_DISSECTION: usize = 4096;
 /// The entries from which filling a front is worth sharing among threads.
 pub(super) const PARALLEL_FRONT: usize = 1 << 20;
+/// The entries of factors from which a substitution is worth sharing among threads.
+pub(super) const PARALLEL_SUBSTITUTION: usize = 1 << 17;
 /// The entries from which two solves are worth a thread each.
 pub(super) const PARALLEL_SOLVES: usize = 2_000_000;
 /// The doubles from which a buffer is worth mapping on its own.

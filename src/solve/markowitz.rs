@@ -17,8 +17,12 @@ fn growth<T>(moves: &Sparse<T>, inward: &[u32], state: usize) -> i32 {
 
 /// Whether a round may pay. This quick look misses some cheap states, but none in a thin chain.
 pub(super) fn has_thin_parts<T>(moves: &Sparse<T>, inward: &[u32]) -> bool {
+    cheap_share(moves, inward) * WORTHWHILE_ROUND as f64 >= 1.0
+}
+
+pub(super) fn cheap_share<T>(moves: &Sparse<T>, inward: &[u32]) -> f64 {
     let cheap = (0..moves.row_count()).filter(|&state| growth(moves, inward, state) <= CHEAP_FILL);
-    cheap.count() * WORTHWHILE_ROUND >= moves.row_count()
+    cheap.count() as f64 / moves.row_count().max(1) as f64
 }
 
 /// States whose removal adds the fewest entries and at most `most`, no two of them neighbours.

@@ -1,19 +1,24 @@
 //! Solving (I − P) x = b, in floating point with a guaranteed bound or in exact fractions.
 
+mod anchored;
 mod blocks;
 mod certificate;
+mod conditioned;
 mod elimination;
+mod estimator;
 mod exact;
 mod floating;
 mod fronts;
 mod gth;
 mod inverse;
+mod iteration;
 mod iterative;
 mod limits;
 mod markowitz;
 mod matrix;
 mod order;
 mod passage;
+mod pilot;
 mod reduction;
 mod residual;
 mod signed;
@@ -24,17 +29,19 @@ mod system;
 #[cfg(test)]
 mod tests;
 mod totals;
+mod variants;
 mod windows;
 
+pub(crate) use estimator::{Estimator, estimator};
 pub(crate) use exact::admit as admit_exactly;
-pub(crate) use floating::estimator;
 pub(crate) use fronts::{Entry, add_product};
 pub(crate) use passage::FirstPassage;
-pub(crate) use reduction::{Next, Reduction, Row};
-pub(crate) use solver::{Estimator, Side, Solution, Solver, kept};
-pub(crate) use stationary::{closed_classes, stationary};
+pub(crate) use reduction::{Next, Row};
+pub(crate) use solver::{Side, Solution, Solver, kept};
+pub(crate) use stationary::stationary;
 pub(crate) use system::System;
 pub(crate) use totals::totals;
+pub(crate) use variants::of_variants;
 
 use crate::error::Result;
 use crate::number::{Fraction, Real, Wide};

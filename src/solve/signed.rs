@@ -10,7 +10,7 @@ use crate::parallel;
 
 /// A double or a wide float. Unlike an elimination, a residual may subtract.
 pub(super) trait Signed:
-    Entry + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self>
+    Entry + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self> + 'static
 {
     fn abs(self) -> Self;
     fn in_doubles(matrix: &Matrix<Self>) -> Cow<'_, Matrix<f64>>;

@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::error::Result;
-use crate::number::{Quantity, Real, Wide, compounded, relative_bound};
+use crate::error::{ErrorKind, Result};
+use crate::number::{Quantity, Real, compounded, relative_bound};
 
 /// Which of the two systems to solve. N = (I − P)⁻¹ holds the expected visits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,13 +64,6 @@ pub(super) fn moments_in_turn<T: Real>(
     ])
 }
 
-/// Applies N to vectors of either sign, for a caller that checks what comes out.
-pub(crate) trait Estimator: Send + Sync {
-    /// `factor` · N `b`, whose entries are off by at most the bound times those for |`b`|. The bound
-    /// may be infinite.
-    fn estimate(&self, side: Side, b: &[f64], factor: Wide) -> Result<(Vec<f64>, f64)>;
-}
-
 /// A factorisation of one matrix.
 pub(super) trait Factors<T>: Send + Sync {
     /// Turns the right-hand side `x` into the solution.
@@ -79,6 +72,12 @@ pub(super) trait Factors<T>: Send + Sync {
     /// A bound on the relative error of a floating solution, in roundings. docs/method.md
     /// derives the terms.
     fn roundings(&self) -> f64;
+}
+
+/// `None` where a method could not vouch for its result, so that another may be tried.
+pub(super) fn unless_unverified<R>(result: Result<R>) -> Option<Result<R>> {
+    Some(result)
+        .filter(|own| !own.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unverified))
 }
 
 /// The value in `cell`, made now if there is none. It never waits for another thread, whose task

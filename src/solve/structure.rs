@@ -16,6 +16,8 @@ pub(crate) struct Structure {
     /// The transitions out of all its states, and the most out of one.
     pub(crate) transitions: usize,
     pub(super) widest_row: usize,
+    /// Whether the states of each block all lead to one another.
+    pub(super) has_strong_blocks: bool,
     pub(crate) host: Host,
 }
 
@@ -25,8 +27,21 @@ impl Structure {
     }
 
     /// Whether its states have fewer than two and a half transitions on average.
-    pub(super) fn is_thin(&self) -> bool {
+    pub(crate) fn is_thin(&self) -> bool {
         2 * self.transitions < 5 * self.size()
+    }
+
+    /// That of the same states, once some of their moves lead out instead.
+    pub(super) fn with_fewer_moves(&self) -> Self {
+        Self { has_strong_blocks: false, ..self.clone() }
+    }
+
+    pub(super) fn is_irreducible(&self) -> bool {
+        self.has_strong_blocks && self.block_ends.len() == 1
+    }
+
+    pub(super) fn largest_block(&self) -> Range<usize> {
+        self.blocks().max_by_key(|block| block.len()).unwrap_or_default()
     }
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = Range<usize>> {

@@ -44,6 +44,7 @@ impl<'a> System<'a> {
             block_ends: block_ends.into(),
             transitions,
             widest_row,
+            has_strong_blocks: true,
             host: host.clone(),
         };
         Self { chain, states, places, structure, leak: Wide::ZERO, pace: None }

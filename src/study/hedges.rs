@@ -1,10 +1,7 @@
 //! The expected steps after each single change to a maze's hedges.
 //!
-//! A change touches the states of a few cells. So the changes are halved by where they lie, and
-//! each half inherits the chain reduced to the states that it touches. All of them together then
-//! cost a few solves.
-
-use std::sync::atomic::{AtomicU64, Ordering};
+//! A change touches the states of a few cells. So the changes are ordered by where they lie, and
+//! solved as variants of one chain.
 
 use serde::Serialize;
 
@@ -13,13 +10,12 @@ use crate::host::Host;
 use crate::maze::{Direction, Ground, Guest, Maze};
 use crate::message::grouped;
 use crate::number::Quantity;
-use crate::solve::{Next, Reduction, Row};
+use crate::parallel;
+use crate::solve::{Row, of_variants};
 
 const MOST_CELLS: usize = 250_000;
 /// The changes that lead at each end.
 const FEW: usize = 5;
-/// The state before the first step, which leads to the starts.
-const START: u32 = u32::MAX;
 
 /// The wall on one side of a cell, or in a maze of blocks the cell itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -97,21 +93,24 @@ pub(crate) fn single_changes(guest: &Guest, host: &Host) -> Result<Vec<(Change, 
         )));
     }
     let mut rows: Vec<_> = (0..maze.ground.len()).flat_map(|cell| guest.rows(cell, &[])).collect();
-    let odds = guest.first_stances().map(|next| (next, 1)).collect();
-    rows.push(Row { state: START, steps: 0, odds });
-    let trial = |change: Change| {
+    let mut changes = candidates(guest);
+    arrange(&mut changes, maze);
+    let variant = |change: &Change| -> Vec<Row> {
         let grounds = change.grounds(maze);
-        (change, grounds.iter().flat_map(|&(cell, _)| guest.rows(cell, &grounds)).collect())
+        grounds.iter().flat_map(|&(cell, _)| guest.rows(cell, &grounds)).collect()
     };
-    let mut trials: Vec<Trial> = candidates(guest).into_iter().map(trial).collect();
-    // The first reduction removes next to nothing, so it does not count.
-    let (first, all) = (cost(trials.len()), cost_of_halves(trials.len()));
-    let done = AtomicU64::new(0);
-    let tick = |count| {
-        let done = done.fetch_add(cost(count), Ordering::Relaxed) + cost(count);
-        host.progress((done - first) as f64 / all.max(1) as f64);
-    };
-    let mut changes = solved(&Reduction::new(&rows), &mut trials, maze, host, &tick)?;
+    let variants = parallel::tabulate(changes.len(), 256, |at| variant(&changes[at]));
+    // One more state, before the first step, leads to the starts.
+    let start = rows
+        .iter()
+        .chain(variants.iter().flatten())
+        .flat_map(Row::states)
+        .max()
+        .map_or(0, |last| last + 1);
+    let odds = guest.first_stances().map(|next| (next, 1)).collect();
+    rows.push(Row { state: start, steps: 0, odds });
+    let steps = of_variants(&rows, start, &variants, host)?;
+    let mut changes: Vec<_> = changes.into_iter().zip(steps).collect();
     let order =
         |(change, steps): &(Change, Quantity)| (steps.log10(), change.cell, change.side as u8);
     changes.sort_by(|one, other| order(one).partial_cmp(&order(other)).expect("no NaN"));
@@ -129,57 +128,23 @@ pub(crate) fn leads(changes: &[(Change, Quantity)], now: &Quantity) -> [Vec<usiz
     ]
 }
 
-/// A change, and the rows of the cells that it alters.
-type Trial = (Change, Vec<Row>);
-
-/// About the work of reducing a grid onto the states of so many trials.
-fn cost(trials: usize) -> u64 {
-    (trials as f64).powf(1.5) as u64
-}
-
-fn cost_of_halves(trials: usize) -> u64 {
-    let with_its_halves = |half| cost(half) + cost_of_halves(half);
-    if trials > 1 { with_its_halves(trials / 2) + with_its_halves(trials.div_ceil(2)) } else { 0 }
-}
-
-/// Each call halves the trials, so the depth is logarithmic.
-fn solved(
-    chain: &Reduction,
-    trials: &mut [Trial],
-    maze: &Maze,
-    host: &Host,
-    tick: &(dyn Fn(usize) + Sync),
-) -> Result<Vec<(Change, Quantity)>> {
-    let rows = || trials.iter().flat_map(|(_, rows)| rows);
-    let led_to = rows()
-        .flat_map(|row| &row.odds)
-        .filter_map(|&(next, _)| if let Next::State(to) = next { Some(to) } else { None });
-    let mut watched: Vec<_> = rows().map(|row| row.state).chain(led_to).chain([START]).collect();
-    watched.sort_unstable();
-    watched.dedup();
-    let chain = &chain.onto(&watched, host)?;
-    tick(trials.len());
-    if trials.len() <= 1 {
-        return trials
-            .iter()
-            .map(|(change, rows)| Ok((*change, chain.with(rows).expected_steps(START, host)?)))
-            .collect();
+/// Halves them again and again across their longer extent, so the depth is logarithmic.
+fn arrange(changes: &mut [Change], maze: &Maze) {
+    if changes.len() <= 1 {
+        return;
     }
-    let place = |trial: &Trial| <[isize; 2]>::from(maze.position(trial.0.cell));
+    let place = |change: &Change| <[isize; 2]>::from(maze.position(change.cell));
     let extent = |axis: usize| {
-        let places = trials.iter().map(|trial| place(trial)[axis]);
+        let places = changes.iter().map(|change| place(change)[axis]);
         places.clone().max().zip(places.min()).map(|(high, low)| high - low)
     };
-    let (axis, half) = (usize::from(extent(1) > extent(0)), trials.len() / 2);
-    trials.select_nth_unstable_by_key(half, |trial| {
-        (place(trial)[axis], place(trial)[1 - axis], trial.0.side as u8)
+    let (axis, half) = (usize::from(extent(1) > extent(0)), changes.len() / 2);
+    changes.select_nth_unstable_by_key(half, |change| {
+        (place(change)[axis], place(change)[1 - axis], change.side as u8)
     });
-    let (one, other) = trials.split_at_mut(half);
-    let (one, other) = rayon::join(
-        || solved(chain, one, maze, host, tick),
-        || solved(chain, other, maze, host, tick),
-    );
-    Ok([one?, other?].concat())
+    let (one, other) = changes.split_at_mut(half);
+    arrange(one, maze);
+    arrange(other, maze);
 }
 
 /// The outer wall stays, and so do the gates and the gap between a doorway's two cells.

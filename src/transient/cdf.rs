@@ -5,7 +5,8 @@ use dashu_base::UnsignedAbs;
 use super::choice::shortcut_work;
 use super::direct::Direct;
 use super::limits::{
-    LARGEST_TO_COMPLEMENT, LOG_OF_TINY_CHANCE, MOST_EXACT_WORK, MOST_WORK, SHARE_FOR_A_RACE, TIGHT,
+    LARGEST_TO_COMPLEMENT, LOG_OF_TINY_CHANCE, LOOSEST, MOST_EXACT_WORK, MOST_WORK,
+    SHARE_FOR_A_RACE, TIGHT,
 };
 use super::race::Race;
 use super::reachable::{Extent, Reachable};
@@ -53,7 +54,7 @@ impl<'a> Cdf<'a> {
             None if within.to_f64() < LARGEST_TO_COMPLEMENT => {
                 Fraction::certain(true).minus(&within)
             }
-            None => self.race()?.beyond(time, &within)?,
+            None => self.tiny_beyond(time, &within)?,
         };
         Ok([within, beyond])
     }
@@ -67,6 +68,18 @@ impl<'a> Cdf<'a> {
     pub(crate) fn quantile(&mut self, share: &Number) -> Result<Quantity> {
         let is_exact = self.is_exact;
         self.race()?.quantile(share, is_exact)
+    }
+
+    /// A race has found `within`, which is next to 1. If it has no digits of the rest, a direct method may.
+    fn tiny_beyond(&mut self, time: &Fraction, within: &Quantity) -> Result<Quantity> {
+        let raced = self.race()?.beyond(time, within)?;
+        if raced.error_bound() <= LOOSEST {
+            return Ok(raced);
+        }
+        let reachable = Reachable::new(&self.passage.walk, Extent::By(time), self.passage.host());
+        let Some(plan) = reachable.cohort().plan(&[(time.clone(), 1)]) else { return Ok(raced) };
+        let Chances { beyond, .. } = self.followed(&reachable, plan.method, time)?;
+        Ok(beyond.into_iter().fold(raced, Quantity::or_tighter))
     }
 
     fn race(&mut self) -> Result<&mut Race<'a>> {

@@ -10,9 +10,9 @@ use ndarray::Array2;
 
 use super::evolution::{Evolution, Spans, one_by_one};
 use super::ladder::raised;
-use super::limits::FIRST_SPAN;
+use super::limits::{FIRST_SPAN, JUMPS_A_PART};
 use super::power_iteration::PowerIteration;
-use super::uniformized::{Count, shortened};
+use super::uniformized::Count;
 use super::{long_floats, poisson};
 use crate::error::Result;
 use crate::number::{
@@ -66,7 +66,7 @@ impl Evolution<'_> {
                 Direct::Stepping => return self.steps(spans) * self.step_work(),
                 Direct::LongFloats => {
                     let bits = self.short_steps(span).bit_len();
-                    4.0 * long_floats::cost(self.size(), bits) + 120.0 * carrying
+                    long_floats::cost(self.size(), bits) + 120.0 * carrying
                 }
                 Direct::Squaring => {
                     let first_steps =
@@ -108,13 +108,14 @@ impl Evolution<'_> {
 
     /// The steps that long floats cut a span into.
     ///
-    /// With rates, B steps of I + Qt/B mix the powers of P by binomial weights. Those are within
-    /// (k + Λt)²/B of Poisson's, and no power k past n + 4Λt + 200 matters to any entry.
+    /// With rates, each of B parts takes at most m jumps. That changes the weight of the kth power of P
+    /// by less than k (k/B)ᵐ of itself, and no power past n + 4Λt + 200 matters to any entry.
     fn short_steps(&self, span: &Fraction) -> UBig {
         let steps = self.uniformized.mean_steps(span).ceil().unsigned_abs();
         match self.uniformized.rate {
             Some(_) if !steps.is_zero() => {
-                UBig::ONE << (2 * (steps * 5u8 + self.size() + 201u8).bit_len() + 70)
+                let bits = (steps * 5u8 + self.size() + 201u8).bit_len();
+                UBig::ONE << (bits + (bits + 70).div_ceil(JUMPS_A_PART))
             }
             _ => steps,
         }
@@ -131,15 +132,16 @@ impl Evolution<'_> {
 
     fn in_long_floats(&self, spans: &Spans) -> Result<Vec<Vector>> {
         let all: UBig = spans.iter().map(|(span, repeats)| self.short_steps(span) * *repeats).sum();
-        let ((moves, vector), bits) = (self.in_fractions(), all.bit_len() + 80);
+        let ((moves, vector), bits) = (self.in_fractions(), all.bit_len() + 68);
         let (mut vector, mut rows) = (long_floats::longs(&vector, bits), Vec::new());
         for (span, repeats) in spans {
             let steps = self.short_steps(span);
             let is_cut = self.uniformized.rate.is_some() && !steps.is_zero();
-            let short =
-                is_cut.then(|| shortened(&moves, &(self.uniformized.mean_steps(span) / &steps)));
-            let moves = short.as_ref().unwrap_or(&moves);
-            for later in long_floats::after(moves, vector.clone(), (&steps, *repeats), bits) {
+            let mut step = long_floats::Power::first(&moves, bits);
+            if is_cut {
+                step = step.mixed(&(self.uniformized.mean_steps(span) / &steps));
+            }
+            for later in long_floats::after(step, vector.clone(), (&steps, *repeats)) {
                 self.host.check_cancelled()?;
                 let value = |x: &Long| if x.has_vanished() { Wide::ZERO } else { x.to_wide() };
                 let has_lost = later.iter().any(Long::has_vanished);

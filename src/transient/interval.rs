@@ -84,3 +84,40 @@ impl Sum for Interval {
         terms.fold(Self::ZERO, Add::add)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn between(low: f64, high: f64) -> Interval {
+        Interval { low: low.into(), high: high.into() }
+    }
+
+    #[track_caller]
+    fn assert_just_holds(found: Interval, [low, high]: [f64; 2]) {
+        let (below, above) = (low - found.low.to_f64(), found.high.to_f64() - high);
+        assert!(
+            (low == 0.0 || below > 0.0) && above > 0.0 && below.max(above) < 1e-13,
+            "{found:?}"
+        );
+    }
+
+    #[test]
+    fn every_operation_rounds_outwards() {
+        let (a, b) = (between(2.0, 3.0), between(0.5, 2.5));
+        assert_just_holds(a + b, [2.5, 5.5]);
+        assert_just_holds(a * b, [1.0, 7.5]);
+        assert_just_holds(a.minus(b), [0.0, 2.5]);
+        assert_just_holds(a.give_or_take(0.5.into()), [1.5, 3.5]);
+        // A value that is a fifth below the truth is a quarter of itself away from it.
+        assert_just_holds(Interval::around(4.0.into(), 0.2), [3.0, 5.0]);
+    }
+
+    #[test]
+    fn a_figure_is_the_middle_unless_it_may_be_zero() {
+        let figure = between(2.0, 3.0).to_quantity();
+        assert!(figure.to_f64() == 2.5 && (0.25..0.250_001).contains(&figure.error_bound()));
+        let figure = between(0.0, 3.0).to_quantity();
+        assert_eq!((figure.to_f64(), figure.error_bound()), (0.0, 1.0));
+    }
+}

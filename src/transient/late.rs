@@ -4,14 +4,15 @@
 use super::evolution::{Evolution, Followed, Rows, Spans, one_by_one};
 use super::in_steps::InSteps;
 use super::interval::Interval;
-use super::limits::{MOST_STEPPING, MOST_STEPS, SOLVES_FOR_A_MODE};
+use super::limits::{LONGEST_SUMMED_PERIOD, MOST_STEPPING, MOST_STEPS, SOLVES_FOR_A_MODE};
 use super::power_iteration::PowerIteration;
 use super::tail::{Mode, Tail};
-use crate::chain::graph::{UNREACHED, distances};
+use super::uniformized::Count;
+use crate::chain::graph::{UNREACHED, closed_classes, distances};
 use crate::chain::walk::start_chances;
 use crate::error::Result;
 use crate::number::{Fraction, Number, Quantity, Wide};
-use crate::solve::{Method, Side, Solution, Solvable, Solver, System, closed_classes, stationary};
+use crate::solve::{Method, Side, Solution, Solvable, Solver, System, stationary};
 
 /// Each state's figure at each time, or `None` at one that is too early.
 type Late = Vec<Option<Vec<Interval>>>;
@@ -26,6 +27,10 @@ struct Settled {
 }
 
 impl Settled {
+    fn sums(&self, count: &Count) -> Option<Vec<Interval>> {
+        self.tail.so_far(count, LONGEST_SUMMED_PERIOD)
+    }
+
     /// The sum of the vectors so far, in one state, given that of the tail's part.
     fn so_far(&self, place: usize, in_the_tail: &[Interval]) -> Interval {
         Interval::around(self.earlier[place], self.bound) + in_the_tail[place]
@@ -41,7 +46,7 @@ impl Evolution<'_> {
             now += span;
             times.push(now.clone());
         }
-        let classes = closed_classes(self.uniformized.chain);
+        let classes = closed_classes(&self.uniformized.chain.weights);
         let rows = match (&self.followed, &classes[..]) {
             (Followed::Cohort, _) if classes.iter().all(|states| states.len() == 1) => {
                 self.while_leaving(&classes.concat(), &times, most_work)?
@@ -106,9 +111,10 @@ impl Evolution<'_> {
             return Ok(None);
         };
         let rows = times.iter().map(|time| {
-            let multiples = settled.tail.at(&self.uniformized.count(time))?;
+            let count = self.uniformized.count(time);
+            let multiples = settled.tail.at(&count)?;
             let now = in_mode(&settled.mode, &multiples.now, multiples.outside);
-            let later_visits = in_mode(&settled.mode, &multiples.so_far, multiples.outside);
+            let later_visits = in_mode(&settled.mode, &settled.sums(&count)?, multiples.outside);
             let mut row = vec![multiples.outside; chain.state_count()];
             for (state, chance) in start_chances(&chain.initial) {
                 row[state] = row[state] + Interval::around(chance, settled.bound);
@@ -166,9 +172,10 @@ impl Evolution<'_> {
         let settled = Settled { mode, tail, earlier, bound: power.bound(power.steps, power.steps) };
 
         let rows = times.iter().map(|time| {
-            let multiples = settled.tail.at(&uniformized.count(time))?;
-            let multiple = if is_income { &multiples.so_far } else { &multiples.now };
-            let later = in_mode(&settled.mode, multiple, Interval::ZERO);
+            let count = uniformized.count(time);
+            let multiples = settled.tail.at(&count)?;
+            let multiple = if is_income { settled.sums(&count)? } else { multiples.now };
+            let later = in_mode(&settled.mode, &multiple, Interval::ZERO);
             // With rates, a walk may have taken fewer steps than the tail begins with.
             let doubt = multiples.outside.high * greatest;
             let row = (0..self.size()).map(|state| match (is_open(state), is_income) {
@@ -226,9 +233,10 @@ impl Evolution<'_> {
             return Ok(None);
         };
         let rows = times.iter().map(|time| {
-            let multiples = settled.tail.at(&self.uniformized.count(time))?;
+            let count = self.uniformized.count(time);
+            let multiples = settled.tail.at(&count)?;
             let left_out = multiples.outside * Interval::up_to(weight);
-            let later = in_mode(&settled.mode, &multiples.so_far, left_out);
+            let later = in_mode(&settled.mode, &settled.sums(&count)?, left_out);
             let mut row = at_first.clone();
             for (place, &state) in system.states.iter().enumerate() {
                 row[state as usize] = settled.so_far(place, &later);

@@ -7,6 +7,7 @@ use std::collections::BinaryHeap;
 
 use super::limits::{
     LARGEST_LIKELY_SHARE, LEAST_LIKELY_FLOWS, LEAST_STATES_FOR_A_PART, MOST_STRAYED,
+    STEPS_FOR_A_LIKELY_TAIL,
 };
 use super::{Evolution, Followed, Reachable};
 use crate::chain::Walk;
@@ -32,13 +33,14 @@ impl Likely {
         if walk.chain.state_count() < LEAST_STATES_FOR_A_PART {
             return Ok(None);
         }
+        let most_work = STEPS_FOR_A_LIKELY_TAIL * walk.chain.transition_count() as f64;
         let mut flows = Flows::new(walk);
         for least in LEAST_LIKELY_FLOWS {
             let Some((part, edge)) = flows.part(least, host) else { break };
             if !is_relevant(&part) {
                 continue;
             }
-            let strayed = chance_of_reaching(&part, &edge, time).unwrap_or(Wide::ONE);
+            let strayed = chance_of_reaching(&part, &edge, time, most_work).unwrap_or(Wide::ONE);
             let found =
                 (strayed <= Wide::from(MOST_STRAYED)).then(|| find(&Self { part, strayed }));
             host.check_cancelled()?;
@@ -64,9 +66,19 @@ impl Likely {
     }
 }
 
-fn chance_of_reaching(part: &Reachable, edge: &[usize], time: &Fraction) -> Option<Wide> {
+fn chance_of_reaching(
+    part: &Reachable,
+    edge: &[usize],
+    time: &Fraction,
+    most_work: f64,
+) -> Option<Wide> {
     let arrival = Evolution::new(&part.chain, Followed::Arrival(edge.to_vec()), &part.host);
-    let chances = arrival.follow(&[(time.clone(), 1)], false).ok()??.pop()?;
+    let spans = &[(time.clone(), 1)];
+    let mut rows = match arrival.plan(spans) {
+        Some(_) => arrival.follow(spans, false).ok()??,
+        None => arrival.late(spans, most_work).ok()?,
+    };
+    let chances = rows.pop()?;
     part.chain.initial.iter().try_fold(Wide::ZERO, |most, (start, _)| {
         let chance = &chances[*start];
         (chance.error_bound() < 0.5)

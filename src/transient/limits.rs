@@ -4,6 +4,8 @@
 //! Limits of work and memory are choices, which docs/limits.md states. Limits of accuracy follow
 //! from the bounds in docs/method.md. The rest are choices, which `benches/compare` puts to the test.
 
+use std::ops::Range;
+
 use crate::number::UNIT_ROUNDOFF;
 
 // Limits of work and memory
@@ -33,8 +35,10 @@ pub(super) const WORK_FOR_TINY_ENTRIES: f64 = 3e8;
 pub(super) const WORK_FOR_A_MODE: f64 = 2e8;
 pub(super) const FEWEST_MODE_ITERATIONS: usize = 30;
 pub(super) const MOST_MODE_ITERATIONS: usize = 200;
-/// The longest period that a tail follows.
-pub(super) const LONGEST_TAIL_PERIOD: usize = 256;
+/// The longest period over which a tail is summed for a few times, and for the many of a search. That
+/// takes the square of the period.
+pub(super) const LONGEST_SUMMED_PERIOD: usize = 4096;
+pub(super) const LONGEST_SEARCHED_PERIOD: usize = 64;
 /// The longest period that strides take into account.
 pub(super) const LONGEST_STRIDE_PERIOD: usize = 16;
 /// No time of more bits than this is tried for a quantile.
@@ -68,9 +72,13 @@ pub(super) const DEEPEST: f64 = 1e12;
 /// all but constant: from a mean of one step on, it is within 2⁻⁴² of its mean but for a chance of
 /// 2⁻¹⁹⁰⁰.
 pub(super) const STEP_PARTS: i64 = 96;
+/// In long floats, the most jumps in each part of a time.
+pub(super) const JUMPS_A_PART: usize = 8;
 /// The most terms in a stride, and the error that cutting them off may add.
 pub(super) const MOST_TERMS: usize = 36;
 pub(super) const STRIDE_TOLERANCE: f64 = 1e-9;
+/// More than factors in doubles lose: entries of 1e-150, for 1e100 steps, in 1e18 places.
+pub(super) const UNDERFLOW: f64 = 1e-32;
 /// When the chance of arriving later is below this, strides have no more to follow.
 pub(super) const ALL_ARRIVED: f64 = 1e-10;
 /// Past this τ, the rounding of a residual hides everything.
@@ -85,6 +93,14 @@ pub(super) const FEW_STATES: usize = 3000;
 pub(super) const GOOD_STEPPING: f64 = 1e-8;
 pub(super) const GOOD_STEPPING_PER_ENTRY: f64 = 1e-13;
 pub(super) const GOOD_SQUARING: f64 = 1e-6;
+/// After the head start, any method's figure is taken at this bound, and a tail may have this spread.
+pub(super) const GOOD_AT_LAST: f64 = 3e-6;
+pub(super) const LOOSEST_TAIL: f64 = 1e-4;
+/// A chance of not having arrived is sought by further means until it has this bound.
+pub(super) const GOOD_SURVIVAL: f64 = 1e-6;
+/// Strides keep so many landmarks, from among those at which this much of the walk is left.
+pub(super) const MOST_LANDMARKS: usize = 8;
+pub(super) const LEFT_AT_A_LANDMARK: Range<f64> = 1e-6..0.9;
 /// Up to this chance, its difference from 1 loses at most a digit.
 pub(super) const LARGEST_TO_COMPLEMENT: f64 = 0.9;
 /// A chance below 10 to this power is found again without dropping any entry.
@@ -114,8 +130,10 @@ pub(super) const LEAST_STATES_FOR_A_PART: usize = 10_000;
 pub(super) const LARGEST_LIKELY_SHARE: f64 = 0.25;
 pub(super) const LEAST_LIKELY_FLOWS: [f64; 3] = [1e-24, 1e-36, 1e-60];
 pub(super) const MOST_STRAYED: f64 = 1e-11;
+/// Where the time is too long to step to, so many steps of the whole chain go on the part's tail.
+pub(super) const STEPS_FOR_A_LIKELY_TAIL: f64 = 1000.0;
 /// The work that long floats are worth for their tighter bound.
-pub(super) const PRICE_OF_TIGHTNESS: f64 = 4e8;
+pub(super) const PRICE_OF_TIGHTNESS: f64 = 3e7;
 /// The work that squaring in doubles must save to be worth a loose bound.
 pub(super) const PRICE_OF_LOOSENESS: f64 = 3e9;
 /// So many steps, or so much work, cost no more than to find a slowest mode.
@@ -146,10 +164,12 @@ pub(super) const SOLVE_IN_STEPS: f64 = 15.0;
 pub(super) const FACTORISATION_IN_STEPS: f64 = 150.0;
 
 /// The work that the more precise methods get before shift-and-invert, given that of a `step`:
-/// enough to square a small chain, or to find the tail of one that mixes quickly.
-pub(super) fn head_start(states: usize, step: f64) -> f64 {
+/// enough to square a small chain, or to find the tail of one that mixes quickly. One that is
+/// hundreds of steps deep does not.
+pub(super) fn head_start(states: usize, depth: u32, step: f64) -> f64 {
     match states {
         ..400 => 3e8,
+        _ if depth >= 200 => 3e7,
         _ => (2500.0 * step).clamp(3e7, 3e8).max(450.0 * step).min(MOST_WORK / 2.0),
     }
 }
@@ -164,7 +184,7 @@ pub(super) const BURST: usize = 60;
 pub(super) const FIRST_SPAN: f64 = 32.0;
 /// Single steps smooth the vector before strides: this many, and twice as many each time that a τ
 /// of 2⁻⁶ of them fails. A nearly periodic part of a chain can ring on for long.
-pub(super) const FIRST_WARM_UP: usize = 2048;
+pub(super) const FIRST_WARM_UP: usize = 1024;
 pub(super) const FIRST_STRIDE: usize = 6;
 /// The single steps from one reading of that warm-up to the next.
 pub(super) const BETWEEN_READINGS: usize = 128;

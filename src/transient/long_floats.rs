@@ -1,36 +1,53 @@
 //! Powers of a small chain's matrix in long floats, for what doubles cannot tell.
 //!
 //! Every operation rounds down, and an error can double with each squaring. So for a time of b
-//! bits, b + 80 bits of precision leave less than one rounding of a double.
+//! bits, b + 68 bits of precision leave less than one rounding of a double.
 
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::UBig;
-use rayon::prelude::*;
 
 use super::ladder::{Ladder, raised};
-use super::limits::{MOST_LONG_WORK, QUANTILE_BITS};
+use super::limits::{JUMPS_A_PART, MOST_LONG_WORK, QUANTILE_BITS};
 use super::search::{Bracket, first_time};
 use crate::chain::Sparse;
-use crate::number::{Fraction, Long};
+use crate::number::{Fraction, Long, digits_for, long_product};
+use crate::parallel;
 
 /// A power of the transition matrix.
-struct Power {
+pub(super) struct Power {
     rows: Vec<Vec<Long>>,
     bits: usize,
 }
 
 impl Power {
-    fn first(moves: &Sparse<Fraction>, bits: usize) -> Self {
+    pub(super) fn first(moves: &Sparse<Fraction>, bits: usize) -> Self {
         let mut rows = vec![vec![Long::default(); moves.row_count()]; moves.row_count()];
         moves.entries().for_each(|(from, to, p)| rows[from][to] = long(p, bits));
         Self { rows, bits }
     }
 
     fn times(&self, other: &Self) -> Self {
+        let plainly = || parallel::tabulate(self.rows.len(), 8, |row| other.carry(&self.rows[row]));
         Self {
-            rows: self.rows.par_iter().with_min_len(8).map(|row| other.carry(row)).collect(),
+            rows: long_product(&self.rows, &other.rows, self.bits).unwrap_or_else(plainly),
             ..*self
         }
+    }
+
+    /// The mixture of its first few powers, by the weights of a Poisson number with this small `mean`.
+    pub(super) fn mixed(&self, mean: &Fraction) -> Self {
+        let mut weights = vec![Fraction::ONE];
+        (1..=JUMPS_A_PART).for_each(|k| weights.push(&weights[k - 1] * mean / Fraction::from(k)));
+        let total = weights.iter().fold(Fraction::ZERO, |sum, weight| sum + weight);
+        let size = self.rows.len();
+        let mut sum = Self { rows: vec![vec![Long::default(); size]; size], ..*self };
+        for weight in weights.iter().rev().map(|weight| long(&(weight / &total), self.bits)) {
+            sum = sum.times(self);
+            for (at, row) in sum.rows.iter_mut().enumerate() {
+                row[at] = Long::sum([row[at].clone(), weight.clone()].into_iter(), self.bits);
+            }
+        }
+        sum
     }
 
     /// Where walks are after these steps.
@@ -47,7 +64,12 @@ fn long(p: &Fraction, bits: usize) -> Long {
 
 /// The multiplications of words in the squarings for a time of this many bits.
 pub(super) fn cost(states: usize, bits: usize) -> f64 {
-    (states as f64).powi(3) * bits as f64 * (30.0 + (bits as f64 / 64.0).powi(2) / 2.0)
+    let (size, words) = (states as f64, bits as f64 / 64.0 + 1.0);
+    let a_product = match digits_for(states, bits + 68) {
+        Some(digits) => size * size * (size * (digits * digits) as f64 / 4.0 + 300.0),
+        None => size.powi(3) * (30.0 + words * words / 2.0),
+    };
+    a_product * bits as f64
 }
 
 pub(super) fn longs(vector: &[Fraction], bits: usize) -> Vec<Long> {
@@ -56,16 +78,15 @@ pub(super) fn longs(vector: &[Fraction], bits: usize) -> Vec<Long> {
 
 /// The vector after so many `steps`, and after as many again, `repeats` times in all.
 pub(super) fn after(
-    moves: &Sparse<Fraction>,
+    step: Power,
     mut vector: Vec<Long>,
     (steps, repeats): (&UBig, usize),
-    bits: usize,
 ) -> impl Iterator<Item = Vec<Long>> + use<> {
     // To take the steps once, only the vector need be carried through them, not a whole matrix.
     let unit = |row| (0..vector.len()).map(|to| Long::new(u8::from(to == row).into(), 0)).collect();
     let rows =
         if repeats > 1 { (0..vector.len()).map(unit).collect() } else { vec![vector.clone()] };
-    let mut carried = raised(Power { rows, bits }, Power::first(moves, bits), steps, Power::times);
+    let mut carried = raised(Power { rows, ..step }, step, steps, Power::times);
     (0..repeats).map(move |_| {
         vector = if repeats > 1 { carried.carry(&vector) } else { carried.rows.remove(0) };
         vector.clone()

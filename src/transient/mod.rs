@@ -27,6 +27,7 @@ mod uniformized;
 mod direct;
 mod evolution;
 mod exact;
+mod far_survival;
 mod first_steps;
 mod ladder;
 mod late;

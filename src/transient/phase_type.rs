@@ -1,11 +1,16 @@
 //! The part of a walk on which it can still arrive, and what a method can tell of it.
 
+use std::sync::OnceLock;
+
+use dashu_int::UBig;
+
 use super::in_steps::InSteps;
 use super::interval::Interval;
+use super::limits::{LONGEST_STRIDE_PERIOD, head_start};
 use super::power_iteration::{PowerIteration, Probe};
 use super::tail::Mode;
 use super::uniformized::{Count, Uniformized};
-use crate::chain::graph::distances;
+use crate::chain::graph::{UNREACHED, distances, phases};
 use crate::chain::{Absorbing, Sparse};
 use crate::error::Result;
 use crate::number::{UNIT_ROUNDOFF, Wide};
@@ -20,6 +25,14 @@ pub(super) struct CdfBounds {
     pub(super) survival: Interval,
 }
 
+/// Where the walk is after so many steps, and the most that all entries together are off by.
+#[derive(Clone)]
+pub(super) struct Landmark {
+    pub(super) time: UBig,
+    pub(super) vector: Vec<f64>,
+    pub(super) error: f64,
+}
+
 /// A way of finding the distribution, which can tell more the more work it is given.
 pub(super) trait CdfMethod {
     /// Works on, until it has spent `budget` multiplications in all or has nothing more to learn.
@@ -28,6 +41,11 @@ pub(super) trait CdfMethod {
 
     /// `None` for a time that it cannot tell yet, and then for all later ones too.
     fn read(&mut self, phase_type: &PhaseType, count: &Count) -> Option<CdfBounds>;
+
+    /// Where it has found the walk to be, once most of it has arrived.
+    fn landmarks(&self) -> &[Landmark] {
+        &[]
+    }
 }
 
 /// The transient states that a walk can reach and arrive from, with what it takes to follow it there.
@@ -45,13 +63,17 @@ pub(super) struct PhaseType<'a> {
     /// P(T = 0) and P(T < ∞).
     pub(super) at_once: Interval,
     pub(super) ever: Interval,
+    phases: OnceLock<(usize, Vec<u32>)>,
+    /// The most steps that a walk needs to get to any state.
+    depth: OnceLock<u32>,
 }
 
 impl<'a> PhaseType<'a> {
     pub(super) fn new(passage: &'a FirstPassage<'a>) -> Result<Self> {
         let walk = &passage.walk;
-        let system =
-            System::of_classes(walk, |class| class.is_reachable && class.can_hit, passage.host());
+        // Strides factor many matrices of one pattern.
+        let host = passage.host().clone().sharing();
+        let system = System::of_classes(walk, |class| class.is_reachable && class.can_hit, &host);
         let states = system.states.iter().map(|&state| state as usize);
         let uniformized = Uniformized::new(walk.chain, states.clone());
         let last_steps = uniformized.steps_into(&system, |state| walk.is_target(state));
@@ -64,6 +86,8 @@ impl<'a> PhaseType<'a> {
             reach_probability: Solution { values: vec![Wide::ONE; system.size()], bound: 0.0 },
             at_once: chance_of_starting(walk, |state| walk.is_target(state)),
             ever: Interval::ONE,
+            phases: OnceLock::new(),
+            depth: OnceLock::new(),
             system,
         };
         if walk.can_miss() {
@@ -129,10 +153,35 @@ impl<'a> PhaseType<'a> {
         Mode::slowest(&self.solver()?, side, power)
     }
 
+    /// The period, and each state's phase in it.
+    pub(super) fn phases(&self) -> &(usize, Vec<u32>) {
+        self.phases.get_or_init(|| phases(&self.moves))
+    }
+
+    /// Only a thin chain is searched for one.
+    pub(super) fn has_a_long_period(&self) -> bool {
+        self.system.is_thin() && self.phases().0 > LONGEST_STRIDE_PERIOD
+    }
+
+    /// The multiplications of one step.
+    pub(super) fn step_work(&self) -> f64 {
+        (self.moves.entry_count() + self.start.len() + 100) as f64
+    }
+
+    /// The work that the more precise methods get before shift-and-invert.
+    pub(super) fn head_start(&self) -> f64 {
+        let farthest = || self.distances().into_iter().filter(|&own| own != UNREACHED).max();
+        let depth = *self.depth.get_or_init(|| farthest().unwrap_or(0));
+        head_start(self.start.len(), depth, self.step_work())
+    }
+
+    fn distances(&self) -> Vec<u32> {
+        distances(&self.moves, (0..self.start.len()).filter(|&place| !self.start[place].is_zero()))
+    }
+
     /// The fewest steps in which a walk can arrive, if it can.
     pub(super) fn soonest(&self) -> Option<u32> {
-        let starts = (0..self.start.len()).filter(|&place| !self.start[place].is_zero());
-        let distances = distances(&self.moves, starts);
+        let distances = self.distances();
         let later = self.last_steps.weights.iter().map(|&(place, _)| distances[place] + 1).min();
         if self.at_once.high.is_zero() { later } else { Some(0) }
     }

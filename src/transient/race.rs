@@ -4,16 +4,18 @@
 
 use dashu_int::UBig;
 
+use super::far_survival::far_survival;
 use super::interval::Interval;
 use super::limits::{
-    BUDGET_GROWTH, FIRST_BUDGET, GOOD_SQUARING, GOOD_STEPPING, GOOD_STEPPING_PER_ENTRY, LOOSEST,
-    MOST_WORK, SMALL_CHAIN, WORK_FOR_SURVIVAL,
+    BUDGET_GROWTH, FIRST_BUDGET, GOOD_AT_LAST, GOOD_SQUARING, GOOD_STEPPING,
+    GOOD_STEPPING_PER_ENTRY, GOOD_SURVIVAL, LOOSEST, MOST_WORK, SMALL_CHAIN, WORK_FOR_SURVIVAL,
 };
 use super::phase_type::{CdfMethod, PhaseType};
 use super::reachable::{Extent, Reachable};
 use super::shift_invert::ShiftInvert;
 use super::squaring::Squaring;
 use super::stepping::Stepping;
+use super::uniformized::Count;
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Quantity, Wide};
 use crate::parallel;
@@ -46,20 +48,35 @@ impl<'a> Race<'a> {
         self.best(most_work, |phase_type, method| Some(rated(method.read(phase_type, &count)?.cdf)))
     }
 
-    /// From the survival if that is soon found, and else as the complement of `within`.
+    /// The best of the complement of `within`, a survival that is soon found, and one from far strides.
     pub(super) fn beyond(&mut self, time: &Fraction, within: &Quantity) -> Result<Quantity> {
         let missed = self.phase_type.never()?;
         let count = self.phase_type.uniformized.count(time);
-        let most_work = self.budget + WORK_FOR_SURVIVAL;
-        let found = self.best(most_work.min(MOST_WORK), |phase_type, method| {
+        let most_work = (self.budget + WORK_FOR_SURVIVAL).min(MOST_WORK / 2.0);
+        let found = self.best(most_work, |phase_type, method| {
             Some(rated(method.read(phase_type, &count)?.survival + missed))
         });
         self.phase_type.passage.host().check_cancelled()?;
         let difference = Interval::ONE.minus(Interval::of(within)).to_quantity();
-        Ok(found
-            .ok()
-            .filter(|found| found.error_bound() < difference.error_bound())
-            .unwrap_or(difference))
+        let mut best = found.into_iter().fold(difference, Quantity::or_tighter);
+        if best.error_bound() > GOOD_SURVIVAL {
+            let far = self.far_survival(&count).unwrap_or_default();
+            self.phase_type.passage.host().check_cancelled()?;
+            best = far
+                .map(|survival| rated(survival + missed).1)
+                .into_iter()
+                .fold(best, Quantity::or_tighter);
+        }
+        Ok(best)
+    }
+
+    fn far_survival(&mut self, count: &Count) -> Result<Option<Interval>> {
+        let Self { phase_type, methods: [.., (strides, _)], .. } = self;
+        while strides.advance(phase_type, MOST_WORK)? {}
+        match strides.landmarks() {
+            [] => Ok(None),
+            landmarks => far_survival(phase_type, landmarks, count),
+        }
     }
 
     pub(super) fn roughly_within(&mut self, time: &Fraction) -> Result<Quantity> {
@@ -80,9 +97,11 @@ impl<'a> Race<'a> {
         let mut best: Option<(f64, R)> = None;
         let mut is_pause = false;
         loop {
+            let at_last =
+                if self.budget >= self.phase_type.head_start() { GOOD_AT_LAST } else { 0.0 };
             for (method, good) in &mut self.methods {
                 match attempt(&self.phase_type, &mut **method) {
-                    Some((bound, figure)) if bound <= *good => return Ok(figure),
+                    Some((bound, figure)) if bound <= good.max(at_last) => return Ok(figure),
                     Some(found) if best.as_ref().is_none_or(|best| found.0 < best.0) => {
                         best = Some(found)
                     }

@@ -1,19 +1,20 @@
 //! The parts that a stride is made of: R = (I + τA)⁻¹, and the discrete Laguerre polynomials.
 
+use std::borrow::Cow;
 use std::f64::consts::PI;
 
-use super::limits::{FEW_STATES, LONGEST_CHECKED, LONGEST_TIGHT, MOST_TERMS};
+use super::limits::{FEW_STATES, LONGEST_CHECKED, LONGEST_TIGHT, MOST_TERMS, UNDERFLOW};
 use super::phase_type::PhaseType;
 use super::power_iteration::PowerIteration;
 use crate::error::Result;
 use crate::number::{UNIT_ROUNDOFF, Wide};
-use crate::solve::{Estimator, Side, estimator};
+use crate::solve::{Entry, Estimator, Side, estimator};
 
 /// R for τ = 2 to the `scale`, applied from the right to vectors of either sign.
 pub(super) struct Resolvent<'a> {
     solver: Box<dyn Estimator>,
     power: &'a PowerIteration,
-    cyclic_classes: &'a [Vec<usize>],
+    cyclic_classes: &'a [Vec<f64>],
     leak: Wide,
     /// The shift 1/τ, for steps of one period.
     pub(super) shift: Wide,
@@ -27,7 +28,7 @@ impl<'a> Resolvent<'a> {
     pub(super) fn new(
         phase_type: &PhaseType,
         power: &'a PowerIteration,
-        cyclic_classes: &'a [Vec<usize>],
+        cyclic_classes: &'a [Vec<f64>],
         period: usize,
         scale: usize,
     ) -> Result<Self> {
@@ -56,29 +57,37 @@ impl<'a> Resolvent<'a> {
         })
     }
 
-    /// `vector` R, and a bound on the sum of its entries' errors. That is the solver's own bound, or
+    /// `vector` R, for one that is 0 outside the cyclic classes, and a bound on the sum of its entries' errors. That is the solver's own bound, or
     /// else the residual's, since R never enlarges a vector. With neither, it is infinite.
     pub(super) fn apply(&self, vector: &[f64]) -> Result<(Vec<f64>, f64)> {
-        let (mut image, mut error) = (vec![0.0; vector.len()], 0.0);
+        let (mut image, mut error) = (Vec::new(), 0.0);
         let share = (self.gain / self.leak).to_f64();
         for class in self.cyclic_classes {
-            let mut b = vec![0.0; vector.len()];
-            class.iter().for_each(|&state| b[state] = vector[state]);
-            let (leaked, bound) = self.solver.estimate(Side::Forward, &b, self.leak)?;
-            class.iter().for_each(|&state| image[state] = leaked[state] * share);
-            let own = (bound + self.slack) * norm(&b);
-            error += share * self.residual(&b, &leaked).map_or(own, |residual| residual.min(own));
+            let b = match self.cyclic_classes {
+                [_] => Cow::Borrowed(vector),
+                _ => vector.iter().zip(class).map(|(value, inside)| value * inside).collect(),
+            };
+            let mut leaked = b.to_vec();
+            let bound = self.solver.estimate(Side::Forward, &mut leaked, self.leak)?;
+            let own = (bound + self.slack) * norm(&b) + UNDERFLOW;
+            error += share * self.residual(&b, &leaked, own).unwrap_or(own).min(own);
+            leaked.iter_mut().zip(class).for_each(|(value, inside)| *value *= inside * share);
+            f64::add_multiple(&mut leaked, 1.0, &image);
+            image = leaked;
         }
         Ok((image, error * 1.01))
     }
 
-    /// Of y (I + A/leak) = `b`, with its rounding. `None` where that would hide everything.
-    fn residual(&self, b: &[f64], y: &[f64]) -> Option<f64> {
+    /// Of y (I + A/leak) = b, with its rounding. `None` where that
+    /// would hide everything, or be more than the error that is `known` already.
+    fn residual(&self, b: &[f64], y: &[f64], known: f64) -> Option<f64> {
         let steps =
             Some((Wide::ONE / self.leak).to_f64()).filter(|&steps| steps < LONGEST_CHECKED)?;
+        let rounding =
+            Some((steps + 1.0) * norm(y) * self.power.bound(0, 8)).filter(|&own| own < known)?;
         let mut rows = self.power.product(y)?;
         rows.iter_mut().zip(b).zip(y).for_each(|((row, b), y)| *row = b - y - steps * (y - *row));
-        Some(norm(&rows) + (steps + 1.0) * norm(y) * self.power.bound(0, 8))
+        Some(norm(&rows) + rounding)
     }
 }
 

@@ -12,16 +12,15 @@ use dashu_int::UBig;
 use super::interval::Interval;
 use super::limits::{
     ALL_ARRIVED, BETWEEN_READINGS, CATCH_UP, FACTORISATION_IN_STEPS, FEW_TERMS, FIRST_STRIDE,
-    FIRST_WARM_UP, IDLE_TERMS, LONG_STRIDES, LONGEST_STRIDE_PERIOD, MOST_STRIDING, MOST_TERMS,
-    MOST_WORK, SHORT_STRIDES, SOLVE_IN_STEPS, STRIDE_TOLERANCE, STRIDING_FOR_A_SMALL_CHAIN,
-    StepControl, TERMS_BEFORE_GIVING_UP, head_start,
+    FIRST_WARM_UP, IDLE_TERMS, LEFT_AT_A_LANDMARK, LONG_STRIDES, LONGEST_STRIDE_PERIOD,
+    MOST_LANDMARKS, MOST_STRIDING, MOST_TERMS, MOST_WORK, SHORT_STRIDES, SOLVE_IN_STEPS,
+    STRIDE_TOLERANCE, STRIDING_FOR_A_SMALL_CHAIN, StepControl, TERMS_BEFORE_GIVING_UP,
 };
-use super::phase_type::{CdfBounds, CdfMethod, PhaseType};
+use super::phase_type::{CdfBounds, CdfMethod, Landmark, PhaseType};
 use super::poisson;
 use super::power_iteration::PowerIteration;
 use super::resolvent::{Resolvent, extents, laguerre, norm};
 use super::uniformized::Count;
-use crate::chain::graph::phases;
 use crate::error::{ErrorKind, Result};
 use crate::number::{Scalar, UNIT_ROUNDOFF, Wide};
 use crate::solve::{Entry, Side};
@@ -49,13 +48,15 @@ struct Course {
     /// Where the walk is then, and the most that all entries together are off by.
     vector: Vec<f64>,
     error: f64,
-    /// The states of each cyclic class that the walk is in. A stride is made of whole periods,
-    /// under which each class is a chain of its own.
-    cyclic_classes: Vec<Vec<usize>>,
+    /// For each cyclic class that the walk is in, 1 in its states and 0 in the others. A stride is made
+    /// of whole periods, under which each class is a chain of its own.
+    cyclic_classes: Vec<Vec<f64>>,
     /// Each state's chance of arriving, and of arriving only after each further step of one period.
     reach_probability: Vec<Vec<f64>>,
     /// Their relative error.
     reach_bound: f64,
+    /// The latest few.
+    landmarks: Vec<Landmark>,
 }
 
 struct Stride {
@@ -69,8 +70,7 @@ struct Stride {
 
 impl CdfMethod for ShiftInvert {
     fn advance(&mut self, phase_type: &PhaseType, budget: f64) -> Result<bool> {
-        let step = (phase_type.moves.entry_count() + phase_type.start.len() + 100) as f64;
-        let head_start = head_start(phase_type.start.len(), step);
+        let (step, head_start) = (phase_type.step_work(), phase_type.head_start());
         let most = (MOST_STRIDING * step).max(STRIDING_FOR_A_SMALL_CHAIN);
         let budget =
             if budget < MOST_WORK { (CATCH_UP * (budget - head_start)).min(most) } else { most };
@@ -144,6 +144,10 @@ impl CdfMethod for ShiftInvert {
         };
         Some(CdfBounds { cdf: phase_type.ever.minus(survival), survival })
     }
+
+    fn landmarks(&self) -> &[Landmark] {
+        self.course.as_ref().map_or(&[], |course| &course.landmarks)
+    }
 }
 
 impl ShiftInvert {
@@ -168,12 +172,17 @@ impl ShiftInvert {
                     + Interval::up_to(forwards.lost),
             );
         }
-        let (period, phases) = phases(&phase_type.moves);
+        let (period, phases) = phase_type.phases();
         let count = (1..=LONGEST_STRIDE_PERIOD).rfind(|count| period % count == 0).unwrap_or(1);
-        let class =
-            |class| (0..size).filter(|&state| phases[state] as usize % count == class).collect();
-        let is_held =
-            |class: &Vec<usize>| class.iter().any(|&state| !forwards.vector[state].is_zero());
+        let class = |class| {
+            phases.iter().map(|&phase| f64::from(phase as usize % count == class)).collect()
+        };
+        let is_held = |class: &Vec<f64>| {
+            class
+                .iter()
+                .zip(&forwards.vector)
+                .any(|(&inside, chance)| inside > 0.0 && !chance.is_zero())
+        };
         let mut backwards = phase_type.power(Side::Backward);
         let prospect = |_| {
             let prospect = doubles(&backwards.vector);
@@ -188,6 +197,7 @@ impl ShiftInvert {
             cyclic_classes: (0..count).map(class).filter(is_held).collect(),
             reach_probability: (0..count).map(prospect).collect(),
             reach_bound: backwards.bound(count, 0),
+            landmarks: Vec::new(),
         });
         self.scale = time.ilog2() as usize - FIRST_STRIDE;
         Ok(())
@@ -245,11 +255,27 @@ impl Course {
                 error: self.error,
             });
             self.time += &periods * period;
+            self.mark();
             if terms <= FEW_TERMS || norm(&self.vector) <= ALL_ARRIVED {
                 break;
             }
         }
         Ok((self, strides, solves))
+    }
+
+    fn mark(&mut self) {
+        let left = norm(&self.vector);
+        if LEFT_AT_A_LANDMARK.contains(&left)
+            || (self.landmarks.is_empty() && left < LEFT_AT_A_LANDMARK.end)
+        {
+            let Self { time, vector, error, .. } = self;
+            self.landmarks.push(Landmark {
+                time: time.clone(),
+                vector: vector.clone(),
+                error: *error,
+            });
+            self.landmarks.drain(..self.landmarks.len().saturating_sub(MOST_LANDMARKS));
+        }
     }
 
     /// The stride's weights. `None`, with nothing changed, if the vector is too rough for it or

@@ -4,7 +4,8 @@ use dashu_int::UBig;
 
 use super::interval::Interval;
 use super::limits::{
-    BETWEEN_LOOKS, BURST, CHEAP_STEP, MANY_STEPS, MOST_REMEMBERED_STEPS, MOST_WORK, WIDE_STEP,
+    BETWEEN_LOOKS, BURST, CHEAP_STEP, LONGEST_SEARCHED_PERIOD, LOOSEST_TAIL, MANY_STEPS,
+    MOST_REMEMBERED_STEPS, MOST_WORK, WIDE_STEP,
 };
 use super::phase_type::{CdfBounds, CdfMethod, PhaseType};
 use super::power_iteration::{PowerIteration, Probe};
@@ -69,8 +70,12 @@ impl Stepping {
         has_settled
     }
 
-    fn look_for_tail(&mut self, phase_type: &PhaseType) -> Result<()> {
-        let is_due = self.power.cost() < CHEAP_STEP || self.power.steps >= MANY_STEPS;
+    /// A walk that never forgets its start may still leave at nearly one rate from everywhere. So a tail
+    /// that has not settled serves too, if it `may_be_loose`, until a better one is found.
+    fn look_for_tail(&mut self, phase_type: &PhaseType, may_be_loose: bool) -> Result<()> {
+        let is_due = self.power.cost() < CHEAP_STEP
+            || self.power.steps >= MANY_STEPS
+            || phase_type.has_a_long_period();
         if self.mode.is_none() && (is_due || self.has_settled()) {
             self.mode = Some(phase_type.mode(self.side, &self.power)?);
         }
@@ -79,7 +84,10 @@ impl Stepping {
         };
         let smallest = if self.side == Side::Backward { survival } else { cdf.min(survival) };
         let bound = self.power.bound(0, 0);
-        self.tail = mode.fit(&self.power, smallest * 1e-20).map(|tail| {
+        let loosest = if may_be_loose { LOOSEST_TAIL } else { 0.0 };
+        let tail =
+            mode.bracket(&self.power, smallest * 1e-20).filter(|tail| tail.spread <= loosest);
+        self.tail = tail.map(|tail| {
             let by_phase = |probe: &Probe| mode.by_phase(probe.weights.iter().copied(), bound);
             (tail, by_phase(&phase_type.last_steps), by_phase(&self.probe))
         });
@@ -105,11 +113,13 @@ impl Stepping {
             multiples.into_iter().zip(weights).map(|(a, &b)| a * b).sum::<Interval>()
         };
         if let Some((tail, last_steps, weights)) = &self.tail {
-            let Multiples { now, so_far, outside } = tail.at(count)?;
-            return Some(CdfBounds {
-                cdf: cdf + weighted(so_far, last_steps) + outside,
-                survival: weighted(now, weights) + outside,
-            });
+            let Multiples { now, outside } = tail.at(count)?;
+            let survival = weighted(now, weights) + outside;
+            let cdf = match tail.so_far(count, LONGEST_SEARCHED_PERIOD) {
+                Some(so_far) => cdf + weighted(so_far, last_steps) + outside,
+                None => phase_type.ever.minus(survival),
+            };
+            return Some(CdfBounds { cdf, survival });
         }
         let mut rest = survival.high;
         if let &Count::Poisson(mean) = count
@@ -170,12 +180,15 @@ impl CdfMethod for Stepping {
         let surcharge = if budget < MOST_WORK { WIDE_STEP - 1 } else { 0 };
         while let PowerIteration { steps, wide_steps, .. } = self.power
             && steps + surcharge * wide_steps < allowed
-            && self.tail.is_none()
+            && self.tail.as_ref().is_none_or(|(tail, ..)| tail.spread > 0.0)
             && !self.history[steps].1.is_zero()
         {
             self.take(phase_type, BURST);
             if self.power.steps.is_multiple_of(BETWEEN_LOOKS) {
-                self.look_for_tail(phase_type)?;
+                self.look_for_tail(
+                    phase_type,
+                    self.side == Side::Backward && budget >= phase_type.head_start(),
+                )?;
             }
         }
         Ok(false)

@@ -9,8 +9,7 @@ use dashu_int::UBig;
 use super::interval::Interval;
 use super::limits::{
     DEEPEST, FASTER_DECAY, FEW_ROUNDINGS, FEWEST_MODE_ITERATIONS, LEAST_MODE_PROGRESS,
-    LONGEST_TAIL_PERIOD, MOST_MODE_ITERATIONS, NEGLIGIBLE_BEFORE_THE_TAIL, SAME_DECAY,
-    SETTLED_SPREAD, WORK_FOR_A_MODE,
+    MOST_MODE_ITERATIONS, NEGLIGIBLE_BEFORE_THE_TAIL, SAME_DECAY, SETTLED_SPREAD, WORK_FOR_A_MODE,
 };
 use super::power_iteration::PowerIteration;
 use super::uniformized::Count;
@@ -26,7 +25,7 @@ pub(super) struct Mode {
     /// The share that each step takes off it.
     decay: Interval,
     /// Each step moves what is in phase φ to phase φ + 1.
-    period: usize,
+    pub(super) period: usize,
     pub(super) phases: Vec<u32>,
 }
 
@@ -79,10 +78,7 @@ impl Mode {
                 power.sources.entries().filter(|&(_, from, _)| !shape.values[from].is_zero());
             within.map(|(to, from, _)| (from, to, ()))
         };
-        let (period, phases) = match phases(&Sparse::from_entries(shape.values.len(), (), edges)) {
-            (period, phases) if period <= LONGEST_TAIL_PERIOD => (period, phases),
-            (_, phases) => (1, vec![0; phases.len()]),
-        };
+        let (period, phases) = phases(&Sparse::from_entries(shape.values.len(), (), edges));
         Self { shape, decay, period, phases }
     }
 
@@ -102,9 +98,37 @@ impl Mode {
             .collect()
     }
 
-    /// The stepper's future, if its vector has this shape as closely as rounding lets it, and
-    /// what lies outside the mode adds up to at most `negligible`.
+    /// The multiple of it, phase by phase, that has the mass of a vector, and no less than the sum of the
+    /// sizes of their differences.
+    pub(super) fn nearest(&self, vector: &[f64]) -> (Tail, Wide) {
+        let entries = || vector.iter().zip(&self.shape.values).zip(&self.phases);
+        let mut masses = vec![[Wide::ZERO; 2]; self.period];
+        for ((&value, &shape), &phase) in entries().filter(|((_, shape), _)| !shape.is_zero()) {
+            let [own, of_the_mode] = &mut masses[phase as usize];
+            *own += value.into();
+            *of_the_mode += shape;
+        }
+        let multiple =
+            |[own, all]: [Wide; 2]| if own > Wide::ZERO { own / all } else { Wide::ZERO };
+        let factors: Vec<Wide> = masses.into_iter().map(multiple).collect();
+        let rest = entries().map(|((&value, &shape), &phase)| {
+            let part = factors[phase as usize] * shape;
+            (Wide::from(value) - part).abs() + part * (self.shape.bound + FEW_ROUNDINGS)
+        });
+        let rest = rest.sum::<Wide>() * 1.01;
+        let factors = factors.into_iter().map(Interval::exactly).collect();
+        let (decay, outside, negligible) = (self.decay, Interval::ZERO, Wide::ONE);
+        (Tail { factors, decay, outside, first_step: 0, negligible, spread: 0.0 }, rest)
+    }
+
+    /// The stepper's future, if its vector has this shape as closely as rounding lets it.
     pub(super) fn fit(&self, power: &PowerIteration, negligible: Wide) -> Option<Tail> {
+        self.bracket(power, negligible).filter(|tail| tail.spread == 0.0)
+    }
+
+    /// The multiples that the stepper's vector lies between, however far apart, if what lies outside the
+    /// mode adds up to at most `negligible`.
+    pub(super) fn bracket(&self, power: &PowerIteration, negligible: Wide) -> Option<Tail> {
         let mut factors: Vec<Option<Interval>> = vec![None; self.period];
         let mut outside = Wide::ZERO;
         for ((&value, &shape), &phase) in
@@ -120,11 +144,10 @@ impl Mode {
         }
         let bound = power.bound(power.steps, 0) + self.shape.bound;
         let factors = factors.into_iter().map(|range| range.unwrap_or(Interval::ZERO));
-        let fits = outside <= negligible
-            && factors
-                .clone()
-                .all(|range| range.width() <= range.high * (bound / 8.0 + SETTLED_SPREAD));
-        fits.then(|| Tail {
+        let spreads = factors.clone().filter(|range| !range.high.is_zero());
+        let spread = spreads.map(|range| (range.width() / range.high).to_f64()).fold(0.0, f64::max);
+        (outside <= negligible).then(|| Tail {
+            spread: if spread <= bound / 8.0 + SETTLED_SPREAD { 0.0 } else { spread },
             factors: factors.map(|range| range.widened(bound)).collect(),
             decay: self.decay,
             outside: Interval::up_to(outside * 2.0),
@@ -141,13 +164,13 @@ pub(super) struct Tail {
     outside: Interval,
     first_step: usize,
     negligible: Wide,
+    /// How far apart the multiples are, as a share of the greater. It is 0 if rounding explains that.
+    pub(super) spread: f64,
 }
 
-/// For each phase, the multiple at some time, and the sum of those from the tail's first step until
-/// then.
+/// For each phase, the multiple at some time.
 pub(super) struct Multiples {
     pub(super) now: Vec<Interval>,
-    pub(super) so_far: Vec<Interval>,
     /// What they leave out.
     pub(super) outside: Interval,
 }
@@ -157,16 +180,35 @@ impl Tail {
     pub(super) fn at(&self, count: &Count) -> Option<Multiples> {
         match count {
             Count::Exactly(steps) if *steps < self.first_step.into() => None,
-            Count::Exactly(steps) => {
-                let later = steps - self.first_step;
-                Some(Multiples {
-                    now: self.after(&later),
-                    so_far: self.total(&later),
-                    outside: self.outside,
-                })
-            }
+            Count::Exactly(steps) => Some(Multiples {
+                now: self.after(&(steps - self.first_step)),
+                outside: self.outside,
+            }),
             &Count::Poisson(mean) => self.mixed(mean),
         }
+    }
+
+    /// For each phase, the sum of the multiples from the tail's first step until a time in the tail. `None`
+    /// if the period is too long for that.
+    pub(super) fn so_far(&self, count: &Count, longest_period: usize) -> Option<Vec<Interval>> {
+        let Interval { low, high } = self.decay;
+        let total = match *count {
+            _ if self.factors.len() > longest_period => return None,
+            Count::Exactly(ref steps) => return Some(self.total(&(steps - self.first_step))),
+            Count::Poisson(mean) if high.is_zero() => Interval::around(mean, FEW_ROUNDINGS)
+                .minus(Interval::exactly((self.first_step as f64).into())),
+            Count::Poisson(mean) => Interval {
+                low: fallen(self.mixed_exponent(mean, high, -FEW_ROUNDINGS)) / high,
+                high: fallen(self.mixed_exponent(mean, low, FEW_ROUNDINGS)) / low,
+            },
+        };
+        Some(vec![self.factors[0].widened(FEW_ROUNDINGS) * total])
+    }
+
+    /// mμ + K ln(1 − μ) as below, moved by a relative `margin`.
+    fn mixed_exponent(&self, mean: Wide, decay: Wide, margin: f64) -> Wide {
+        mean * decay * (1.0 + margin)
+            - exponent(decay, (self.first_step as f64).into()) * (1.0 - margin)
     }
 
     /// Over a Poisson number N of steps with the mean m, E (1 − μ)^(N − K) = exp(−mμ − K ln(1 − μ)).
@@ -179,21 +221,11 @@ impl Tail {
         {
             return None;
         }
-        let exponent = |decay: Wide, margin: f64| {
-            mean * decay * (1.0 + margin) - exponent(decay, first.into()) * (1.0 - margin)
-        };
-        let (least, most) = (exponent(low, -FEW_ROUNDINGS), exponent(high, FEW_ROUNDINGS));
-        let total = match high.is_zero() {
-            true => Interval::around(mean, FEW_ROUNDINGS).minus(Interval::exactly(first.into())),
-            false => Interval {
-                low: fallen(exponent(high, -FEW_ROUNDINGS)) / high,
-                high: fallen(exponent(low, FEW_ROUNDINGS)) / low,
-            },
-        };
+        let least = self.mixed_exponent(mean, low, -FEW_ROUNDINGS);
+        let most = self.mixed_exponent(mean, high, FEW_ROUNDINGS);
         let factor = self.factors[0].widened(FEW_ROUNDINGS);
         Some(Multiples {
             now: vec![factor * falling(least.to_f64(), most.to_f64())],
-            so_far: vec![factor * total],
             outside: self.outside + Interval::up_to(chance_of_at_most(first, mean)),
         })
     }

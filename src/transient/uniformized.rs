@@ -26,6 +26,20 @@ pub(super) enum Count {
     Poisson(Wide),
 }
 
+impl Count {
+    /// Those after the time of so many `steps`. `None` if that is too late.
+    pub(super) fn since(&self, steps: &UBig) -> Option<Self> {
+        match self {
+            Self::Exactly(all) => (all >= steps).then(|| Self::Exactly(all - steps)),
+            // Up to half, the difference has only a few roundings.
+            &Self::Poisson(mean) => {
+                let earlier = Wide::from(steps);
+                (earlier * 2.0 <= mean).then(|| Self::Poisson(mean - earlier))
+            }
+        }
+    }
+}
+
 impl<'a> Uniformized<'a> {
     /// For steps from these `states` only.
     pub(super) fn new(chain: &'a Chain, states: impl Iterator<Item = usize>) -> Self {

@@ -38,7 +38,7 @@ pub(in crate::format) fn is_design(bytes: &[u8], extension: &str) -> bool {
     let is_text =
         || bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") || !bytes.contains(&0);
     bytes.get(1) == Some(&MAZE)
-        || (bytes.len() <= MOST_BYTES && packing::has_right_checksum(bytes) && !is_text())
+        || (bytes.len() <= MOST_BYTES && !is_text() && packing::has_right_checksum(bytes))
         || (["td4", "td6", "td7"].contains(&extension) && !is_text())
 }
 

@@ -35,9 +35,9 @@ pub(crate) use numbers::values::Values;
 pub(super) use numbers::values::{Item, columns_of_values};
 pub(super) use observed::{check_counts, grid_of_text as observed_in_text};
 pub(super) use spelling::{is_number, whole_number};
-pub(crate) use write::table_output;
 pub use write::write_table;
 pub(super) use write::{LEGIBLE, check_matrix, write_edges, write_matrix};
+pub(crate) use write::{long_table_output, table_output};
 
 use super::Account;
 use crate::chain::Chain;

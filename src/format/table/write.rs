@@ -12,6 +12,7 @@ use crate::format::{file, losses, probabilities};
 use crate::host::{Host, Output};
 use crate::message::{Warning, grouped};
 use crate::number::Number;
+use crate::parallel;
 
 /// The most states that are written as a matrix unasked.
 pub(in crate::format) const LEGIBLE: usize = 200;
@@ -111,14 +112,50 @@ pub(crate) fn table_output<'a>(
     })
 }
 
-/// The `csv` crate quotes by what its own reader needs, or everything; this quotes by what ours
-/// does.
+/// The same with a row for each of very many items, written on all cores. `fill` gets the cells of the
+/// row before, whose room it can use again.
+pub(crate) fn long_table_output<'a, T: Sync>(
+    path: &Path,
+    header: Vec<String>,
+    items: &'a [T],
+    fill: impl Fn(&T, &mut [String]) + Sync + 'a,
+) -> Output<'a> {
+    file::output(path, move |out| {
+        write_row(out, &header)?;
+        let lines = |part: &[T]| {
+            let (mut cells, mut text) = (vec![String::new(); header.len()], String::new());
+            for item in part {
+                fill(item, &mut cells);
+                push_row(&mut text, &cells);
+            }
+            text
+        };
+        let mut parts =
+            items.chunks(1 << 16).flat_map(|block| parallel::map(block.chunks(1 << 10), lines));
+        parts.try_for_each(|text| out.write_all(text.as_bytes()))
+    })
+}
+
 fn write_row(out: &mut dyn Write, cells: impl IntoIterator<Item: AsRef<str>>) -> io::Result<()> {
     let mut line = String::new();
+    push_row(&mut line, cells);
+    out.write_all(line.as_bytes())
+}
+
+/// The `csv` crate quotes by what its own reader needs, or everything; this quotes by what ours
+/// does.
+fn push_row(line: &mut String, cells: impl IntoIterator<Item: AsRef<str>>) {
     for (column, cell) in cells.into_iter().enumerate() {
         let cell = cell.as_ref();
-        let guard = if needs_guard(cell) { "'" } else { "" };
         line.push_str(if column > 0 { "," } else { "" });
+        if cell
+            .bytes()
+            .fold(true, |all, byte| all & (byte.is_ascii_alphanumeric() | (byte == b'.')))
+        {
+            line.push_str(cell);
+            continue;
+        }
+        let guard = if needs_guard(cell) { "'" } else { "" };
         // Quotes also keep other separators, comments, brackets and fences from being seen in a
         // name.
         if cell.contains([',', ';', '\t', '|', '"', '\n', '\r'])
@@ -133,5 +170,4 @@ fn write_row(out: &mut dyn Write, cells: impl IntoIterator<Item: AsRef<str>>) ->
         }
     }
     line.push('\n');
-    out.write_all(line.as_bytes())
 }

@@ -95,6 +95,13 @@ impl<'a> Batch<'a> {
         index.number(states, &self.choices.targets, &mut self.targets);
     }
 
+    /// The same, in a space that has all its states.
+    pub(super) fn look_up(&mut self) {
+        for (outcome, target) in self.targets.iter_mut().enumerate() {
+            *target = self.space.number_of(self.choices.target(outcome)) as u32;
+        }
+    }
+
     /// Sorts each row by its targets, and adds up the weights of each. The batch is then empty.
     pub(super) fn write_down(&mut self, rows: &mut Rows) -> Result<()> {
         let Choices { chances, weights, .. } = &mut self.choices;

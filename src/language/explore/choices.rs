@@ -30,8 +30,9 @@ pub(in crate::language) struct Choices<'a> {
     /// The words of each outcome's state, and its weight.
     pub(super) targets: Vec<u64>,
     pub(in crate::language) chances: Vec<Pooled>,
+    /// The commands whose guards hold.
+    pub(super) enabled: Vec<usize>,
 
-    enabled: Vec<usize>,
     /// The commands of an action that can happen, each with where its weights begin.
     ready: Vec<(usize, usize)>,
     parties: Vec<Party>,

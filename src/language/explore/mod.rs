@@ -10,6 +10,7 @@ mod weights;
 mod batch;
 pub(super) mod choices;
 mod search;
+mod shape;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ use self::choices::Choices;
 use self::guards::Guards;
 use self::index::Index;
 use self::search::Search;
+use self::shape::Shape;
 use self::weights::Rescaled;
 use super::selection::conditions;
 use super::syntax::{Earner, ModelType};
@@ -30,18 +32,19 @@ use crate::number::Number;
 pub(crate) const DEADLOCK: &str = "deadlock";
 
 /// A program with its reachable states, of which the initial ones come first.
+#[derive(Clone)]
 pub(crate) struct Space {
-    pub(crate) program: Program,
-    guards: Guards,
+    pub(crate) program: Arc<Program>,
+    guards: Arc<Guards>,
     normalizes: bool,
     /// Where this holds, the search has not gone on.
     stop: Option<Term>,
     pub(crate) states: Arc<States>,
-    index: Index,
+    index: Arc<Index>,
 }
 
 /// The transitions of a space: a row for each state, or in a decision process for each choice.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Rows {
     pub(crate) weights: Sparse<Number>,
     /// Whether the search has stopped in some state that it could have gone on from.
@@ -67,17 +70,27 @@ impl Space {
         host.tell(Event::Stage("exploring"));
         let guards: Vec<_> = program.commands.iter().map(|command| &command.guard).collect();
         let guards = Guards::new(&guards, program.layout.width());
-        let unexplored =
-            Self { program, guards, normalizes, stop, states: Arc::default(), index: Index::new() };
-        let Search { states, index, rows, .. } = Search::run(&unexplored, host)?;
-        let items = || unexplored.program.rewards.iter().flat_map(|structure| &structure.items);
-        // Only the rewards of actions look states up again.
-        let index = if items().any(|item| matches!(item.earner, Earner::Action(_))) {
-            index
-        } else {
-            Index::new()
+        let unexplored = Self {
+            program: program.into(),
+            guards: guards.into(),
+            normalizes,
+            stop,
+            states: Arc::default(),
+            index: Index::new().into(),
         };
-        Ok((Self { states: states.into(), index, ..unexplored }, rows))
+        let shape = host.shared(|shape: &Shape| shape.fits(&unexplored));
+        if let Some(found) = shape.and_then(|shape| shape.refill(&unexplored)) {
+            return Ok(found);
+        }
+        let Search { states, index, rows, .. } = Search::run(&unexplored, host)?;
+        let mut space = Self { states: states.into(), index: index.into(), ..unexplored };
+        host.share(space.states.count(), || Shape::new(&space, &rows));
+        // Only the rewards of actions look states up again.
+        let mut items = space.program.rewards.iter().flat_map(|structure| &structure.items);
+        if !items.any(|item| matches!(item.earner, Earner::Action(_))) {
+            space.index = Index::new().into();
+        }
+        Ok((space, rows))
     }
 
     pub(super) fn choices(&self) -> Choices<'_> {

@@ -10,6 +10,7 @@ use crate::language::{Program, Span};
 use crate::number::{Fraction, Number, Wide};
 
 /// A command whose probabilities were rescaled, in the first state in which they were.
+#[derive(Clone)]
 pub(super) struct Rescaled {
     pub(super) state: usize,
     pub(super) span: Span,
@@ -43,6 +44,11 @@ impl<'a> Weights<'a> {
             self.pool.is_rounded = old.pool.is_rounded;
             self.rescaled = old.rescaled;
         }
+    }
+
+    /// Of a place in `lists`.
+    pub(super) fn is_zero(&self, place: usize) -> bool {
+        self.lists[place] == Pooled::ZERO
     }
 
     /// Where those of a command begin in `lists`, unless all are zero.

@@ -3,6 +3,7 @@
 mod best;
 mod by_parameter;
 mod changing;
+mod cohorts;
 mod earned;
 mod findings;
 mod maze;
@@ -25,7 +26,7 @@ pub(super) use self::findings::Findings;
 use self::findings::Passage;
 use self::maze::Comparison;
 use self::queries::Queries;
-pub(super) use self::shortcut::Shortcut;
+pub(super) use self::shortcut::{AllDraws, Totals};
 use self::tables::States;
 use self::tails::Tails;
 use super::bounds::Bounds;
@@ -200,37 +201,17 @@ impl Solve {
 
     /// The same question in floating point, for nothing but its figures.
     fn without_extras(&self) -> Self {
-        let Self {
-            method,
-            energy,
-            within,
-            quantiles,
-            after,
-            reward,
-            horizon,
-            discount,
-            count,
-            best,
-            of,
-            walk,
-            model,
-            ..
-        } = self.clone();
         Self {
-            method,
-            energy,
-            within,
-            quantiles,
-            after,
-            reward,
-            horizon,
-            discount,
-            count,
-            best,
-            of,
-            walk,
-            model,
-            ..Self::default()
+            exact: false,
+            all_states: false,
+            variance: false,
+            sensitivity: false,
+            removal: false,
+            matrix: false,
+            output: None,
+            fundamental: None,
+            strategy: None,
+            ..self.clone()
         }
     }
 

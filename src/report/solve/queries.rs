@@ -1,5 +1,7 @@
 //! A request as a list of queries on one problem, and what those come to.
 
+use std::collections::BTreeSet;
+
 use super::Solve;
 use super::earned::Rewards;
 use super::sampling::StandardErrors;
@@ -8,7 +10,7 @@ use super::tails::{AtTimes, Times};
 use crate::analysis::query::{FundamentalMatrix, Needs, Removal};
 use crate::analysis::{Accrued, Answer, Fundamental, Problem, Question};
 use crate::chain::Absorbing;
-use crate::chain::graph::closed_states;
+use crate::chain::graph::closed_classes;
 use crate::error::{ErrorKind, Result};
 use crate::maze::Clock;
 use crate::message::Warning;
@@ -58,8 +60,10 @@ impl Solve {
         if let Some(skeleton) = skeleton
             .filter(|_| self.horizon.is_none() && self.discount.is_none() && self.best.is_none())
         {
-            let endings = closed_states(&skeleton.weights);
-            if self.walk.avoid.is_empty() && endings != closed_states(&walker.chain().weights) {
+            let [endings, own] = [skeleton, walker.chain()].map(|chain| {
+                closed_classes(&chain.weights).into_iter().flatten().collect::<BTreeSet<_>>()
+            });
+            if self.walk.avoid.is_empty() && endings != own {
                 question = question.to(endings);
             }
         }

@@ -1,62 +1,47 @@
-//! A cohort study in doubles, for the many draws of a sweep. It gives way to the plain `solve` for
-//! any draw that it cannot vouch for.
+//! A request as [cohorts](super::cohorts) in doubles, for the many draws of a sweep. It gives way to the
+//! plain `solve` for any draw that it cannot vouch for.
 
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use super::cohorts::{Chance, Cohorts, Column, Move};
 use super::earned::{Convention, Earned};
 use super::{Findings, Solve};
 use crate::format::{Cell, Template};
+use crate::host::Host;
 use crate::language::syntax::Arithmetic;
-use crate::language::{Double, Formulas, Quick};
-use crate::number::{Quantity, Real, UNIT_ROUNDOFF, Wide};
+use crate::language::{Double, Formulas};
+use crate::number::{Quantity, Real, Wide};
+use crate::parallel;
+use crate::report::figure::Figure;
 use crate::report::rewards::Columns;
 use crate::report::run::Run;
 use crate::report::what_if::Parametric;
 
-/// The loosest bound that a total may have, and by how much a row without a rest may miss 1.
-const LOOSEST: f64 = 1e-9;
-const MOST_MISSED: f64 = 1e-13;
 const MOST_STEPS: usize = 20_000;
+/// The draws that are stepped side by side.
+const AT_ONCE: usize = 64;
 
 pub(in crate::report) struct Shortcut {
-    /// By their sources, with each rest last.
-    moves: Vec<Move>,
-    formulas: Vec<Quick>,
-    chances_change: bool,
-    /// The states in which a walk stays.
-    resting: Vec<usize>,
-    start: Vec<f64>,
-    horizon: usize,
-    columns: Vec<Column>,
+    cohorts: Cohorts,
     names: Columns,
     convention: Convention,
 }
 
-struct Move {
-    from: usize,
-    to: usize,
-    chance: Chance,
+/// What a shortcut has found.
+pub(in crate::report) struct AllDraws {
+    /// For each draw, the total of each column.
+    totals: Vec<Option<Quantity>>,
+    /// The figures of any draw, each with the column that has its value.
+    figures: Vec<(Figure, usize)>,
+    names: Columns,
+    convention: Convention,
 }
 
-enum Chance {
-    Fixed(Double),
-    Formula(usize),
-    Rest,
-}
-
-/// A reward, and what each time counts for in it.
-struct Column {
-    fixed: Vec<Double>,
-    formulas: Vec<(Quick, Vec<usize>)>,
-    changes: bool,
-    weights: Vec<f64>,
-}
-
-/// Σ weight · chance · reward, the same with the rewards' sizes, and with their radii.
-#[derive(Clone, Copy, Default)]
-struct Sums {
-    total: f64,
-    size: f64,
-    radius: f64,
-}
+/// One of those draws. It is written as the findings of `solve` are.
+pub(in crate::report) struct Totals(Arc<AllDraws>, usize);
 
 impl Solve {
     /// For a table with formulas, and nothing but rewards of states over a horizon. The `inputs` are the
@@ -128,7 +113,7 @@ impl Solve {
         let mut start = vec![0.0; stops.len()];
         walk.start_chances::<Wide>().for_each(|(state, chance)| start[state] = chance.to_f64());
         let has_moves = |state: usize| moves.binary_search_by_key(&state, |own| own.from).is_ok();
-        Some(Shortcut {
+        let cohorts = Cohorts {
             resting: (0..stops.len()).filter(|&state| stops[state] || !has_moves(state)).collect(),
             moves,
             formulas: compiled
@@ -139,9 +124,8 @@ impl Solve {
             start,
             horizon,
             columns,
-            names: rewards.columns,
-            convention,
-        })
+        };
+        Some(Shortcut { cohorts, names: rewards.columns, convention })
     }
 }
 
@@ -161,112 +145,56 @@ fn moves(template: &Template) -> Vec<Move> {
 }
 
 impl Shortcut {
-    pub(in crate::report) fn find(&self, inputs: &[f64]) -> Option<Findings> {
-        let (mut now, mut next) = (self.start.clone(), self.start.clone());
-        let mut steps = Vec::with_capacity(self.moves.len() + self.resting.len());
-        let mut rewards = vec![Vec::new(); self.columns.len()];
-        let mut sums = vec![Sums::default(); self.columns.len()];
-        // A chance has those of its own sum, a weight those of its discount, and a total those of its terms.
-        let roundings_a_step = (self.moves.len() + 2 * now.len() + 8) as f64 * UNIT_ROUNDOFF;
-        let (mut error, mut error_a_step) = (4.0 * roundings_a_step, 0.0);
-        for step in 0..=self.horizon {
-            for ((column, rewards), sums) in self.columns.iter().zip(&mut rewards).zip(&mut sums) {
-                if step == 0 || column.changes {
-                    column.evaluate(inputs, step, rewards);
-                }
-                sums.add(column.weights[step], &now, rewards);
-            }
-            if step == self.horizon {
-                break;
-            } else if step == 0 || self.chances_change {
-                error_a_step = self.evaluate(inputs, step, &mut steps)? + roundings_a_step;
-            }
-            next.fill(0.0);
-            steps.iter().for_each(|&(from, to, chance)| next[to] += chance * now[from]);
-            std::mem::swap(&mut now, &mut next);
-            error += error_a_step;
-        }
-        let totals =
-            sums.iter().zip(&self.columns).zip(&rewards).map(|((sums, column), rewards)| {
-                let earns_nothing =
-                    !column.changes && rewards.iter().all(|reward| reward.is_zero());
-                if earns_nothing { Some(Wide::certain(false)) } else { sums.total(error) }
-            });
-        let earned = Earned::of(
-            &self.names,
-            totals.collect::<Option<Vec<_>>>()?.into_iter().map(Some).collect(),
-            Some(self.convention.clone()),
-        );
-        Some(Findings { earned, ..Findings::default() })
-    }
-
-    /// Lists the moves of a step with their chances, and gives the relative error of those.
-    fn evaluate(
-        &self,
-        inputs: &[f64],
-        step: usize,
-        steps: &mut Vec<(usize, usize, f64)>,
-    ) -> Option<f64> {
-        let one = Double::near(1.0);
-        let (mut error, mut rescaling) = (0.0f64, 0.0f64);
-        steps.clear();
-        for row in self.moves.chunk_by(|one, next| one.from == next.from) {
-            let mut sum = Double::default();
-            for Move { from, to, chance } in row {
-                let chance = match chance {
-                    Chance::Fixed(chance) => *chance,
-                    Chance::Formula(formula) => self.formulas[*formula].value(inputs, step),
-                    Chance::Rest => one.apply(Arithmetic::Minus, sum),
-                };
-                if !chance.is_zero() {
-                    let is_sound = chance.radius < chance.middle * LOOSEST && chance.middle <= 1.0;
-                    error = error.max(is_sound.then(|| chance.radius / chance.middle)?);
-                    steps.extend(self.resting.binary_search(from).is_err().then_some((
-                        *from,
-                        *to,
-                        chance.middle,
-                    )));
-                }
-                sum = sum.apply(Arithmetic::Plus, chance);
-            }
-            // The plain way rescales a row without a rest.
-            if !matches!(row[row.len() - 1].chance, Chance::Rest) {
-                let missed = (sum.middle - 1.0).abs() + sum.radius;
-                rescaling = rescaling.max((missed <= MOST_MISSED).then_some(missed)?);
-            }
-        }
-        steps.extend(self.resting.iter().map(|&state| (state, state, 1.0)));
-        Some(error + rescaling)
+    /// Each of the `inputs` has a value for each draw.
+    pub(in crate::report) fn for_all(self, inputs: &[&[f64]], host: &Host) -> AllDraws {
+        let Self { cohorts, names, convention } = self;
+        let count = inputs[0].len();
+        let parts = parallel::map((0..count).step_by(AT_ONCE), |first| {
+            let of_draw = |draw: usize| inputs.iter().map(|values| values[draw]).collect();
+            let draws: Vec<Vec<f64>> = (first..count.min(first + AT_ONCE)).map(of_draw).collect();
+            host.check_cancelled().map_or(Vec::new(), |()| cohorts.totals(&draws))
+        });
+        let any = vec![Some(Wide::certain(false)); cohorts.columns.len()];
+        let findings = Findings { earned: Earned::of(&names, any, None), ..Findings::default() };
+        let columns = names.best.into_iter().chain(0..cohorts.columns.len());
+        let figures = findings.figures().into_iter().zip(columns).collect();
+        AllDraws { totals: parts.concat(), figures, names, convention }
     }
 }
 
-impl Column {
-    fn evaluate(&self, inputs: &[f64], step: usize, rewards: &mut Vec<Double>) {
-        rewards.clone_from(&self.fixed);
-        for (formula, states) in &self.formulas {
-            let value = formula.value(inputs, step);
-            states
-                .iter()
-                .for_each(|&state| rewards[state] = rewards[state].apply(Arithmetic::Plus, value));
-        }
+impl AllDraws {
+    /// `None` if it cannot vouch for this draw.
+    pub(in crate::report) fn of(self: &Arc<Self>, draw: usize) -> Option<Totals> {
+        self.columns(draw).iter().all(Option::is_some).then(|| Totals(Arc::clone(self), draw))
+    }
+
+    fn columns(&self, draw: usize) -> &[Option<Quantity>] {
+        let count = self.names.names.len();
+        &self.totals[draw * count..][..count]
     }
 }
 
-impl Sums {
-    fn add(&mut self, weight: f64, chances: &[f64], rewards: &[Double]) {
-        for (chance, reward) in chances.iter().zip(rewards) {
-            let share = weight * chance;
-            self.total += share * reward.middle;
-            self.size += share * reward.middle.abs();
-            self.radius += share * reward.radius;
-        }
+impl Totals {
+    pub(in crate::report) fn figures(&self) -> Vec<Figure> {
+        let Self(all, draw) = self;
+        let of_draw = |(figure, column): &(Figure, usize)| {
+            Some(Figure { value: all.columns(*draw)[*column].clone()?, ..figure.clone() })
+        };
+        all.figures.iter().filter_map(of_draw).collect()
     }
+}
 
-    /// For chances and weights within this relative `error`. What underflows is nothing beside 1e-150.
-    fn total(&self, error: f64) -> Option<Quantity> {
-        let radius = 1.01 * (self.radius + self.size * error);
-        let is_sound =
-            self.total.abs() > 1e-150 && radius < self.total.abs() * LOOSEST && error < LOOSEST;
-        is_sound.then(|| Quantity::within(self.total.into(), radius.into()))
+impl fmt::Debug for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.columns(self.1).fmt(f)
+    }
+}
+
+impl Serialize for Totals {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(all, draw) = self;
+        let earned =
+            Earned::of(&all.names, all.columns(*draw).to_vec(), Some(all.convention.clone()));
+        Findings { earned, ..Findings::default() }.serialize(serializer)
     }
 }

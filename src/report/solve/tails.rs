@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::maze::Clock;
 use crate::message::Warning;
 use crate::number::{Number, Quantity};
+use crate::report::bounds::clear_the_faint;
 use crate::report::json::{Named, distinct};
 use crate::report::moment::{Moment, no_fractions, number};
 use crate::report::run::Run;
@@ -39,6 +40,7 @@ pub(super) struct Tails {
     pub(super) quantiles: Option<Named>,
     /// The chance of each state, or of each cell of a maze.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "crate::report::bounds::without_zeros")]
     pub(super) after: Option<Named>,
     #[serde(skip)]
     pub(super) within_time: String,
@@ -131,8 +133,10 @@ impl Tails {
             run.warn(unsettled(share, steps));
         }
         let after = found.after.map(|chances| {
-            let chances = walker.summed(chances).into_iter();
-            chances.map(|(state, chance)| (chain.name(state).into_owned(), chance)).collect()
+            let mut chances = walker.summed(chances);
+            run.warn(clear_the_faint(chances.iter_mut().map(|(_, chance)| chance)));
+            let named = chances.into_iter();
+            named.map(|(state, chance)| (chain.name(state).into_owned(), chance)).collect()
         });
         let (within, beyond) = found.within.map(|[within, beyond]| (within, beyond)).unzip();
         Self {

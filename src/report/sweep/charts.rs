@@ -73,7 +73,7 @@ impl Study {
                         .collect(),
                 )
             });
-            let across = format!("Price of a unit of {}", effect.1.as_deref().unwrap_or(effect.0));
+            let across = format!("Price of a unit of {}", effect.name());
             let panel = ("Draws in which it is best, in %".to_owned(), lines.collect());
             save(
                 "acceptability",

@@ -204,10 +204,6 @@ impl Plan {
         self.drawn.first().map_or(1, |(_, values)| values.len())
     }
 
-    pub(super) fn inputs(&self, draw: usize) -> impl Iterator<Item = f64> {
-        self.drawn.iter().map(move |(_, values)| values[draw])
-    }
-
     /// A case's own value wins over a drawn one.
     pub(super) fn parameters(&self, case: &Case, draw: usize) -> Parameters {
         let drawn = self

@@ -25,6 +25,7 @@ pub(super) enum Asked {
 #[serde(untagged)]
 pub(super) enum Answer {
     Solve(Box<solve::Findings>),
+    Quick(solve::Totals),
     LongRun(Box<stationary::OfWalk>),
     Check(check::Findings),
     Failure { error: Error },
@@ -119,6 +120,7 @@ impl Answer {
     pub(super) fn figures(&self) -> Vec<Figure> {
         match self {
             Self::Solve(findings) => findings.figures(),
+            Self::Quick(totals) => totals.figures(),
             Self::LongRun(findings) => findings.figures(),
             Self::Check(findings) => findings.figures(),
             Self::Failure { .. } => Vec::new(),

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::Serialize;
 
 use super::Sweep;
-use super::plan::{Plan, Value, number};
+use super::plan::{Case, Plan, Value, number};
 use super::point::{Answer, Asked, Point, Ranking, Values, WithBounds};
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::{Message, Warning, counted, listed, quoted};
@@ -16,7 +16,7 @@ use crate::parallel;
 use crate::report::bounds;
 use crate::report::figure::{ByKey, Key};
 use crate::report::run::Run;
-use crate::report::solve::Shortcut;
+use crate::report::solve::AllDraws;
 use crate::study::{standings, summary};
 
 /// So many errors and warnings of points are passed on. The JSON has every error.
@@ -62,6 +62,7 @@ impl Study {
         let (asked, solve) = (Asked::of(request)?, &request.solve);
         let files = solve.walk.inputs(&solve.model).chain(solve.reward.iter().map(Path::new));
         run.keep_streams(files.chain(request.properties.as_deref()))?;
+        run.host = run.host.clone().sharing();
         let plan = Plan::new(request, run)?;
         let points = answer_all(&asked, &plan, run)?;
 
@@ -182,13 +183,12 @@ fn ranked<'a>(strategies: impl Iterator<Item = [Option<&'a Quantity>; 2]>) -> Ve
 
 /// From `cost/qaly`. Each is the name of a reward or a property, or a key.
 fn ratio_of(text: &str, keys: &[Key]) -> Result<[Key; 2]> {
-    let name = |key: &Key| key.1.clone().unwrap_or(key.0.to_owned());
     let find =
-        |part: &str| keys.iter().find(|key| name(key).eq_ignore_ascii_case(part.trim())).cloned();
+        |part: &str| keys.iter().find(|key| key.name().eq_ignore_ascii_case(part.trim())).cloned();
     let mut cuts =
         text.match_indices('/').map(|(at, _)| Some([find(&text[..at])?, find(&text[at + 1..])?]));
     cuts.find_map(|found| found).ok_or_else(|| {
-        let known = listed(keys.iter().map(|key| quoted(&name(key))));
+        let known = listed(keys.iter().map(|key| quoted(key.name())));
         Error::invalid(
             Message::of("{ratio} takes two figures, as in cost/qaly; there are ").and(known),
         )
@@ -200,26 +200,18 @@ fn answer_all(asked: &Asked, plan: &Plan, run: &mut Run) -> Result<Vec<Point>> {
     run.stage("sweeping");
     let names: Arc<[String]> = plan.names().into_iter().map(str::to_owned).collect();
     let values = parallel::map(&plan.cases, |case| plan.values(case, run));
-    let shortcuts = parallel::map(&plan.cases, |case| -> Option<Shortcut> {
-        let Asked::Solve(request) = Some(asked).filter(|_| plan.draw_count() >= MANY_DRAWS)? else {
-            return None;
-        };
-        let inputs: Vec<_> = plan.drawn_in(case).map(Option::unwrap_or_default).collect();
-        request.shortcut(&mut run.at(plan.parameters(case, 0)), &inputs)
-    });
+    let quick = parallel::map(&plan.cases, |case| by_shortcut(asked, plan, case, run));
+    run.host.check_cancelled()?;
     let count = plan.cases.len() * plan.draw_count();
     let answer = |place: usize, own: &mut Option<Run>| {
         let (draw, case) = (place / plan.cases.len(), place % plan.cases.len());
-        let inputs: Vec<_> = plan.inputs(draw).collect();
-        let quickly =
-            shortcuts[case].as_ref().filter(|_| draw > 0).and_then(|own| own.find(&inputs));
-        let answer = match quickly {
-            Some(findings) => Ok(Answer::Solve(findings.into())),
+        let answer = match quick[case].as_ref().filter(|_| draw > 0).and_then(|own| own.of(draw)) {
+            Some(totals) => Ok(Answer::Quick(totals)),
             None => asked.answer(own.insert(run.at(plan.parameters(&plan.cases[case], draw)))),
         };
-        let values = values[case]
-            .iter()
-            .map(|own| own.clone().unwrap_or_else(|at| Value::Number(number(inputs[at]))));
+        let values = values[case].iter().map(|own| {
+            own.clone().unwrap_or_else(|at| Value::Number(number(plan.drawn[at].1[draw])))
+        });
         let (varied, end) = plan.cases[case].varied.clone().unzip();
         let answer = answer.unwrap_or_else(|error| Answer::Failure { error });
         Point {
@@ -252,6 +244,17 @@ fn answer_all(asked: &Asked, plan: &Plan, run: &mut Run) -> Result<Vec<Point>> {
     let mut whole = Part::default();
     parts.into_iter().try_for_each(|part: Result<Part>| part.map(|part| whole.append(part)))?;
     whole.finish(run)
+}
+
+/// All draws of a case at once, if the question allows.
+fn by_shortcut(asked: &Asked, plan: &Plan, case: &Case, run: &Run) -> Option<Arc<AllDraws>> {
+    let Asked::Solve(request) = Some(asked).filter(|_| plan.draw_count() >= MANY_DRAWS)? else {
+        return None;
+    };
+    let names: Vec<_> = plan.drawn_in(case).map(Option::unwrap_or_default).collect();
+    let shortcut = request.shortcut(&mut run.at(plan.parameters(case, 0)), &names)?;
+    let inputs: Vec<_> = plan.drawn.iter().map(|(_, values)| &values[..]).collect();
+    Some(shortcut.for_all(&inputs, &run.host).into())
 }
 
 /// Some points in a row, with what their runs had to say.

@@ -6,17 +6,29 @@ use std::path::Path;
 
 use super::point::{Point, Ranking};
 use super::study::{Study, Summary};
-use crate::format::table_output;
+use crate::format::long_table_output;
 use crate::host::Output;
 use crate::message::{counted, grouped};
 use crate::number::rounded_up;
-use crate::parallel;
 use crate::report::figure::Key;
 use crate::report::page::{Facts, Page, Style, at_most};
 
 /// The most points and figures that the text lists.
 const MOST_POINTS: usize = 200;
 const MOST_FIGURES: usize = 6;
+
+/// Those of a line that are still to be filled.
+struct Cells<'a>(std::slice::IterMut<'a, String>);
+
+impl Cells<'_> {
+    /// Fills the next, if there is one, with all the digits of a value.
+    fn put(&mut self, value: Option<impl fmt::Display>) {
+        if let Some(cell) = self.0.next() {
+            cell.clear();
+            value.into_iter().for_each(|value| _ = write!(cell, "{value:#}"));
+        }
+    }
+}
 
 impl Study {
     /// The headings of the columns that say which point a line is.
@@ -44,46 +56,25 @@ impl Study {
         );
         header.extend(self.ratio.iter().flat_map(|_| ["dominated", "ratio"]).map(String::from));
         header.extend(once("error_bound").chain(has_failures.then_some("error")).map(String::from));
-        let line =
-            move |point: &Point| {
-                let mut cells: Vec<_> = labels.iter().map(|label| point.label(label)).collect();
-                cells.extend(point.parameters.1.iter().map(ToString::to_string));
-                cells.extend(self.keys.iter().map(|key| {
-                    point.figure(key).map(|own| format!("{own:#}")).unwrap_or_default()
-                }));
-                let standing = point.standing.as_ref();
-                let ratio = standing.and_then(|own| own.ratio.as_ref());
-                if self.ratio.is_some() {
-                    cells.push(standing.map(|own| own.dominated.to_string()).unwrap_or_default());
-                    cells.push(ratio.map(|own| format!("{own:#}")).unwrap_or_default());
-                }
-                let bounds = point
-                    .figures
-                    .iter()
-                    .map(|own| &own.value)
-                    .chain(ratio)
-                    .map(|own| own.error_bound());
-                // Printing may round the bound down by a two-hundredth.
-                cells.push(
-                    bounds
-                        .reduce(f64::max)
-                        .map(|own| format!("{:.2e}", own * 1.006))
-                        .unwrap_or_default(),
-                );
-                cells.extend(has_failures.then(|| {
-                    point
-                        .answer
-                        .0
-                        .failure()
-                        .map(|own| own.message().spelled(|own| own.to_string()))
-                        .unwrap_or_default()
-                }));
-                cells
-            };
-        let blocks = self.points.chunks(1 << 14).map(move |block| {
-            parallel::map(block.chunks(1 << 10), |part| part.iter().map(&line).collect::<Vec<_>>())
-        });
-        table_output(file, header, blocks.flatten().flatten())
+        long_table_output(file, header, &self.points, move |point, cells| {
+            let mut cells = Cells(cells.iter_mut());
+            labels.iter().for_each(|label| cells.put(Some(point.label(label))));
+            point.parameters.1.iter().for_each(|value| cells.put(Some(value)));
+            self.keys.iter().for_each(|key| cells.put(point.figure(key)));
+            let standing = point.standing.as_ref();
+            let ratio = standing.and_then(|own| own.ratio.as_ref());
+            if self.ratio.is_some() {
+                cells.put(standing.map(|own| own.dominated));
+                cells.put(ratio);
+            }
+            let figures = point.figures.iter().map(|own| &own.value).chain(ratio);
+            let bound = figures.map(|own| own.error_bound()).reduce(f64::max);
+            // Printing may round the bound down by a two-hundredth.
+            cells.put(bound.map(|own| format!("{:.2e}", own * 1.006)));
+            cells.put(
+                point.answer.0.failure().map(|own| own.message().spelled(|own| own.to_string())),
+            );
+        })
     }
 
     fn shown_keys(&self) -> Vec<&Key> {

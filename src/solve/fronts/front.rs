@@ -12,6 +12,17 @@ pub(super) fn entry_count([pivots, sources, targets]: [usize; 3]) -> usize {
     pivots * (pivots + targets + 1 + sources)
 }
 
+/// A pivot changes each later row of its front by at most 7 roundings, which count twice.
+/// Each entry of its row and column adds one to a substitution. Adding an update into its
+/// parent rounds its rows once more.
+pub(super) fn roundings(shape: [usize; 3]) -> f64 {
+    let [pivots, sources, targets] = shape.map(|count| count as f64);
+    let among_pivots = (pivots - 1.0) / 2.0;
+    pivots * (15.0 * (sources + among_pivots) + targets + among_pivots + 12.0)
+        + 4.0 * sources
+        + targets
+}
+
 /// Its rows are the pivots and then the sources; its columns the pivots, the targets and the exit.
 ///
 /// After elimination A = (D − L)(I − U), where no entry of D, L or U is negative.

@@ -1,8 +1,10 @@
 //! One front's part in solving with the factors.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::entry::Entry;
+use super::flushed;
 use crate::number::Wide;
 use crate::solve::order::Symbolic;
 use crate::solve::solver::Side;
@@ -12,6 +14,36 @@ use crate::solve::solver::Side;
 pub(super) enum Half {
     Gather,
     Recover,
+}
+
+/// A vector that threads share. No two of them write to one entry at a time.
+pub(super) struct Shared(Vec<AtomicU64>);
+
+impl Shared {
+    pub(super) fn new(values: impl Iterator<Item = f64>) -> Self {
+        Self(values.map(|value| value.to_bits().into()).collect())
+    }
+
+    #[inline]
+    pub(super) fn get(&self, at: usize) -> f64 {
+        f64::from_bits(self.0[at].load(Relaxed))
+    }
+
+    #[inline]
+    fn set(&self, at: usize, value: f64) {
+        self.0[at].store(value.to_bits(), Relaxed);
+    }
+
+    #[inline]
+    pub(super) fn add(&self, at: usize, value: f64) {
+        self.set(at, self.get(at) + value);
+    }
+}
+
+/// The first half of a backward substitution with a front that has no tree.
+pub(super) fn gather(shape: [usize; 3], factors: &[f64], x: &mut [f64]) {
+    let part = Part { side: Side::Backward, half: Half::Gather, shape, pivots: 0..0, border: &[] };
+    part.substitute(factors, x);
 }
 
 pub(super) struct Part<'a> {
@@ -28,6 +60,35 @@ impl<'a> Part<'a> {
         let uses_lower = (side == Side::Backward) == (half == Half::Gather);
         let border = if uses_lower { &symbolic.sources } else { &symbolic.targets }.columns(front);
         Self { side, half, shape: symbolic.shape(front), pivots: symbolic.pivots(front), border }
+    }
+
+    /// Does it in doubles, and hands on to `pass` what is to be added to later positions. False if their
+    /// range might have done harm.
+    #[inline]
+    pub(super) fn in_doubles(
+        &self,
+        factors: &[f64],
+        x: &Shared,
+        local: &mut Vec<f64>,
+        mut pass: impl FnMut(usize, f64),
+    ) -> bool {
+        let Self { half, pivots, border, .. } = self;
+        local.clear();
+        local.extend(pivots.clone().map(|at| x.get(at)));
+        if *half == Half::Recover {
+            local.extend(border.iter().map(|&at| x.get(at as usize)));
+        }
+        if local.iter().all(|&value| value == 0.0) {
+            return true;
+        }
+        local.resize(pivots.len() + border.len(), 0.0);
+        self.substitute(factors, local);
+        let (own, passed) = local.split_at(pivots.len());
+        pivots.clone().zip(own).for_each(|(at, &value)| x.set(at, flushed(value)));
+        if *half == Half::Gather {
+            border.iter().zip(passed).for_each(|(&at, &value)| pass(at as usize, flushed(value)));
+        }
+        f64::are_safe_factors(local)
     }
 
     /// Does it on `x`, in the factors' own kind of float. False, with `x` untouched, if the range

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Iterative, Levels};
 use crate::solve::fronts::Entry;
-use crate::solve::limits::MOST_IDLE;
+use crate::solve::limits::{DEEPEST_PLAIN, MOST_IDLE};
 use crate::solve::solver::Side;
 
 /// A vector with its part that is constant on each aggregate kept apart. That part can be so large
@@ -130,7 +130,10 @@ impl Iterative<'_> {
             (last, idle) = (size, if (size - last).abs() < 1e-5 * size { idle + 1 } else { 0 });
             // A fresh start mends a breakdown, unless x is so large that its rounding hides all of r.
             let is_lost = least >= first && floor.powi(2) * r.len() as f64 > 1e-4 * first;
-            if idle == MOST_IDLE && is_lost {
+            let deepest = if self.levels.is_swept() { self.budget.deepest } else { DEEPEST_PLAIN };
+            let greatest = x.coarse.iter().fold(floor / f64::EPSILON, |most, x| most.max(x.abs()));
+            let is_too_deep = greatest > deepest * (first / r.len() as f64).sqrt();
+            if is_too_deep || (idle == MOST_IDLE && is_lost) {
                 *left = 0;
                 return (split(), false);
             }

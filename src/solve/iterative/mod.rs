@@ -52,7 +52,14 @@ impl Levels {
         Self { diagonal, inverse_diagonal, coarse, packed, transposed, sweeps }
     }
 
-    #[cfg(test)]
+    /// Adds to the diagonal of their matrix. The coarse chain stays as it was, and still preconditions.
+    pub(super) fn shift(&mut self, matrix: &mut Matrix<f64>, shifts: &[f64]) {
+        for (i, shift) in shifts.iter().enumerate() {
+            matrix.exits[i] += shift;
+            self.diagonal[i] += shift;
+        }
+    }
+
     pub(super) fn is_swept(&self) -> bool {
         self.sweeps.is_some()
     }
@@ -87,15 +94,21 @@ impl Iterative<'_> {
         kept(&self.levels.sweeps.as_ref()?[side as usize], make).ok()
     }
 
-    /// For a `b` of either sign, a solution whose residual is small beside b as a whole.
-    pub(super) fn as_a_whole(&self, side: Side, b: &[f64]) -> Vec<f64> {
+    /// For a `b` of either sign, a solution whose residual is this `share` of b's mean size. It takes
+    /// its iterations from those that are `left`, and leaves none if it gives up.
+    pub(super) fn as_a_whole(
+        &self,
+        side: Side,
+        b: &[f64],
+        share: f64,
+        left: &mut usize,
+    ) -> Vec<f64> {
         let mean = b.iter().map(|b| b.abs()).sum::<f64>() / b.len() as f64;
-        let (allowed, mut left) = (vec![1e-11 * mean; b.len()], self.budget.iterations);
-        let (Split { fine, coarse }, _) = self.bicgstab(side, b.to_vec(), &allowed, &mut left);
-        fine.iter()
-            .zip(&self.levels.coarse.of)
-            .map(|(fine, &own)| fine + coarse[own as usize])
-            .collect()
+        let allowed = vec![share * mean; b.len()];
+        let (Split { fine, coarse }, _) = self.bicgstab(side, b.to_vec(), &allowed, left);
+        let whole =
+            fine.iter().zip(&self.levels.coarse.of).map(|(fine, &own)| fine + coarse[own as usize]);
+        whole.collect()
     }
 
     /// A row's residual, and the size of the terms that it is the difference of.

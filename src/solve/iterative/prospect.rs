@@ -6,9 +6,10 @@
 
 use crate::chain::Sparse;
 use crate::solve::limits::{
-    FLAT_GRAPH_MARGIN, ITERATION_FLOPS, LARGE_FRONT_FLOPS, LEAST_STATES_TO_ITERATE,
-    MOST_ITERATIONS, MOST_PATIENCE, SMALL_FRONT_FLOPS,
+    DEEPEST_PLAIN, DEEPEST_WITH_A_DRIFT, FLAT_GRAPH_MARGIN, ITERATION_FLOPS, LARGE_FRONT_FLOPS,
+    LEAST_STATES_TO_ITERATE, LOOSE_SHARE, MOST_ITERATIONS, MOST_PATIENCE, SMALL_FRONT_FLOPS,
 };
+use crate::solve::markowitz::{cheap_share, inward_degrees};
 use crate::solve::structure::Structure;
 
 /// What one solve may spend on iteration.
@@ -19,18 +20,18 @@ pub(in crate::solve) struct IterationBudget {
     pub(in crate::solve) patience: usize,
     /// A factorisation is better after all if it takes fewer operations than this.
     pub(in crate::solve) direct_flops: f64,
+    /// With a drift, it gives up on a solution that is so many times its right-hand side.
+    pub(in crate::solve) deepest: f64,
 }
 
 impl IterationBudget {
     /// Where a factorisation is out of the question.
-    pub(in crate::solve) const LAST_RESORT: Self =
-        Self { iterations: MOST_ITERATIONS, patience: MOST_PATIENCE, direct_flops: 0.0 };
-
-    /// Whether the last resort would only do the same again.
-    pub(in crate::solve) fn is_utmost(self) -> bool {
-        self.iterations >= Self::LAST_RESORT.iterations
-            && self.patience >= Self::LAST_RESORT.patience
-    }
+    pub(in crate::solve) const LAST_RESORT: Self = Self {
+        iterations: MOST_ITERATIONS,
+        patience: MOST_PATIENCE,
+        direct_flops: 0.0,
+        deepest: DEEPEST_PLAIN,
+    };
 
     /// What each of some `solves` may take and still be cheaper than a factorisation. `None` if
     /// they are expected to need more.
@@ -39,7 +40,7 @@ impl IterationBudget {
         moves: &Sparse<T>,
         solves: usize,
     ) -> Option<Self> {
-        let block = system.blocks().max_by_key(|block| block.len())?;
+        let block = system.largest_block();
         if block.len() < LEAST_STATES_TO_ITERATE || system.is_thin() {
             return None;
         }
@@ -52,7 +53,9 @@ impl IterationBudget {
                 / (ITERATION_FLOPS * entries * solves as f64)
         };
         // A graph as flat as a maze has cheap factors, and may take any number of iterations.
-        let is_flat = |width: usize| (width as f64).powi(2) < 6.0 * size;
+        // So has one that is mostly loose ends, such as a star.
+        let is_loose = cheap_share(moves, &inward_degrees(moves)) >= LOOSE_SHARE;
+        let is_flat = |width: usize| is_loose || (width as f64).powi(2) < 6.0 * size;
         let mut seen = vec![false; moves.row_count()];
         let (mut level, mut width, mut depth) = (vec![block.start as u32], 0, 0.0);
         while !level.is_empty()
@@ -78,6 +81,7 @@ impl IterationBudget {
             iterations: iterations.min(MOST_ITERATIONS as f64).max(3.0 * expected) as usize,
             patience: 2 * expected as usize,
             direct_flops,
+            deepest: DEEPEST_WITH_A_DRIFT,
         })
     }
 }

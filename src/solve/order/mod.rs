@@ -4,6 +4,8 @@ mod dissection;
 mod elimination_tree;
 mod symbolic;
 
+use std::sync::Arc;
+
 use feral_ordering_core::CscPattern;
 use feral_ordering_core::quotient_graph::{MinDegree, WorkspaceOptions, order};
 pub(super) use symbolic::Symbolic;
@@ -11,12 +13,38 @@ pub(super) use symbolic::Symbolic;
 use self::elimination_tree::EliminationTree;
 use crate::chain::Sparse;
 use crate::error::{Error, Result};
+use crate::host::Host;
 use crate::solve::limits::{
     DENSE_SHARE, LEAST_STATES_TO_DISSECT, MOST_DENSE_STATES, ORDERING_FLOPS,
 };
 
+/// A plan with what it was made for, as the host's shelf keeps it.
+struct Planned {
+    pattern: Sparse<()>,
+    most_flops: f64,
+    symbolic: Arc<Symbolic>,
+}
+
 /// The plan for a matrix. It fails if that would take more than `most_flops`.
-pub(super) fn symbolic<T: Sync>(moves: &Sparse<T>, most_flops: f64) -> Result<Symbolic> {
+pub(super) fn symbolic<T: Sync>(
+    moves: &Sparse<T>,
+    most_flops: f64,
+    host: &Host,
+) -> Result<Arc<Symbolic>> {
+    let fits = |own: &Planned| own.most_flops == most_flops && own.pattern.has_pattern_of(moves);
+    if let Some(planned) = host.shared(fits) {
+        return Ok(Arc::clone(&planned.symbolic));
+    }
+    let symbolic = Arc::new(plan(moves, most_flops)?);
+    host.share(moves.row_count(), || Planned {
+        pattern: moves.map(|_| ()),
+        most_flops,
+        symbolic: Arc::clone(&symbolic),
+    });
+    Ok(symbolic)
+}
+
+fn plan<T: Sync>(moves: &Sparse<T>, most_flops: f64) -> Result<Symbolic> {
     let too_much = || Error::limit("the elimination is past its limit of work");
     let size = moves.row_count();
     let symbolic = if size <= MOST_DENSE_STATES

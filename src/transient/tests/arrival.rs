@@ -15,7 +15,7 @@ use crate::transient::phase_type::{CdfMethod, PhaseType};
 use crate::transient::race::Race;
 use crate::transient::uniformized::Count;
 
-fn number(text: &str) -> Number {
+pub(super) fn number(text: &str) -> Number {
     text.parse().unwrap()
 }
 
@@ -28,11 +28,11 @@ fn reference(question: &Question, time: &str) -> Quantity {
     question.after(&number(time)).unwrap()[question.chain.exits[0]].clone()
 }
 
-fn passage<'a>(question: &Question<'a>) -> FirstPassage<'a> {
+pub(super) fn passage<'a>(question: &Question<'a>) -> FirstPassage<'a> {
     FirstPassage::new(Absorbing::new(question.walk().unwrap()).unwrap(), false, 30, &question.host)
 }
 
-fn finish(method: &mut dyn CdfMethod, phase_type: &PhaseType, budget: f64) {
+pub(super) fn finish(method: &mut dyn CdfMethod, phase_type: &PhaseType, budget: f64) {
     while method.advance(phase_type, budget).unwrap() {}
 }
 

@@ -1,2 +1,3 @@
 mod arrival;
+mod slow;
 mod vectors;

@@ -1,5 +1,8 @@
 //! Every solver against the plain one, on stiff chains in shuffled order.
 
+mod bounds;
+mod deep;
+
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -226,7 +229,7 @@ fn iterative<'a>(matrix: &'a Matrix<f64>, levels: &'a Levels, system: &'a System
     Iterative {
         matrix,
         levels,
-        budget: IterationBudget { iterations: 400, patience: 40, direct_flops: 0.0 },
+        budget: IterationBudget { iterations: 400, patience: 40, ..IterationBudget::LAST_RESORT },
         host: &system.host,
     }
 }
