@@ -136,6 +136,7 @@ def main(wanted: list[str]) -> None:
     sys.set_int_max_str_digits(0)
     direct = [sparse, dense, exact, simulation]
     shaped = [ordinary.means, ordinary.within, ordinary.quantiles, ordinary.leaks, ordinary.sizes]
+    shaped += [ordinary.deep, ordinary.changes]
     others = [
         accuracy,
         growth,

@@ -107,16 +107,20 @@ def means() -> None:
 
 
 def within() -> None:
+    """Each cell has `check`, which finds only the chance, and then `solve`, with the mean too."""
     times = [500, 3000]
     heading("Work", *(f"Within {steps:,} steps" for steps in times), "Worst bound")
 
     def compare(work: str, arguments: list[object], peer: Callable[[int], float]) -> None:
         cells, bound = [], 0.0
+        (target,) = run(HEDGEWALK, "solve", *arguments, "--json").json["absorption"]
         for steps in times:
             own = ours("solve", *arguments, "--within", steps)
             other = best(partial(timed, partial(peer, steps)))
             assert agrees(own.json["within"], other), f"{work}: SciPy gives {other.output}"
-            cells.append(pair(own, other))
+            alone = ours("check", *arguments, "-p", f'P=? [ F<={steps} "{target}" ]')
+            assert agrees(alone.json["results"][0]["value"], other)
+            cells.append(f"{pair(alone, other)}; {other.seconds / own.seconds:.2f}×")
             bound = max(bound, own.json["error_bounds"]["within"])
         row(work, *cells, f"{bound:.0e}")
 
@@ -147,6 +151,42 @@ def leaks() -> None:
     chains = {leak: shapes.with_exit(shapes.clusters(100_000, leak=leak)) for leak in shares}
     files = [saved(f"leak-{leak}", chain.copy) for leak, chain in chains.items()]
     row("The mean", *(f"{ours('solve', file, '--normalize').seconds:.2g} s" for file in files))
+
+
+def deep() -> None:
+    """Each deep chain beside an easy one of its shape."""
+    heading("Work", "Time", "Beside", "Times as long")
+
+    def beside(work: str, own: Run, name: str, other: Run) -> None:
+        times = f"{own.seconds / other.seconds:.1f}"
+        row(work, f"{own.seconds:.2g} s", f"{name}, {other.seconds:.2g} s", times)
+
+    for family in ["Scattered", "Power law", "3-D grid"]:
+        shape = shapes.FAMILIES[family](100_000)
+        easy, rare = (
+            ours("solve", saved(f"{family}-{w}", partial(shapes.leaking, shape, w)), "--normalize")
+            for w in [1e-2, 1e-25]
+        )
+        beside(f"{family}, 100,000 states, one exit of 1e-25", rare, "An exit of 1e-2", easy)
+        shape = shapes.FAMILIES[family](20_000)
+        files = [saved(f"{family}-over-{n}", partial(shapes.stiff, shape, n)) for n in [0, 6]]
+        equal, stiff = (ours("stationary", file, "--rates", "--in", 1) for file in files)
+        beside(f"{family}, 20,000 states, long run over six decades", stiff, "Equal rates", equal)
+    for name, slow in [("star", shapes.star(20_000)), ("ring", shapes.ring(1000))]:
+        solve = ["solve", saved(name, slow.copy), "--normalize"]
+        beside(
+            f"The median of a {name}", ours(*solve, "--quantiles", 0.5), "Its mean", ours(*solve)
+        )
+
+
+def changes() -> None:
+    heading("Single changes, beside one solve", "100 × 100", "200 × 200")
+    for kind in shapes.MAZES:
+        cells = []
+        for file in (maze_file(kind, side) for side in [100, 200]):
+            mean, own = ours("solve", file), ours("hedges", file)
+            cells.append(f"{own.seconds / mean.seconds:.0f} times ({own.seconds:.2g} s)")
+        row(f"{kind} maze", *cells)
 
 
 def sizes() -> None:

@@ -72,6 +72,33 @@ def scattered(states: int) -> csr_array:
     return clusters(states, count=1)
 
 
+def leaking(weights: csr_array, weight: float) -> csr_array:
+    """With one more state, the exit, which the last leads to."""
+    states = weights.shape[0]
+    wider = weights.copy()
+    wider.resize((states + 1, states + 1))
+    return with_exit(wider + links(np.array([states - 1]), np.array([states]), states + 1) * weight)
+
+
+def stiff(weights: csr_array, decades: int) -> csr_array:
+    """Each link both ways, at rates that are spread evenly over so many powers of ten."""
+    both = csr_array(weights + weights.T)
+    both.setdiag(0)
+    both.eliminate_zeros()
+    both.data = 10 ** -np.random.default_rng(1).uniform(0, decades, both.nnz)
+    return both
+
+
+def star(states: int) -> csr_array:
+    """The kth leaf holds a walk for about k steps."""
+    spokes = links(np.zeros(states - 1, dtype=int), np.arange(1, states), states)
+    return leaking(csr_array(spokes + spokes.T + diags_array(np.arange(float(states)))), 1)
+
+
+def ring(states: int) -> csr_array:
+    return leaking(links(np.arange(states), np.roll(np.arange(states), -1), states), 1e-6)
+
+
 def maze(side: int, gaps: float) -> str:
     """A depth-first maze in blocks, with this share of its other inner walls left out."""
     random = np.random.default_rng(1)

@@ -67,7 +67,7 @@ impl Accounting {
         let states = if all_states { question.chain.state_count() } else { 0 };
         if states as f64 * each[0].steps()? as f64 > MOST_WORK_FOR_EACH {
             return Err(Error::limit(
-                "so many starts for so many steps are past the limit; leave out {all_states}",
+                "the states times the steps are past the limit of 1,000,000; leave out {all_states}",
             ));
         }
         for start in 0..states {

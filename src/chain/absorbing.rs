@@ -91,7 +91,9 @@ impl<'a> Absorbing<'a> {
             return Err(Error::no_target(fault).advise("name the target with {to}"));
         }
         if !self.classes.iter().any(|class| class.can_hit) {
-            return Err(Error::invalid("every ending is avoided; name a target with {to}"));
+            return Err(Error::invalid(
+                "every ending is avoided; name a target with {to}, and leave it out of {avoid}",
+            ));
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::language::syntax::Earning;
 use crate::language::{Compiler, Set};
 use crate::number::{Number, Quantity};
 
-const NO_LONG_RUN: &str =
+pub(super) const NO_LONG_RUN: &str =
     "the long run of a decision process is not supported; choose a strategy with {follow}";
 
 /// An optimiser, and the way in which it is to push.

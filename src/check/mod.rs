@@ -25,7 +25,7 @@ use crate::chain::{Best, Chain, INIT, Reward};
 use crate::decision::Optimiser;
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::Host;
-use crate::language::syntax::{Expr, Kind, Measure, Operator, Property, Relation};
+use crate::language::syntax::{Earning, Expr, Kind, Measure, Operator, Property, Relation};
 use crate::language::{
     Compiler, DEADLOCK, Oracle, RealTerm, Scope, Set, Space, Span, States, Term, Typed,
 };
@@ -186,6 +186,9 @@ impl<'a> Checker<'a> {
     /// In a decision process, a comparison is to hold under every strategy.
     fn aim(&self, operator: &Operator) -> Result<Option<Aim<'_, 'a>>> {
         let Some(optimiser) = &self.optimiser else { return Ok(None) };
+        if matches!(operator.measure, Measure::LongRun(_) | Measure::Reward(_, Earning::LongRun)) {
+            return Err(Error::invalid(decision::NO_LONG_RUN));
+        }
         let best = match (operator.best, &operator.threshold) {
             (Some(best), _) => best,
             (None, Some((Relation::AtLeast | Relation::Greater, _))) => Best::Min,

@@ -310,7 +310,7 @@ impl Reader {
         if observed && rates {
             return Err(Error::usage(
                 "{observed} fits the chances of a step, not {rates}: states seen at intervals hide \
-                 the jumps between them; leave out {rates}, and for rates give {records=events} or {records=visits}",
+                 the jumps between them; leave out {rates}, since {records=events} and {records=visits} give rates by themselves",
             ));
         } else if observed && (substochastic || undirected) {
             return Err(Error::usage(

@@ -41,7 +41,7 @@ pub(super) fn read(
     let Options { transpose, substochastic, undirected, observed, rates, normalize, .. } = options;
     if transpose || substochastic || undirected || observed {
         return Err(Error::usage(
-            "this model is written as rules; leave out {transpose}, {substochastic}, {undirected} and {observed}",
+            "this model is written as rules; {!solve} and {!check} take it without {transpose}, {substochastic}, {undirected} and {observed}",
         ));
     }
     let kind = match model.kind {

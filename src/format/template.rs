@@ -14,7 +14,7 @@ use crate::message::quoted;
 use crate::number::Number;
 
 pub(crate) const CHANGES_WITH_TIME: &str = "the model changes with step, but this needs one that does not; \
-    such a model serves {!trace}, and {!solve} with a {horizon}, {within} or {after}";
+    such a model serves {!trace}, and {!solve} with {after}, with {reward} and {horizon}, or with {to} and {within}";
 
 #[derive(Clone, Debug)]
 pub(crate) enum Cell {

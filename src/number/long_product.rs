@@ -52,6 +52,7 @@ pub(crate) fn long_product(
             ..=3 => row.times(column, 3),
             4 => row.times(column, 4),
             5 => row.times(column, 5),
+            6 => row.times(column, 6),
             _ => row.times(column, MOST_DIGITS),
         };
         columns.iter().map(|column| entry(column).rounded(bits)).collect()
@@ -113,7 +114,7 @@ mod tests {
     fn entries_are_just_below_the_exact_ones() {
         let dice = &mut Dice::new(1);
         for (size, bits, range) in
-            [(1, 60, 1), (9, 100, 3), (20, 150, 300), (7, 210, 60), (30, 320, 900)]
+            [(1, 60, 1), (9, 100, 3), (20, 150, 300), (7, 210, 60), (5, 260, 400), (30, 320, 900)]
         {
             let mut entry = |_| {
                 let [top, bottom] = [dice.below(5), 1 + dice.below(999)].map(UBig::from);

@@ -321,6 +321,7 @@ mod tests {
             (about(9.0, 1e-3).sqrt(), 3.0, 5e-4),
             (a.clone().loosened(1e-3), 6.0, 2e-3),
             (a.clone().or_tighter(b.clone()), 6.0, 1e-3),
+            (b.clone().or_tighter(a.clone()), 6.0, 1e-3),
         ];
         for (found, value, bound) in cases {
             assert_eq!(found.to_f64(), value);

@@ -201,7 +201,7 @@ impl Style {
         }
     }
 
-    /// As in `57.1429%`, `4/7 (57.1429%)` or `2.9e-28 (1 in 3.4e27)`.
+    /// As in `57.1429%`, `4/7 (57.1429%)` or `2.9e-26% (1 in 3.4e27)`.
     pub(super) fn chance(self, chance: &Quantity) -> String {
         let (text, is_fraction) = (self.brief_chance(chance), self.brief(chance).contains('/'));
         if chance.error_bound() >= 1.0 {
@@ -225,7 +225,6 @@ impl Style {
         let text = self.decimal(&chance.times(&Quantity::exact(100.into())));
         let least = chance.to_f64() * (1.0 - chance.error_bound());
         match text.parse::<f64>() {
-            _ if chance.log10() < -6.0 && !chance.is_zero() => self.decimal(chance),
             // What is not certain must not read as if it were.
             Ok(100.0..) if chance.error_bound() > 0.0 || chance.to_string() != "1" => {
                 let nines =
@@ -271,7 +270,7 @@ mod tests {
             |chance: f64, bound| Style::USUAL.chance(&Quantity::rounded(chance.into(), bound));
         assert_eq!(said(4.0 / 7.0, 1e-15), "57.1429%");
         assert_eq!(said(0.0081, 1e-15), "0.81% (1 in 123)");
-        assert_eq!(said(2.5e-28, 1e-15), "2.5e-28 (1 in 4e27)");
+        assert_eq!(said(2.5e-28, 1e-15), "2.5e-26% (1 in 4e27)");
         assert_eq!(said(1.0 - 1e-12, 1e-15), "over 99.9999%");
         assert_eq!(said(1.0, 2e-4), "over 99.9%");
         assert_eq!([said(1.0, 0.0), said(0.0, 0.0)], ["100%", "0%"]);

@@ -17,16 +17,18 @@ use crate::number::{Fraction, Quantity, Real, Wide};
 /// A walk's ends. Each item is a state, a label, a condition or a maze's `ROW,COL`, or a list of those.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
-#[cfg_attr(feature = "clap", command(next_help_heading = "Walk"))]
+#[cfg_attr(feature = "clap", command(next_help_heading = "The walk's ends"))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Walk {
     /// Start here, or in one of these with equal chance: states, labels, conditions on a model's
     /// variables, or a maze's ROW,COL.
     #[cfg_attr(feature = "clap", arg(long, value_name = "S,...", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(help_heading = None::<&str>))]
     pub from: Vec<String>,
     /// The target. By default it is the exit, or else every closed class.
     #[cfg_attr(feature = "clap", arg(long, value_name = "S,...", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(help_heading = None::<&str>))]
     pub to: Vec<String>,
     /// Count the walk as failed once it is in one of these.
     #[cfg_attr(feature = "clap", arg(long, value_name = "S,...", allow_hyphen_values = true))]

@@ -175,7 +175,7 @@ impl Simulation {
                  {}",
                 quoted(&question.chain.name(trap.state))
             ))
-            .advise("make that a target too with {to}"));
+            .advise("make that a target too with {to}, and leave it out of any {avoid}"));
         }
         let jumps = answer.expected_reward().filter(|_| question.chain.has_rates);
         let expected = jumps.unwrap_or(answer.expected_steps());
@@ -204,7 +204,10 @@ impl Simulation {
                  {most_steps:e}",
                 grouped(walks)
             ))
-            .advise("use fewer {walks}, or {!simulate} with {method=splitting}"));
+            .advise(match length <= most_steps {
+                true => "use fewer {walks}, or {!simulate} with {method=splitting}",
+                false => "use {!simulate} with {method=splitting}",
+            }));
         }
         if walks > most {
             let (walks, most) = (grouped(walks), grouped(most));

@@ -21,7 +21,7 @@ use crate::number::Quantity;
 pub(super) struct Plan {
     pub(super) method: Direct,
     /// In multiplications.
-    work: f64,
+    pub(super) work: f64,
     /// Whether it is so little that no shortcut could save much.
     is_brief: bool,
 }
@@ -108,7 +108,7 @@ impl Evolution<'_> {
 
 pub(crate) fn too_long() -> Error {
     Error::limit(format!(
-        "to follow so large a chain for so long is past the limit of {MOST_WORK:e} operations; ask \
-         about a shorter time"
+        "to follow so large a chain for so long is past the limit of {MOST_STEPPING:e} operations or \
+         {MOST_STEPS:e} steps, and it does not settle sooner; ask about a shorter time"
     ))
 }

@@ -109,7 +109,8 @@ impl Evolution<'_> {
     /// The steps that long floats cut a span into.
     ///
     /// With rates, each of B parts takes at most m jumps. That changes the weight of the kth power of P
-    /// by less than k (k/B)ᵐ of itself, and no power past n + 4Λt + 200 matters to any entry.
+    /// by less than k (k/B)ᵐ of itself, and no power past n + 4Λt + 200 matters to any entry: a path without its loops has fewer than n
+    /// jumps, and more loops than that are as unlikely beside it as in any Poisson number.
     fn short_steps(&self, span: &Fraction) -> UBig {
         let steps = self.uniformized.mean_steps(span).ceil().unsigned_abs();
         match self.uniformized.rate {
@@ -132,7 +133,7 @@ impl Evolution<'_> {
 
     fn in_long_floats(&self, spans: &Spans) -> Result<Vec<Vector>> {
         let all: UBig = spans.iter().map(|(span, repeats)| self.short_steps(span) * *repeats).sum();
-        let ((moves, vector), bits) = (self.in_fractions(), all.bit_len() + 68);
+        let ((moves, vector), bits) = (self.in_fractions(), all.bit_len() + 72);
         let (mut vector, mut rows) = (long_floats::longs(&vector, bits), Vec::new());
         for (span, repeats) in spans {
             let steps = self.short_steps(span);

@@ -5,6 +5,7 @@
 
 use std::collections::BinaryHeap;
 
+use super::direct::Direct;
 use super::limits::{
     LARGEST_LIKELY_SHARE, LEAST_LIKELY_FLOWS, LEAST_STATES_FOR_A_PART, MOST_STRAYED,
     STEPS_FOR_A_LIKELY_TAIL,
@@ -74,7 +75,10 @@ fn chance_of_reaching(
 ) -> Option<Wide> {
     let arrival = Evolution::new(&part.chain, Followed::Arrival(edge.to_vec()), &part.host);
     let spans = &[(time.clone(), 1)];
-    let mut rows = match arrival.plan(spans) {
+    let mut rows = match arrival
+        .plan(spans)
+        .filter(|plan| plan.method != Direct::LongFloats || plan.work <= most_work)
+    {
         Some(_) => arrival.follow(spans, false).ok()??,
         None => arrival.late(spans, most_work).ok()?,
     };

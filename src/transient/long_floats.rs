@@ -1,7 +1,8 @@
 //! Powers of a small chain's matrix in long floats, for what doubles cannot tell.
 //!
 //! Every operation rounds down, and an error can double with each squaring. So for a time of b
-//! bits, b + 68 bits of precision leave less than one rounding of a double.
+//! bits, b + 72 bits of precision leave less than one rounding of a double, and each squaring needs one
+//! bit fewer than the last.
 
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::UBig;
@@ -28,10 +29,8 @@ impl Power {
 
     fn times(&self, other: &Self) -> Self {
         let plainly = || parallel::tabulate(self.rows.len(), 8, |row| other.carry(&self.rows[row]));
-        Self {
-            rows: long_product(&self.rows, &other.rows, self.bits).unwrap_or_else(plainly),
-            ..*self
-        }
+        let bits = self.bits.min(other.bits) - usize::from(self.bits == other.bits);
+        Self { rows: long_product(&self.rows, &other.rows, bits).unwrap_or_else(plainly), bits }
     }
 
     /// The mixture of its first few powers, by the weights of a Poisson number with this small `mean`.
@@ -65,7 +64,7 @@ fn long(p: &Fraction, bits: usize) -> Long {
 /// The multiplications of words in the squarings for a time of this many bits.
 pub(super) fn cost(states: usize, bits: usize) -> f64 {
     let (size, words) = (states as f64, bits as f64 / 64.0 + 1.0);
-    let a_product = match digits_for(states, bits + 68) {
+    let a_product = match digits_for(states, 2 * bits / 3 + 72) {
         Some(digits) => size * size * (size * (digits * digits) as f64 / 4.0 + 300.0),
         None => size.powi(3) * (30.0 + words * words / 2.0),
     };

@@ -14,11 +14,15 @@ pub(super) const NEAR: f64 = 0.02;
 impl Sums<'_> {
     /// For a row whose sum is wrong.
     pub(super) fn remedy(&self, is_close: bool, has_repeat: bool) -> &'static str {
-        let Options { transpose, substochastic, amounts, .. } = self.options;
+        let Options { transpose, substochastic, are_choices, amounts, .. } = self.options;
         let none_over = (0..self.rows.count()).all(|row| self.share(row) <= 1.0 + 1e-9);
-        let may_be_rates = self.entries().all(|(from, to, _)| from != to) && self.fitting() < 0.5;
+        let may_be_rates =
+            !are_choices && self.entries().all(|(from, to, _)| from != to) && self.fitting() < 0.5;
         let are_counts = self.entries().all(|(.., weight)| weight.to_f64().fract() == 0.0);
         match amounts {
+            Amounts::Missing | Amounts::Weights if substochastic => {
+                "use {normalize} in place of {substochastic} if the entries are counts or weights"
+            }
             Amounts::Missing if self.are_doors() => {
                 "the edges have no weights and none leads back, as in a list of rooms and doors; \
                  use {undirected} if each leads both ways, or give each edge its probability"
@@ -85,7 +89,8 @@ impl Sums<'_> {
     /// Whether each edge is listed once, and never its reverse.
     fn are_doors(&self) -> bool {
         let leads = |from, to: usize| self.rows.columns(from).binary_search(&(to as u32)).is_ok();
-        self.entries().all(|(from, to, _)| !leads(to, from))
+        !self.options.are_choices
+            && self.entries().all(|(from, to, _)| !leads(to, from))
             && self.moving().all(|row| self.rows.repeat(row).is_none())
     }
 

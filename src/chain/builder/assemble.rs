@@ -31,7 +31,8 @@ impl Options {
     ) -> Result<Chain> {
         self.check_for_choices()?;
         entries.sources.iter_mut().for_each(|choice| *choice += unfolding.states as u32);
-        let unfolded = self.assemble(entries, unfolding.count(), unfolding.names(), warnings);
+        let options = Self { are_choices: true, ..self };
+        let unfolded = options.assemble(entries, unfolding.count(), unfolding.names(), warnings);
         Ok(unfolding.fold(&unfolded.map_err(|fault| fault.error)?))
     }
 
@@ -64,6 +65,11 @@ impl Options {
             return Err(Error::invalid(message).into());
         }
         let sums = Sums::new(&rows, &names, self);
+        if self.observed && sums.are_of_a_generator() {
+            let message =
+                "the entries are rates, and no counts; {!solve} takes them without {observed}";
+            return Err(Error::invalid(message).into());
+        }
         let has_rates = self.rates || (!self.normalize && sums.are_of_a_generator());
         let shortfalls =
             if has_rates { sums.check_rates(warnings)? } else { sums.check(warnings)? };

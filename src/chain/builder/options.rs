@@ -14,6 +14,8 @@ pub(crate) struct Options {
     pub(crate) undirected: bool,
     /// The file holds observations, and any weights in it are counts. It needs `normalize`.
     pub(crate) observed: bool,
+    /// The rows are the choices of a decision process, which takes fewer settings.
+    pub(crate) are_choices: bool,
     pub(crate) amounts: Amounts,
     /// The weights are a table whose layout its user has not stated, so a doubt about it is refused.
     pub(crate) may_ask: bool,

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::message::Message;
 
 const LOG: &str = "this looks like a log of observed states, not like transitions; fit a chain to \
-                   it with {observed}, or if it is a list of edges, name its columns with {columns}";
+                   it with {observed}, or rates with {records=events} and without {rates}, or if it is a list of edges, name its columns with {columns}";
 const WALKS: &str = "this looks like observed walks, not like transitions; fit a chain to them \
                      with {observed}";
 const WORDS: &str = "there is no table of transitions in it; if these are observed walks, fit a \

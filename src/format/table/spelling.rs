@@ -206,7 +206,11 @@ pub(super) fn not_a_number(cell: &str) -> Error {
         }
         date if is_date(date) => "a spreadsheet takes a typed 1/2 for a date, so write =1/2 or 0.5",
         error if is_error(&error.to_uppercase()) => "mend the formula that gave it",
-        name if name.starts_with(char::is_alphabetic) || name.contains(['*', '(']) => {
+        name if name
+            .split(['+', '-', '/'])
+            .any(|term| term.trim().starts_with(char::is_alphabetic))
+            || name.contains(['*', '(']) =>
+        {
             let fault = Error::invalid(format!("{} is not a number", quoted(cell)));
             return fault.advise("write it like 0.25, 1/4 or 25%, or give a formula's names their values with {set} or {parameters}");
         }

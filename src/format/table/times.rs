@@ -1,5 +1,6 @@
 //! The times of a log, as numbers or dates, and the intervals between them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
@@ -325,9 +326,10 @@ pub(super) fn read(
     };
     if let Some(format) = format {
         let pattern = Pattern { is_given: true, ..Pattern::new(format) };
-        return pattern
-            .read_all(texts)
-            .map_err(|at| no_time(at, format!(" in the format {}", quoted(format))));
+        let times = pattern.read_all(texts);
+        let times =
+            times.map_err(|at| no_time(at, format!(" in the format {}", quoted(format))))?;
+        return check_centuries(format, texts, &times).map(|()| times);
     }
     for (pattern, lengths) in PACKED {
         let is_recent =
@@ -390,7 +392,25 @@ pub(super) fn read(
     if pattern.starts_with("%d-%m") || pattern.starts_with("%m-%d") {
         account.took(format!("with {}", order(pattern)));
     }
-    Ok(times)
+    check_centuries(pattern, texts, &times).map(|()| times)
+}
+
+/// A year of two digits is taken to lie from 1970 to 2069. That is a guess if the years would lie closer
+/// together with the century turning elsewhere, as 65 and 75 do.
+fn check_centuries(pattern: &str, texts: &[&str], times: &[Time]) -> Result<(), (usize, Error)> {
+    if !["%y", "%D", "%g"].iter().any(|short| pattern.contains(short)) {
+        return Ok(());
+    }
+    let year = |(at, time): (usize, &Time)| Some(((time.calendar?.month - 1) / 12, at));
+    let years: BTreeMap<_, _> = times.iter().enumerate().filter_map(year).collect();
+    let years = Vec::from_iter(years);
+    let span = years.last().zip(years.first()).map_or(0, |(last, first)| last.0 - first.0);
+    let Some(pair) = years.windows(2).find(|pair| pair[1].0 - pair[0].0 >= 100 - span) else {
+        return Ok(());
+    };
+    let [early, late] = [0, 1].map(|side| quoted(texts[pair[side].1]));
+    let doubt = format!("this is ambiguous: {late} may come before {early} or after it");
+    Err((pair[1].1, Error::invalid(doubt).advise("write the years with four digits")))
 }
 
 fn order(pattern: &str) -> &'static str {

@@ -20,7 +20,7 @@ pub(super) const FOR_MAZES: &str = "a maze or a corridor, not to a chain";
 /// A chain or a maze, and how to read it.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
-#[cfg_attr(feature = "clap", command(next_help_heading = "Model"))]
+#[cfg_attr(feature = "clap", command(next_help_heading = "Reading a model"))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Model {
@@ -41,22 +41,27 @@ pub struct Model {
         arg(long, visible_alias = "const", value_name = "NAME=VALUE,...")
     )]
     #[serde(alias = "const", deserialize_with = "super::json::one_or_several")]
+    #[cfg_attr(feature = "clap", arg(help_heading = None::<&str>))]
     pub set: Vec<String>,
     /// A table name,value of the parameters that formulas use. For a sweep it may have low, high and
     /// distribution too.
     #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = None::<&str>))]
     pub parameters: Option<PathBuf>,
     /// The workbook's sheet, by name or by number from 1.
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub sheet: Option<String>,
     /// The maze of a saved park, by its number or its name. `hedgewalk rides` lists them.
     #[cfg_attr(feature = "clap", arg(long, value_name = "NUMBER|NAME"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Mazes"))]
     pub ride: Option<String>,
     /// The character that is hedge in a drawing.
     #[cfg_attr(feature = "clap", arg(long, value_name = "CHARACTER", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Mazes"))]
     pub wall: Option<char>,
     /// The characters that each cell of a drawing is wide, not counting a thin wall.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Mazes"))]
     pub cell_width: Option<usize>,
     /// Each listed edge runs both ways, as a door does, and each row is divided by its sum.
     #[cfg_attr(feature = "clap", arg(long, conflicts_with = "substochastic"))]
@@ -66,34 +71,41 @@ pub struct Model {
     pub transpose: bool,
     /// The entries are counts or weights, so each row is divided by its sum.
     #[cfg_attr(feature = "clap", arg(long, conflicts_with = "substochastic"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = None::<&str>))]
     pub normalize: bool,
     /// What a row lacks of 1 leads to a state named exit.
     #[cfg_attr(feature = "clap", arg(long))]
     pub substochastic: bool,
     /// The entries are rates, in continuous time. Times are then in the rates' own unit.
     #[cfg_attr(feature = "clap", arg(long, conflicts_with = "normalize"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = None::<&str>))]
     pub rates: bool,
     /// The file holds observations: a log of id,time,state, a walk on each line, or counts of
     /// moves.
     #[cfg_attr(feature = "clap", arg(long))]
+    #[cfg_attr(feature = "clap", arg(help_heading = None::<&str>))]
     pub observed: bool,
     /// Remove these states, such as withdrawn ratings, and rescale each row.
     #[cfg_attr(feature = "clap", arg(long, value_name = "S,...", allow_hyphen_values = true))]
     pub drop: Vec<String>,
     /// In a decision process, take the actions of this strategy: a table state,action.
     #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Decisions"))]
     pub follow: Option<PathBuf>,
     /// The corridor with N repeats of the inlet pattern.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
     #[cfg_attr(feature = "clap", arg(value_parser = flags::length))]
+    #[cfg_attr(feature = "clap", arg(help_heading = None::<&str>))]
     pub corridor: Option<usize>,
     /// The corridor's inlets, one cell each: a list of left, right, both and none. The default is
     /// left.
     #[cfg_attr(feature = "clap", arg(long, value_name = "PATTERN"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Mazes"))]
     pub inlets: Option<Inlets>,
     /// How guests choose their way: rct2, openrct2, or uniform for a plain random walk. The default
     /// is rct2, but openrct2 in a .park or a .td7.
     #[cfg_attr(feature = "clap", arg(long))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Mazes"))]
     pub rule: Option<Rule>,
     /// Each column's role, by its heading or its position from 1. The others are ignored. Edges
     /// have from, to and value, count or mean; a log has id, time and state; a panel has

@@ -12,7 +12,7 @@ use crate::chain::{Best, Reward};
 use crate::decision::{Decision, Objective, Strategy};
 use crate::error::{Error, Result};
 use crate::format::strategy;
-use crate::message::{counted, listed, quoted};
+use crate::message::{Remedy, Warning, counted, listed, quoted};
 use crate::number::Quantity;
 use crate::report::figure::FigureList;
 use crate::report::json::{Keyed, Named};
@@ -73,6 +73,11 @@ impl Solve {
             horizon: horizon.map(|moment| moment.value),
             discount: discount.map(|mut each| each.0.swap_remove(column).1),
         };
+        run.warn((self.within.is_some() || !self.quantiles.is_empty()).then(|| {
+            Warning::note(
+                "the strategy is not chosen for its chance within a time; for that, give {of=chance} and the time as {horizon}",
+            )
+        }));
         let strategy = decision.solve()?;
         let mut findings = Findings::default();
         if strategy.plan.is_none() {
@@ -129,7 +134,7 @@ impl Solve {
                 let column = rewards.columns.best.ok_or_else(|| {
                     let names = listed(rewards.columns.names.iter().map(|name| quoted(name)));
                     Error::invalid(format!("each of {names} may be the reward to choose by"))
-                        .advise("name only one in {reward}, or head it 'reward'")
+                        .advise("head that column 'reward', or give {reward} only that one")
                 })?;
                 Ok((column, rewards.rewards[column].clone()))
             }
@@ -244,8 +249,9 @@ impl Chosen {
             0 => Ok(()),
             more => writeln!(
                 page,
-                "The strategy has {}, which its file lists.",
-                counted(more, "more line")
+                "The strategy has {}, which {} writes to a file.",
+                counted(more, "more line"),
+                Remedy::Setting("strategy")
             ),
         }
     }

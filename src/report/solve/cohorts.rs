@@ -61,7 +61,7 @@ impl Cohorts {
         // The weighted visits that each column has not yet been paid for.
         let mut visits = vec![Array2::zeros(shape); self.columns.len()];
         let mut sums = Array2::default((draws.len(), self.columns.len()));
-        // A chance has those of its own sum, a weight those of its discount, and a total those of its terms.
+        // A chance has the roundings of its own sum, a weight those of its discount, and a total those of its terms.
         let roundings_a_step = (self.moves.len() + 2 * shape.0 + 8) as f64 * UNIT_ROUNDOFF;
         let mut errors = vec![4.0 * roundings_a_step; draws.len()];
         for step in 0..=self.horizon {
@@ -169,7 +169,8 @@ impl Sums {
         self.has_a_reward |= !reward.is_zero();
     }
 
-    /// For visits within this relative `error`. What underflows is nothing beside 1e-150.
+    /// For visits within this relative `error`. No reward is past 1e100, so what underflows is nothing
+    /// beside 1e-150.
     fn total(&self, error: f64) -> Option<Quantity> {
         let radius = 1.01 * (self.radius + self.size * error);
         let is_sound = self.total.abs() > 1e-150 && radius < self.total.abs() * LOOSEST;

@@ -71,69 +71,73 @@ pub struct Solve {
     pub exact: bool,
     /// How to solve in floating point.
     #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "More figures"))]
     pub method: Method,
     /// Also each state's expected steps, visits, chance of each ending and reward.
     #[cfg_attr(feature = "clap", arg(long))]
     pub all_states: bool,
     /// Show the variance of the steps in the text too.
     #[cfg_attr(feature = "clap", arg(long))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "More figures"))]
     pub variance: bool,
     /// Also rank the parameters, or without any the transitions, by how much each changes the reward,
     /// or else a chance of arriving that is below 1, or else the time.
     #[cfg_attr(feature = "clap", arg(long))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "More figures"))]
     pub sensitivity: bool,
     /// Also each state's removal effect: the share of the chance of arriving that is lost if it is
     /// avoided.
     #[cfg_attr(feature = "clap", arg(long))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "More figures"))]
     pub removal: bool,
     /// Also the transition matrix, for up to 250 states.
     #[cfg_attr(feature = "clap", arg(long))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "More figures"))]
     pub matrix: bool,
     /// Write the table of all states to this CSV file.
     #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
     pub output: Option<PathBuf>,
     /// Write the fundamental matrix, the inverse of I - P, to this CSV file.
     #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "More figures"))]
     pub fundamental: Option<PathBuf>,
     /// A guest's steady energy, from 32 to 128, for a maze's times. By default the guest is new,
     /// and the energy falls from 96 to 32.
     #[cfg_attr(feature = "clap", arg(long, value_name = "E", allow_negative_numbers = true))]
     #[cfg_attr(feature = "clap", arg(value_parser = flags::energy))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Mazes"))]
     pub energy: Option<u64>,
     /// Also the chance of arriving within T steps (with rates, by the time T), or for a maze within
-    /// a real time (90s, 10min, 1h, 2d, 3y) or a game time (10game-days, 2game-months, 3game-
-    /// years).
+    /// a real time (90s, 10min, 1h, 2d, 3y) or a game time (10game-days, 2game-months,
+    /// 3game-years).
     #[cfg_attr(feature = "clap", arg(long, value_name = "T", allow_hyphen_values = true))]
-    #[cfg_attr(feature = "clap", arg(help_heading = "Distribution"))]
     pub within: Option<String>,
     /// Also the steps by which these shares of all walks have arrived, such as 0.5,0.99.
     #[cfg_attr(feature = "clap", arg(long, value_name = "Q,...", allow_hyphen_values = true))]
-    #[cfg_attr(feature = "clap", arg(value_delimiter = ',', help_heading = "Distribution"))]
+    #[cfg_attr(feature = "clap", arg(value_delimiter = ','))]
     pub quantiles: Vec<String>,
     /// Also the chance of being in each state after T steps, or at the time T.
     #[cfg_attr(feature = "clap", arg(long, value_name = "T", allow_hyphen_values = true))]
-    #[cfg_attr(feature = "clap", arg(help_heading = "Distribution"))]
     pub after: Option<String>,
     /// Also the expected reward until the target: names or numbers of the model's rewards, or a
     /// file with one or more columns (of a workbook: FILE#SHEET). It may be repeated, and columns
     /// with one heading add up.
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME,...|FILE"))]
-    #[cfg_attr(feature = "clap", arg(help_heading = "Rewards"))]
     #[serde(deserialize_with = "crate::report::json::one_or_several")]
     pub reward: Vec<String>,
     /// Count the reward over only N steps, or with rates until the time N. Every state then earns,
     /// unless the walk stops there: in `--to`, in `--avoid`, or at the model's exit.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_hyphen_values = true))]
-    #[cfg_attr(feature = "clap", arg(help_heading = "Rewards"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Counting a reward"))]
     pub horizon: Option<String>,
     /// Discount the reward by this much a step or a unit of time: 3%, 0.03, or cost=6%,life=0.
     /// The states earn as with `--horizon`.
     #[cfg_attr(feature = "clap", arg(long, value_name = "D", allow_hyphen_values = true))]
-    #[cfg_attr(feature = "clap", arg(help_heading = "Rewards"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Counting a reward"))]
     pub discount: Option<String>,
     /// When in each step the reward counts. The default is its start.
     #[cfg_attr(feature = "clap", arg(long, value_name = "WHEN"))]
-    #[cfg_attr(feature = "clap", arg(help_heading = "Rewards"))]
+    #[cfg_attr(feature = "clap", arg(help_heading = "Counting a reward"))]
     pub count: Option<Counting>,
     /// In a decision process, choose the actions that make the reward least or greatest, or without
     /// one the expected steps.

@@ -38,7 +38,7 @@ impl Sensitivity {
             Some(_) if can_miss => {
                 return Err(Error::invalid(
                     "the walk can miss the target, so its reward has no {sensitivity}; add its other \
-                     endings to {to}, or leave out {reward}",
+                     endings to {to} and leave out any {avoid}, or leave out {reward}",
                 ));
             }
             Some(Rewards { columns, rewards, .. }) => {

@@ -44,12 +44,14 @@ impl Study {
             "sweep",
             match &self.ratio {
                 _ if !plan.ranges.is_empty() => self.curves(plan, keys, model),
+                _ if plan.cases.iter().any(|case| case.varied.is_some()) => {
+                    self.tornado(plan, keys, model)
+                }
                 Some(keys) => {
                     shares = self.seed.map(|_| self.acceptability(plan.cases.len(), keys));
                     self.plane(plan, keys, model)
                 }
                 None if self.seed.is_some() => self.histograms(plan, keys, model),
-                None if plan.scenarios.is_empty() => self.tornado(&keys[0], model),
                 None => {
                     let panels = keys.iter().map(|key| {
                         (heading(key), self.points.iter().map(|own| finite(own, key)).collect())
@@ -132,24 +134,28 @@ impl Study {
         )
     }
 
-    fn tornado(&self, key: &Key, model: &str) -> Picture {
-        let swings = self.points[1..].chunks(2).map(|pair| {
+    fn tornado(&self, plan: &Plan, keys: &[Key], model: &str) -> Picture {
+        let (each, figure) = (self.points_an_end(), |points| self.swung(points)?.to_wide());
+        let swings = self.points[each..].chunks(2 * each).map(|pair| {
             let name = pair[0].varied.clone().unwrap_or_default();
             let place = pair[0].parameters.0.iter().position(|known| *known == name).unwrap_or(0);
-            Swing {
-                name,
-                ends: [0, 1].map(|end| {
-                    (pair[end].parameters.1[place].to_string(), finite(&pair[end], key))
-                }),
-            }
+            let end = |first: usize| {
+                (pair[first].parameters.1[place].to_string(), figure(&pair[first..]))
+            };
+            Swing { name, ends: [0, each].map(end) }
         });
+        let across = match (&plan.scenarios[..], keys) {
+            ([usual, other], [cost, effect]) => {
+                format!(
+                    "Added {} for each added {}, of {other} over {usual}",
+                    cost.name(),
+                    effect.name()
+                )
+            }
+            _ => heading(&keys[0]),
+        };
         let title = format!("What matters most in {model}");
-        plot::tornado(
-            &title,
-            &heading(key),
-            finite(&self.points[0], key),
-            &swings.collect::<Vec<_>>(),
-        )
+        plot::tornado(&title, &across, figure(&self.points), &swings.collect::<Vec<_>>())
     }
 
     fn histograms(&self, plan: &Plan, keys: &[Key], model: &str) -> Picture {

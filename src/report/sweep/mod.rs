@@ -49,7 +49,8 @@ pub struct Sweep {
     /// A table of named cases: a column scenario, then one for each parameter. A blank keeps its value.
     #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
     pub scenarios: Option<PathBuf>,
-    /// Take each parameter to its low and its high in turn.
+    /// Take each parameter to its low and its high in turn. With two scenarios and `--ratio`, the chart
+    /// is of that ratio.
     #[cfg_attr(feature = "clap", arg(long))]
     pub tornado: bool,
     /// Draw the parameters from their distributions so many times. Scenarios share each draw.

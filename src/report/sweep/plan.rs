@@ -87,6 +87,18 @@ impl Plan {
             drawn: Vec::new(),
         };
         ranges.iter().try_for_each(|range| plan.add_range(range, &values))?;
+        let is_a_comparison = scenarios.len() == 2 && request.ratio.is_some();
+        if request.tornado {
+            if !ranges.is_empty()
+                || request.draws.is_some()
+                || !(scenarios.is_empty() || is_a_comparison)
+            {
+                return Err(Error::usage(
+                    "{tornado} takes no {draws} and no range, and {scenarios} only as two that are compared by {ratio}",
+                ));
+            }
+            plan.add_tornado()?;
+        }
         if !scenarios.is_empty() {
             plan.add_scenarios(scenarios)?;
         }
@@ -94,26 +106,19 @@ impl Plan {
             &[("ratio", request.ratio.is_some() && plan.scenarios.is_empty())],
             "{scenarios}; name a table of them",
         )?;
-        let is_single = plan.ranges.is_empty() && plan.scenarios.is_empty();
-        match (request.tornado, request.draws) {
-            (true, None) if is_single => plan.add_tornado()?,
-            (true, _) => {
-                return Err(Error::usage(
-                    "{tornado} has points of its own; leave out {scenarios}, {draws} and any range",
-                ));
-            }
-            (false, Some(_)) if !plan.ranges.is_empty() => {
+        match request.draws {
+            Some(_) if !plan.ranges.is_empty() => {
                 return Err(Error::usage("{draws} go with {scenarios}, not with a range"));
             }
-            (false, Some(count)) => {
+            Some(count) => {
                 plan.add_draws(count.try_into().unwrap_or(usize::MAX), request.seed, &values)?
             }
-            (false, None) if is_single => {
+            None if !request.tornado && plan.ranges.is_empty() && plan.scenarios.is_empty() => {
                 return Err(Error::usage(
                     "say which points to take: a range as in {set=n=1:60}, {scenarios}, {tornado} or {draws}",
                 ));
             }
-            (false, None) => {}
+            None => {}
         }
         Ok(plan)
     }
@@ -173,7 +178,7 @@ impl Plan {
                 settings: vec![(name.clone(), value.clone())],
             }));
         }
-        match self.varied.is_empty() {
+        match self.cases.len() == 1 {
             true => {
                 Err(Error::invalid("{tornado} needs {parameters} with the columns low and high"))
             }

@@ -107,15 +107,33 @@ impl Study {
         self.points.iter().filter_map(|point| point.answer.0.failure()).take(MOST_TOLD).collect()
     }
 
-    /// After the base, the points come in pairs.
+    /// In a tornado, the points that have one value of one parameter: one, or two scenarios.
+    pub(super) fn points_an_end(&self) -> usize {
+        if self.ratio.is_some() { 2 } else { 1 }
+    }
+
+    /// What a tornado shows of such points: the first figure, or the second scenario's added cost for
+    /// each added unit.
+    pub(super) fn swung(&self, points: &[Point]) -> Option<Quantity> {
+        let Some(keys) = &self.ratio else {
+            return points[0].figure(self.asked.first().or(self.keys.first())?).cloned();
+        };
+        let [cost, effect] =
+            keys.each_ref().map(|key| Some(points[1].figure(key)?.minus(points[0].figure(key)?)));
+        let effect =
+            effect.filter(|own| !own.is_zero() && !own.is_infinite() && own.error_bound() < 0.1)?;
+        Some(cost?.over(&effect))
+    }
+
+    /// After the base, each parameter has its low and then its high.
     fn put_the_widest_first(&mut self) {
-        let key = self.asked.first().or(self.keys.first());
+        let each = self.points_an_end();
         let mut pairs = Vec::new();
-        while self.points.len() > 1 {
-            pairs.push(self.points.split_off(self.points.len() - 2));
+        while self.points.len() > each {
+            pairs.push(self.points.split_off(self.points.len() - 2 * each));
         }
         let width = |pair: &Vec<Point>| {
-            let [low, high] = [0, 1].map(|end| pair[end].figure(key?));
+            let [low, high] = [0, each].map(|end| self.swung(&pair[end..]));
             Some(
                 low?.to_wide()
                     .zip(high?.to_wide())

@@ -127,7 +127,12 @@ impl Study {
                     .map(|own| own.1.to_string()),
             );
             if is_tornado && point.varied.is_none() {
-                cells = ["base", "", ""].map(String::from).into();
+                cells = point
+                    .scenario
+                    .iter()
+                    .cloned()
+                    .chain(["base", "", ""].map(String::from))
+                    .collect();
             }
             cells.extend(keys.iter().map(|key| {
                 point.figure(key).map_or("no answer".to_owned(), |own| style.brief(own))

@@ -81,6 +81,10 @@ fn rows_that_dwarf_their_right_hand_side_are_charged_together() {
     let bound = |side| residuals.bound(&system(&chain), side, &[Wide::ONE; 3]);
     assert!((4.1e-8..4.2e-8).contains(&bound(Side::Backward)));
     assert!(bound(Side::Forward) >= 1.0);
+    // Without any residual, the rounding of the rows' totals and of the solution is left.
+    let (system, exact) = (&system(&chain), Residuals(vec![row(0.0, 1.0); 3]));
+    let least = system.entry_bound() + 2.0 * UNIT_ROUNDOFF;
+    assert!((least..2.0 * least).contains(&exact.bound(system, Side::Backward, &[Wide::ONE; 3])));
 }
 
 #[test]
@@ -98,6 +102,15 @@ fn the_budget_of_iteration_follows_the_cost_of_the_factors() {
     assert_eq!((once.iterations, 2.0 * once.direct_flops), (twice.iterations, twice.direct_flops));
     assert_eq!(once.direct_flops, once.iterations as f64 * 30.0 * (4.0 * 80.0 * 79.0));
     assert!(budget(&Dice::new(5).chain(900, 3, 0), 1).is_none());
+    // A ring of twenty layers, each of which is a separator of 300 states.
+    let dice = &mut Dice::new(5);
+    let mut edges = vec![(0, 6000, Number::ONE)];
+    for state in 0..6000 {
+        let layer = (state / 300 + 1) % 20 * 300;
+        let places = [state % 300, dice.below(300), dice.below(300), dice.below(300)];
+        edges.extend(places.map(|place| (state, layer + place, Number::ONE)));
+    }
+    assert!((380..410).contains(&budget(&dice.shuffled(6001, edges), 10).unwrap().iterations));
     // Long rows mix sooner.
     assert!(budget(&Dice::new(5).chain(1500, 40, 0), 1).unwrap().patience < 30);
 

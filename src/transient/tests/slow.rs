@@ -3,7 +3,7 @@
 use crate::chain::Chain;
 use crate::number::{Fraction, Number, Quantity};
 use crate::testing::{Dice, assert_within_bound};
-use crate::transient::choice::shortcut_work;
+use crate::transient::choice::{shortcut_work, work_before_long_floats};
 use crate::transient::direct::Direct;
 use crate::transient::far_survival::far_survival;
 use crate::transient::limits::MOST_WORK;
@@ -102,6 +102,7 @@ fn the_plan_is_the_cheapest_method_that_is_tight_enough() {
     assert_eq!(plan(&large, "1e5"), Some((Direct::Stepping, true)));
     assert_eq!(plan(&Dice::new(1).chain(600, 3, 0), "1e7"), Some((Direct::Squaring, true)));
     assert_eq!(plan(&large, "1e9"), None);
+    assert_eq!([24, 25].map(|states| work_before_long_floats(states).is_some()), [true, false]);
     assert_eq!(shortcut_work(None, 0.25), Some(MOST_WORK));
 }
 

@@ -168,7 +168,7 @@ fn a_reward_with_rates_is_its_integral() {
 
 #[test]
 fn a_horizon_too_far_to_step_to_is_answered_once_the_earnings_have_settled() {
-    let mut chain = Dice::new(3).grid(40, 0);
+    let mut chain = Dice::new(3).grid(26, 0);
     let (start, exit) = (chain.initial[0].0, chain.exits.remove(0));
     let far = |reward, discount| {
         let accounting = Accounting::new().discount(number(discount));

@@ -76,6 +76,7 @@ fn process(
     account: &mut Account,
 ) -> Result<Chain> {
     options.check_for_choices()?;
+    let options = Options { are_choices: true, ..options };
     let (mut unfolding, mut known) =
         (Unfolding::new(names.len(), Names::Listed(names)), HashMap::new());
     let lines = weights.listing.entries_mut().zip(actions);

@@ -1,5 +1,8 @@
 //! The chain in a matrix.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
 use super::weights::{self, Weights};
 use crate::chain::builder::{Amounts, Options};
 use crate::chain::{Chain, Names};
@@ -52,7 +55,8 @@ pub(in crate::format) fn chain(matrix: Matrix, options: Options) -> Result<(Chai
     };
     account.is(format!("a matrix of {}, {naming}", counted(count, "state")));
     account.warnings = warnings;
-    let is_state = |text: &str| names.find(text, count).is_some();
+    let known = LazyCell::new(|| (0..count).map(|state| names.of(state)).collect::<HashSet<_>>());
+    let is_state = |text: &str| known.contains(text);
     leftovers::record_lines(grid, header, &rows, &is_state, &mut account)?;
     let is_taken = |place| Some(place) == label || role(place).flatten().is_some();
     leftovers::record_columns(grid, &headings, &rows, is_taken, &mut account);

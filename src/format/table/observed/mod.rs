@@ -152,7 +152,7 @@ fn ends<'a>(frame: &Frame<'a>, roles: &Roles) -> impl Iterator<Item = &'a str> +
 pub(in crate::format) fn check_counts(chain: &Chain, account: &mut Account) -> Result<()> {
     if chain.has_rates {
         return Err(Error::invalid(
-            "this model has rates, and no observations; leave out {observed}",
+            "this model has rates, and no observations; {!solve} takes it without {observed}",
         ));
     }
     let is_count =
@@ -162,7 +162,7 @@ pub(in crate::format) fn check_counts(chain: &Chain, account: &mut Account) -> R
     {
         let (from, to, weight) = (name(from), name(to), weight.shown());
         return Err(Error::invalid(format!("{weight} from {from} to {to} is no count of moves"))
-            .advise("give whole numbers, or leave out {observed}"));
+            .advise("give whole numbers; {!solve} takes chances without {observed}"));
     }
     let states = || 0..chain.state_count();
     let is_added = |state: &usize| account.endings.contains(state);

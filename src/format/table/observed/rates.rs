@@ -189,8 +189,13 @@ impl Dated {
     fn unit(&self, declared: &Declared, account: &mut Account) -> Result<u32> {
         match (self.times.first().is_some_and(Time::is_a_date), declared.per) {
             (true, per) => {
+                account.warnings.extend(per.is_none().then(|| {
+                    Warning::note(
+                        "times are in years, and rates are per year; {per} gives another unit",
+                    )
+                }));
                 let per = per.unwrap_or(Per::Year);
-                account.took(format!("with rates a {}", per.name()));
+                account.took(format!("with rates per {}", per.name()));
                 Ok(per.seconds())
             }
             (false, None) => Ok(1),

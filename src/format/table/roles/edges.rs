@@ -96,7 +96,7 @@ pub(super) fn with_weights<'a>(
     let is_chain = |actions| {
         are_chances
             && weight.meaning != Count
-            && !options.normalize
+            && !(options.normalize || options.substochastic)
             && !list.sums_to_one(weight, Some(actions))
     };
     if let Some(actions) = actions.filter(|&own| !is_chain(own)) {

@@ -1,9 +1,6 @@
 //! Files and flags that could give a wrong number without a word, or lose something.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
 use serde_json::{Value, json};
 

@@ -1,9 +1,6 @@
 //! Decision processes, as a user meets them.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use serde_json::{Value, json};
 
 /// Serviced, it lasts for 55 steps, and otherwise for 12.

@@ -1,5 +1,4 @@
 //! Every command as another front end would run it: from keys to a report, with no disk.
-#![cfg(feature = "plot")]
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};

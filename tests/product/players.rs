@@ -1,9 +1,6 @@
 //! What a player brings and asks: any drawing, a plain walk, complaints, hedges and designs.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use serde_json::Value;
 
 const BLOCKS: &str = "#######\n#S....#\n#.###.#\n#...#E#\n#######\n";

@@ -1,9 +1,6 @@
 //! `hedgewalk game`, as its user runs it.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::Folder;
+use crate::common::Folder;
 use serde_json::json;
 
 const FIVE: &str = ". . # . .\n# . . . #\n. . # . .\n# . . . .\n. . . . .\n";

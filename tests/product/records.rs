@@ -1,9 +1,6 @@
 //! Rates from events, from visits and from a period's matrix, as a user meets them.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use serde_json::json;
 
 /// Until the 11th, `up` is watched for 2 + 10 + 3 days and left once, and `slow` for 1 day.

@@ -1,14 +1,12 @@
 //! Writes that fail or are cut short, sizes far past a limit, and names that look like layout.
-#![cfg(all(feature = "cli", target_os = "linux"))]
-
-mod common;
+#![cfg(target_os = "linux")]
 
 use std::fs::{self, File};
 use std::process::Command;
 use std::thread::sleep;
 use std::time::Duration;
 
-use common::Folder;
+use crate::common::Folder;
 
 const EARLIER: &str = "earlier\n";
 

@@ -1,16 +1,13 @@
 //! Models in the PRISM language and their properties, as a user meets them.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use hedgewalk::format::Reader;
 use hedgewalk::report::{Check, Model};
 use hedgewalk::{Chain, ErrorKind, Event, Host, Question};
 use serde_json::{Value, json};
 
-const CORRIDOR: &str = include_str!("../examples/corridor.pm");
-const PLANT: &str = include_str!("../examples/plant.sm");
+const CORRIDOR: &str = include_str!("../../examples/corridor.pm");
+const PLANT: &str = include_str!("../../examples/plant.sm");
 
 /// From 0 it goes to 1 or 2. From 1 it goes back or to 3, where it stays. 2 and 4 take turns.
 const FORK: &str = r#"dtmc

@@ -1,4 +1,4 @@
-//! `hedgewalk-bindgen MODULE FOLDER` does what the `wasm-bindgen` command would.
+//! `bindgen MODULE FOLDER` does what the `wasm-bindgen` command would.
 //!
 //! The two halves of wasm-bindgen must have the same version. This way one lock file holds both.
 

@@ -1,9 +1,6 @@
 //! Questions about a user's chain, through the command line.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use serde_json::json;
 
 const LOANS: &str = "\

@@ -1,9 +1,6 @@
 //! A table that can be read in two ways is refused, and the flag that is offered gives the answer.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use serde_json::{Value, json};
 
 /// The answer to a command about the table `t`, once it has asked for this flag and got it.
@@ -369,6 +366,19 @@ fn dates_are_read_in_one_order_or_not_at_all() {
     }
     let durations = "time,state\n12:00:00.5,a\n24:00:00.5,b\n36:00:00.5,c\n";
     assert_eq!(unasked(durations, "fit t")["counts"]["b"], json!({"c": 1}));
+}
+
+#[test]
+fn a_century_is_not_guessed_where_it_decides_the_order() {
+    let years = |years: [&str; 3]| {
+        let lines =
+            years.map(|year| format!("31/12/{year},{}", if year == years[2] { "b" } else { "a" }));
+        log("id,date,state", &lines.each_ref().map(String::as_str))
+    };
+    Folder::new().with("t", years(["68", "69", "70"])).fails("fit t", 1, &["four digits"]);
+    for sure in [["1968", "1969", "1970"], ["98", "99", "00"]] {
+        assert_eq!(unasked(&years(sure), "fit t")["counts"]["a"], json!({"a": 12, "b": 12}));
+    }
 }
 
 #[test]

@@ -1,11 +1,8 @@
 //! Matrix Market, the model checkers' files and `convert`, through the command line.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::io::Write;
 
-use common::Folder;
+use crate::common::Folder;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 

@@ -1,9 +1,6 @@
 //! A flag means the same in every command, and works or says why not.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 
 fn folder() -> Folder {
     Folder::new()
@@ -114,6 +111,18 @@ fn a_period_says_when_misere_does_not_apply_to_it() {
 fn help_names_the_model_before_the_flags() {
     let help = folder().text("solve -h");
     assert!(help.find("A maze (a drawing").unwrap() < help.find("Options:").unwrap(), "{help}");
+}
+
+#[test]
+fn help_has_the_common_flags_first() {
+    let help = folder().text("solve -h");
+    let common = help.split("\n\n").find(|group| group.starts_with("Options:")).unwrap();
+    for flag in
+        ["--to <", "--from <", "--within <", "--reward <", "--exact ", "--rates ", "--set <"]
+    {
+        assert!(common.contains(flag), "{flag} is not in {common}");
+    }
+    assert!(!common.contains("--method") && !common.contains("--cell-width"), "{common}");
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! Running the real binary, as its user would.
 
-#![allow(dead_code, reason = "each test crate uses its own part of this")]
-
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};

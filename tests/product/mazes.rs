@@ -1,9 +1,6 @@
 //! Every command on mazes, through the real binary.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use hedgewalk::format::{Format, write_maze};
 use serde_json::json;
 

@@ -1,9 +1,6 @@
 //! Tables over time, rewards by convention, the long run of a walk, and dropped states.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use serde_json::json;
 
 fn folder() -> Folder {

@@ -3,14 +3,11 @@
 //! In a `console` block, `$ cat NAME` makes a file of the lines that follow, or checks it if a
 //! command has written it. `$ hedgewalk ...` must print the lines that follow, where `...` stands
 //! for any lines. One page's blocks share a folder, which holds a copy of the example inputs.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::Folder;
+use crate::common::Folder;
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -62,7 +59,13 @@ fn every_example_prints_what_the_manual_shows() {
                 }
                 ("hedgewalk", arguments) => {
                     let run = folder.run(&arguments.replace('"', "'"));
-                    run.stderr + &run.stdout
+                    let text = run.stderr + &run.stdout;
+                    // Windows puts a backslash between a folder and its file.
+                    let line = |line: &str| match line.starts_with("Wrote") {
+                        true => line.replace('\\', "/") + "\n",
+                        false => format!("{line}\n"),
+                    };
+                    text.lines().map(line).collect()
                 }
                 _ => panic!("{}: cannot run {command}", page.display()),
             };

@@ -1,9 +1,6 @@
 //! Formulas in tables, chances that change with time, and sweeps, as a user meets them.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use serde_json::{Value, json};
 
 const COIN: &str = "from,to,probability\nin,in,C\nin,out,p\n";
@@ -11,10 +8,10 @@ const CARE: &str = "care.csv --parameters p.csv --reward r.csv --horizon 20 --di
 
 fn care() -> Folder {
     Folder::new()
-        .with("care.csv", include_str!("../examples/care.csv"))
-        .with("p.csv", include_str!("../examples/care-parameters.csv"))
-        .with("r.csv", include_str!("../examples/care-rewards.csv"))
-        .with("s.csv", include_str!("../examples/care-scenarios.csv"))
+        .with("care.csv", include_str!("../../examples/care.csv"))
+        .with("p.csv", include_str!("../../examples/care-parameters.csv"))
+        .with("r.csv", include_str!("../../examples/care-rewards.csv"))
+        .with("s.csv", include_str!("../../examples/care-scenarios.csv"))
 }
 
 fn column(points: &Value, pointer: &str) -> Value {
@@ -129,7 +126,7 @@ fn dominance_is_strong_or_extended() {
 
 #[test]
 fn many_draws_agree_with_solving_each_alone() {
-    let ageing = include_str!("../examples/care-parameters.csv")
+    let ageing = include_str!("../../examples/care-parameters.csv")
         .replace("exp(-mortality)", "exp(-mortality * 1.07^step)");
     let folder = care().with("ageing.csv", ageing);
     for (table, count) in [("p.csv", "half"), ("p.csv", "simpson"), ("ageing.csv", "life-table")] {
@@ -185,6 +182,29 @@ fn a_tornado_has_the_widest_parameter_first() {
     let points = &folder.json("sweep t.csv --parameters p.csv --tornado --exact")["points"];
     assert_eq!(column(points, "/varied"), json!([null, "r", "r", "q", "q"]));
     assert_eq!(column(points, "/expected_steps"), json!(["4", "20", "2", "5", "10/3"]));
+}
+
+#[test]
+fn a_tornado_of_two_scenarios_is_ordered_by_their_ratio() {
+    // The ratio is price/gain, and the fixed cost moves both costs the most.
+    let folder = Folder::new()
+        .with("t.csv", "from,to,p\nin,out,1\n")
+        .with("r.csv", "state,cost,qaly\nin,fixed+on*price,1+on*gain\n")
+        .with(
+            "p.csv",
+            "name,value,low,high\nfixed,500,0,9000\nprice,10,8,12\ngain,1,0.5,2\non,0,,\n",
+        )
+        .with("s.csv", "scenario,on\nusual,0\nnew,1\n");
+    let study = "sweep t.csv --parameters p.csv --reward r.csv --scenarios s.csv --tornado --exact";
+    let points = &folder.json(&format!("{study} --ratio cost/qaly"))["points"];
+    let new = Value::from_iter(points.as_array().unwrap().iter().skip(3).step_by(2).cloned());
+    assert_eq!(
+        column(&new, "/varied"),
+        json!(["gain", "gain", "price", "price", "fixed", "fixed"])
+    );
+    assert_eq!(column(&new, "/ratio"), json!(["20", "5", "8", "12", "10", "10"]));
+    assert!(folder.read("output/sweep.svg").contains("of new over usual"));
+    folder.fails(study, 2, &["--ratio"]);
 }
 
 #[test]

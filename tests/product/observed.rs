@@ -1,10 +1,8 @@
 //! From observations to a chain, and how sure its figures are.
 
-mod common;
-
 use std::fmt::Write;
 
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use hedgewalk::Host;
 use hedgewalk::report::{Model, Solve};
 use rand_xoshiro::Xoshiro256PlusPlus;

@@ -357,6 +357,7 @@ fn a_damaged_park_gives_an_answer_or_an_error() {
 
 #[test]
 fn the_park_that_the_page_is_tested_on_is_the_one_built_here() {
-    let (kept, built) = (include_bytes!("../web/tests/mazes.park"), park(&elements(), 57, 2, true));
+    let (kept, built) =
+        (include_bytes!("../../web/tests/mazes.park"), park(&elements(), 57, 2, true));
     assert_eq!(rides("mazes.park", kept).unwrap(), rides("mazes.park", built).unwrap());
 }

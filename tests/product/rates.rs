@@ -1,9 +1,6 @@
 //! Continuous time, from the files that people have to every command.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use serde_json::json;
 
 const EDGES: &str = "from,to,rate\nboth,one,2/3\none,both,5\none,none,0.25\n";

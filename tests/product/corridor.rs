@@ -1,9 +1,6 @@
 //! The corridor through the command line: solve, simulate, formula and sweep.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, relative_error};
+use crate::common::{Folder, relative_error};
 use serde_json::json;
 
 #[test]
