@@ -24,6 +24,13 @@ impl<'a> Output<'a> {
     ) -> Self {
         Self { path: path.to_owned(), write: Box::new(write) }
     }
+
+    /// Its path and its contents, which can go to another thread.
+    pub(crate) fn rendered(self) -> Result<(PathBuf, Vec<u8>)> {
+        let mut bytes = Vec::new();
+        (self.write)(&mut bytes).map_err(|error| cannot_write(&self.path, error))?;
+        Ok((self.path, bytes))
+    }
 }
 
 /// How an output gets to its place.

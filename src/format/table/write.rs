@@ -112,20 +112,20 @@ pub(crate) fn table_output<'a>(
     })
 }
 
-/// The same with a row for each of very many items, written on all cores. `fill` gets the cells of the
-/// row before, whose room it can use again.
+/// The same with a row for each of very many items, written on all cores. `fill` gets any item before,
+/// whose cells are still there, and its own.
 pub(crate) fn long_table_output<'a, T: Sync>(
     path: &Path,
     header: Vec<String>,
     items: &'a [T],
-    fill: impl Fn(&T, &mut [String]) + Sync + 'a,
+    fill: impl Fn(Option<&T>, &T, &mut [String]) + Sync + 'a,
 ) -> Output<'a> {
     file::output(path, move |out| {
         write_row(out, &header)?;
         let lines = |part: &[T]| {
             let (mut cells, mut text) = (vec![String::new(); header.len()], String::new());
-            for item in part {
-                fill(item, &mut cells);
+            for (before, item) in once(None).chain(part.iter().map(Some)).zip(part) {
+                fill(before, item, &mut cells);
                 push_row(&mut text, &cells);
             }
             text

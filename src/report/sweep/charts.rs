@@ -119,6 +119,7 @@ impl Study {
                 });
                 let x = match &point.parameters.1[across] {
                     Value::Number(number) => Some(number.to_wide()),
+                    Value::Drawn(value) => Some((*value).into()),
                     Value::Truth(truth) => Some(Wide::from(f64::from(*truth))),
                     Value::Formula(_) => None,
                 };

@@ -43,6 +43,7 @@ pub(super) struct Case {
 #[derive(Clone, Debug)]
 pub(super) enum Value {
     Number(Number),
+    Drawn(f64),
     Truth(bool),
     Formula(String),
 }
@@ -261,7 +262,7 @@ fn read_scenarios(run: &mut Run, file: &Path) -> Result<(Vec<Scenario>, Vec<Span
     run.read_values("", file, scenarios)
 }
 
-pub(super) fn number(drawn: f64) -> Number {
+fn number(drawn: f64) -> Number {
     Number::try_from(drawn).expect("a draw is finite")
 }
 
@@ -279,6 +280,7 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(f),
+            Self::Drawn(value) => number(*value).fmt(f),
             Self::Truth(truth) => truth.fmt(f),
             Self::Formula(text) => text.fmt(f),
         }
@@ -289,6 +291,7 @@ impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Number(number) => number.serialize(serializer),
+            Self::Drawn(value) => number(*value).serialize(serializer),
             Self::Truth(truth) => truth.serialize(serializer),
             Self::Formula(text) => text.serialize(serializer),
         }

@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::Serialize;
 
 use super::Sweep;
-use super::plan::{Case, Plan, Value, number};
+use super::plan::{Case, Plan, Value};
 use super::point::{Answer, Asked, Point, Ranking, Values, WithBounds};
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::Output;
 use crate::message::{Message, Warning, counted, listed, quoted};
 use crate::number::Quantity;
 use crate::parallel;
@@ -93,14 +94,29 @@ impl Study {
                 .then(|| Warning::new(format!("{failed} of {all} have no answer{left_out}"))),
         );
         if let Some(folder) = &request.out {
-            #[allow(unused_mut, reason = "a build without charts has only the table")]
-            let mut outputs = vec![study.table(&folder.join("sweep.csv"))];
-            #[cfg(feature = "plot")]
-            outputs.extend(study.charts(&plan, &solve.model.file_name(run), folder));
+            let outputs = study.outputs(&plan, &solve.model.file_name(run), folder)?;
             run.host.make_folder(folder)?;
             run.write(outputs)?;
         }
         Ok(study)
+    }
+
+    /// The charts are drawn while the table is written.
+    #[allow(unused_variables, reason = "a build without charts has only the table")]
+    fn outputs(&self, plan: &Plan, model: &str, folder: &Path) -> Result<Vec<Output<'static>>> {
+        let table = || vec![self.table(&folder.join("sweep.csv")).rendered()];
+        #[cfg(feature = "plot")]
+        let charts =
+            || Vec::from_iter(self.charts(plan, model, folder).into_iter().map(Output::rendered));
+        #[cfg(not(feature = "plot"))]
+        let charts = Vec::new;
+        let (charts, table) = rayon::join(charts, table);
+        let outputs = table.into_iter().chain(charts);
+        outputs
+            .map(|own| {
+                own.map(|(path, bytes)| Output::new(&path, move |out| out.write_all(&bytes)))
+            })
+            .collect()
     }
 
     pub(super) fn failures(&self) -> Vec<&Error> {
@@ -227,9 +243,9 @@ fn answer_all(asked: &Asked, plan: &Plan, run: &mut Run) -> Result<Vec<Point>> {
             Some(totals) => Ok(Answer::Quick(totals)),
             None => asked.answer(own.insert(run.at(plan.parameters(&plan.cases[case], draw)))),
         };
-        let values = values[case].iter().map(|own| {
-            own.clone().unwrap_or_else(|at| Value::Number(number(plan.drawn[at].1[draw])))
-        });
+        let values = values[case]
+            .iter()
+            .map(|own| own.clone().unwrap_or_else(|at| Value::Drawn(plan.drawn[at].1[draw])));
         let (varied, end) = plan.cases[case].varied.clone().unzip();
         let answer = answer.unwrap_or_else(|error| Answer::Failure { error });
         Point {

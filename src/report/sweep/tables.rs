@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 use std::iter::once;
 use std::path::Path;
 
+use super::plan::Value;
 use super::point::{Point, Ranking};
 use super::study::{Study, Summary};
 use crate::format::long_table_output;
@@ -56,10 +57,18 @@ impl Study {
         );
         header.extend(self.ratio.iter().flat_map(|_| ["dominated", "ratio"]).map(String::from));
         header.extend(once("error_bound").chain(has_failures.then_some("error")).map(String::from));
-        long_table_output(file, header, &self.points, move |point, cells| {
+        long_table_output(file, header, &self.points, move |before, point, cells| {
             let mut cells = Cells(cells.iter_mut());
             labels.iter().for_each(|label| cells.put(Some(point.label(label))));
-            point.parameters.1.iter().for_each(|value| cells.put(Some(value)));
+            for (place, value) in point.parameters.1.iter().enumerate() {
+                // The scenarios of a draw share its values, which are slow to print.
+                match (before.map(|own| &own.parameters.1[place]), value) {
+                    (Some(Value::Drawn(same)), Value::Drawn(own)) if same == own => {
+                        _ = cells.0.next()
+                    }
+                    _ => cells.put(Some(value)),
+                }
+            }
             self.keys.iter().for_each(|key| cells.put(point.figure(key)));
             let standing = point.standing.as_ref();
             let ratio = standing.and_then(|own| own.ratio.as_ref());
