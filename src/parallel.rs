@@ -1,9 +1,11 @@
 //! Parallel loops that are cheap to compile. Each loop that is written with rayon's own iterators
 //! brings a copy of its scheduler, and `collect` brings two.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use rayon::prelude::*;
+
+use crate::error::Result;
 
 /// `work` on each of some large tasks, with the results in order. All calls share one scheduler.
 pub(crate) fn map<T: Send, R: Send>(
@@ -32,4 +34,13 @@ pub(crate) fn tabulate<T: Send>(
     let mut entries = Vec::new();
     (0..count).into_par_iter().with_min_len(least).map(entry).collect_into_vec(&mut entries);
     entries
+}
+
+/// The value in `cell`, made now if there is none. It never waits for another thread, whose task
+/// may lie below this one on the same stack.
+pub(crate) fn kept<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
+    }
 }

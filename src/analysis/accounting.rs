@@ -16,7 +16,8 @@ use crate::chain::walk::start_chances;
 use crate::chain::{Absorbing, Chain, Reward, Sparse};
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Number, Quantity, Wide, compounded, relative_bound};
-use crate::solve::{Side, Solvable, Solver, System, kept};
+use crate::parallel::kept;
+use crate::solve::{Side, Solvable, Solver, System};
 use crate::transient::{Evolution, Extent, Followed, Likely, Reachable, checked_time, too_long};
 
 /// When in a step its reward counts. Here yₜ is the mean reward of the states after t steps, and t

@@ -9,7 +9,8 @@ use super::query::{Demand, Needs, Query};
 use crate::chain::{Absorbing, Walk};
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Wide};
-use crate::solve::{FirstPassage, Method, kept};
+use crate::parallel::kept;
+use crate::solve::{FirstPassage, Method};
 use crate::transient::{Cdf, FirstSteps, Likely, Reachable};
 
 /// A [`Question`] that is ready for its [queries](crate::query).

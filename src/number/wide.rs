@@ -66,9 +66,9 @@ impl Wide {
         Self { mantissa: power_of_two(exponent - scale * SCALE_BITS), scale }
     }
 
-    /// 2^`exponent`, to the accuracy of the system's `exp2`.
+    /// 2^`exponent`, which is the same on every system.
     pub(crate) fn exp2(exponent: f64) -> Self {
-        Self::two_to(exponent.floor() as i64) * (exponent - exponent.floor()).exp2()
+        Self::two_to(exponent.floor() as i64) * libm::exp2(exponent - exponent.floor())
     }
 
     /// The power of two in which the largest of `values` lies from 1 to 2, if any is not zero.

@@ -22,7 +22,7 @@ pub(crate) fn fit_events(history: &History, closed: Option<f64>) -> Result<Estim
             )));
         }
         let rate = Number::compact(count.to_fraction() / &exposure[from]);
-        log_likelihood += count.to_f64() * (rate.to_wide().log10() * std::f64::consts::LN_10 - 1.0);
+        log_likelihood += count.to_f64() * (rate.to_wide().ln() - 1.0);
         rates.push((from, to, rate));
         counts.push(count.to_f64() as u64);
     }

@@ -11,11 +11,12 @@ use super::iterative::IterationBudget;
 use super::limits::LARGEST_TO_COMPLEMENT;
 use super::matrix::Matrix;
 use super::signed::Signed;
-use super::solver::{Side, Solution, Solver, kept};
+use super::solver::{Side, Solution, Solver};
 use super::structure::Structure;
 use crate::chain::Sparse;
 use crate::error::Result;
 use crate::number::{Quantity, UNIT_ROUNDOFF, Wide, compounded};
+use crate::parallel::kept;
 
 pub(super) struct Anchored<T> {
     anchor: usize,

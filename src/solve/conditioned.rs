@@ -122,10 +122,7 @@ fn greatest_size(values: &[f64]) -> f64 {
 fn times_exp(x: Wide, change: f64) -> Wide {
     match change.abs() < 0.5 {
         true => x + x * libm::expm1(change),
-        false => {
-            let bits = change * std::f64::consts::LOG2_E;
-            x * Wide::two_to(bits.floor() as i64) * libm::exp2(bits - bits.floor())
-        }
+        false => x * Wide::exp2(change * std::f64::consts::LOG2_E),
     }
 }
 

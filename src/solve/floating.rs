@@ -13,11 +13,12 @@ use super::limits::{
 use super::matrix::Matrix;
 use super::pilot::bottom_of_the_well;
 use super::signed::Signed;
-use super::solver::{Side, Solution, Solver, kept, unless_unverified};
+use super::solver::{Side, Solution, Solver, unless_unverified};
 use super::structure::Structure;
 use super::system::System;
 use crate::error::Result;
 use crate::number::{Quantity, Wide};
+use crate::parallel::kept;
 
 /// Gives each solve to the first method that can vouch for it. Factors are made at most once, and
 /// which method answers does not depend on earlier solves, which may run on other threads.

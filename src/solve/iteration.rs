@@ -8,10 +8,11 @@ use super::iterative::{IterationBudget, Iterative, Levels};
 use super::limits::WIDEST_PLAIN_RANGE;
 use super::matrix::Matrix;
 use super::signed::Signed;
-use super::solver::{Side, Solution, Solver, kept, unless_unverified};
+use super::solver::{Side, Solution, Solver, unless_unverified};
 use super::structure::Structure;
 use crate::error::Result;
 use crate::number::{Quantity, Wide};
+use crate::parallel::kept;
 
 pub(super) struct Iterated<T> {
     pub(super) system: Structure,

@@ -37,7 +37,7 @@ pub(crate) use exact::admit as admit_exactly;
 pub(crate) use fronts::{Entry, add_product};
 pub(crate) use passage::FirstPassage;
 pub(crate) use reduction::{Next, Row};
-pub(crate) use solver::{Side, Solution, Solver, kept};
+pub(crate) use solver::{Side, Solution, Solver};
 pub(crate) use stationary::stationary;
 pub(crate) use system::System;
 pub(crate) use totals::totals;

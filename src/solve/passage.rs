@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
-use super::{Method, Solvable, Solver, System, kept};
+use super::{Method, Solvable, Solver, System};
 use crate::chain::Absorbing;
 use crate::error::Result;
 use crate::host::Host;
 use crate::number::{Fraction, Wide};
+use crate::parallel::kept;
 
 pub(crate) struct FirstPassage<'a> {
     pub(crate) walk: Absorbing<'a>,

@@ -1,7 +1,5 @@
 //! What every solver does.
 
-use std::sync::OnceLock;
-
 use crate::error::{ErrorKind, Result};
 use crate::number::{Quantity, Real, compounded, relative_bound};
 
@@ -78,13 +76,4 @@ pub(super) trait Factors<T>: Send + Sync {
 pub(super) fn unless_unverified<R>(result: Result<R>) -> Option<Result<R>> {
     Some(result)
         .filter(|own| !own.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unverified))
-}
-
-/// The value in `cell`, made now if there is none. It never waits for another thread, whose task
-/// may lie below this one on the same stack.
-pub(crate) fn kept<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => make().map(|value| cell.get_or_init(|| value)),
-    }
 }

@@ -42,7 +42,7 @@ pub(super) trait CdfMethod {
     /// `None` for a time that it cannot tell yet, and then for all later ones too.
     fn read(&mut self, phase_type: &PhaseType, count: &Count) -> Option<CdfBounds>;
 
-    /// Where it has found the walk to be, once most of it has arrived.
+    /// Where it has found the walk to be, at some late times.
     fn landmarks(&self) -> &[Landmark] {
         &[]
     }

@@ -45,7 +45,8 @@ impl Shape {
     /// What a search of a space that fits would find. `None` if a weight has become 0 or ceased to be,
     /// or if one is at fault, which the search then reports.
     pub(super) fn refill(&self, unexplored: &Space) -> Option<(Space, Rows)> {
-        let Kinds { of, examples } = self.kinds()?;
+        let kinds = parallel::kept(&self.kinds, || Ok(Kinds::new(&self.space))).ok()?;
+        let Kinds { of, examples } = kinds.as_ref()?;
         let (states, index) = (Arc::clone(&self.space.states), Arc::clone(&self.space.index));
         let space = Space { states, index, ..unexplored.clone() };
         let (mut choices, mut batch) = (space.choices(), Batch::new(&space));
@@ -76,14 +77,6 @@ impl Shape {
             ..self.rows
         };
         Some((space, rows))
-    }
-
-    /// It never waits for another thread, whose task may lie below this one on the same stack.
-    fn kinds(&self) -> Option<&Kinds> {
-        if self.kinds.get().is_none() {
-            _ = self.kinds.set(Kinds::new(&self.space));
-        }
-        self.kinds.get()?.as_ref()
     }
 }
 

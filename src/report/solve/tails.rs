@@ -77,11 +77,11 @@ impl Times {
         self.within.is_some() || self.quantiles.is_some() || self.after.is_some()
     }
 
-    /// The same on a chain that changes, whose endings may change too.
     pub(super) fn within(&self) -> Option<&Number> {
         self.within.as_ref().map(|moment| &moment.value)
     }
 
+    /// The figures at these times on a chain that changes, whose endings may change too.
     pub(super) fn along(&self, question: &Question, course: Course) -> Result<AtTimes> {
         let chances = |time: &Moment| {
             let mut last = Figures::default();

@@ -6,10 +6,11 @@ use super::afford;
 use super::dual::Dual;
 use crate::error::Result;
 use crate::number::{Fraction, Quantity};
+use crate::parallel::kept;
 use crate::solve::blocks::{Blocks, is_nearly_one_block};
 use crate::solve::gth::{Gth, Rest};
 use crate::solve::matrix::Matrix;
-use crate::solve::solver::{Factors, Side, Solution, Solver, kept, moments_in_turn};
+use crate::solve::solver::{Factors, Side, Solution, Solver, moments_in_turn};
 use crate::solve::structure::Structure;
 
 pub(in crate::solve) struct Thin {

@@ -17,10 +17,11 @@ pub(super) use self::prospect::IterationBudget;
 use self::sweeps::{Sweeps, has_drift};
 use super::certificate::{Approximate, Approximation};
 use super::matrix::Matrix;
-use super::solver::{Side, kept};
+use super::solver::Side;
 use crate::chain::{Packed, Sparse};
 use crate::host::Host;
 use crate::parallel;
+use crate::parallel::kept;
 use crate::solve::limits::MOST_PASSES;
 
 /// What all solves with one matrix share.
